@@ -16,10 +16,10 @@ BLOCKS := 8 16 32
 BUILD ?= build
 BIN := .
 
-FIRST_PARTS := scripts/make/toolchain.mk
-LAST_PARTS := scripts/make/build.mk
+FIRST_PARTS := make/toolchain.mk
+LAST_PARTS := make/build.mk
 include $(FIRST_PARTS)
-include $(filter-out $(FIRST_PARTS) $(LAST_PARTS),$(wildcard scripts/make/*.mk))
+include $(filter-out $(FIRST_PARTS) $(LAST_PARTS),$(wildcard make/*.mk))
 include $(LAST_PARTS)
 
 .PHONY: all bench clean help
@@ -33,6 +33,6 @@ clean: ## remove what make built; never touches data/
 	rm -rf $(BUILD) $(EXECUTABLES) $(EXECUTABLES:=.??????)
 
 help: ## list these targets
-	@sed -n 's/^\([a-z0-9][^:#]*\):.*## \(.*\)/\1\t\2/p' Makefile scripts/make/*.mk | \
+	@sed -n 's/^\([a-z0-9][^:#]*\):.*## \(.*\)/\1\t\2/p' Makefile make/*.mk | \
 	  awk -F '\t' '{ printf "  make %-12s %s\n", $$1, $$2 }'
 	@sed -n 's/^#   /  /p' Makefile

@@ -73,7 +73,7 @@ constexpr Tiling tiling_shared(int block) { return {block, block, block, block, 
 
 #ifdef BLOCK_SIZE
 
-#include "src/lab.h"
+#include "src/harness/lab.h"
 
 static_assert(BLOCK_SIZE > 0 && BLOCK_SIZE * BLOCK_SIZE <= MAX_BLOCK_THREADS,
               "a block holds at most 1024 threads, so the block size can be at most 32");

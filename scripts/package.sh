@@ -6,7 +6,7 @@ root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
 readonly executables=(matmul08 matmul16 matmul32)
 readonly wrappers=(matmul-collect matmul-plot)
 readonly needed_to_run=(collect_data.sh plot.gp README.md data/reference docs scripts)
-readonly needed_to_build=(Makefile matmul.cu homework kernels src tests .ci .clang-format .clang-tidy .gitignore)
+readonly needed_to_build=(Makefile matmul.cu homework kernels make experiments src tests .ci .clang-format .clang-tidy .gitignore)
 
 usage() {
   cat <<'END'

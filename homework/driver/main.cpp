@@ -11,7 +11,7 @@
 #include "homework/driver/matrix_file.h"
 #include "homework/driver/reference.h"
 #include "homework/matmul.h"
-#include "src/errors.h"
+#include "src/common/errors.h"
 
 namespace homework {
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "homework/driver/number_reader.h"
-#include "src/errors.h"
-#include "src/format.h"
+#include "src/common/errors.h"
+#include "src/common/format.h"
 
 namespace homework {
 namespace {

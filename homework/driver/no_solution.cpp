@@ -1,7 +1,7 @@
 // Stands in for a .cu solution where there is no nvcc, so that --reference still works.
 
 #include "homework/matmul.h"
-#include "src/errors.h"
+#include "src/common/errors.h"
 
 void allocateDeviceMemory(void** /*M*/, int /*size*/) {
   throw RunError(

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <utility>
 
-#include "src/errors.h"
-#include "src/format.h"
+#include "src/common/errors.h"
+#include "src/common/format.h"
 
 namespace homework {
 namespace {

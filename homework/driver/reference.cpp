@@ -4,7 +4,7 @@
 #include <thread>
 #include <vector>
 
-#include "src/format.h"
+#include "src/common/format.h"
 
 namespace homework {
 namespace {

@@ -4,7 +4,7 @@
 #ifdef __CUDACC__
 #include "src/gpu/check.h"
 #else
-#include "src/cpu/cuda_shim.h"
+#include "src/emulator/cuda_shim.h"
 #endif
 
 // The two copies of a kernel meet in one program, so each has a namespace.

@@ -1,7 +1,7 @@
 // The tiles that cover C, and the order in which the fast kernels take them.
 #pragma once
 
-#include "src/host_device.h"
+#include "src/common/host_device.h"
 
 HOST_DEVICE constexpr int divide_up(int length, int piece) { return (length - 1) / piece + 1; }
 

@@ -1,7 +1,7 @@
 // The top rung: float at full accuracy, and exact int, on Hopper's tensor cores.
 #pragma once
 
-#include "src/kernel_code.h"
+#include "src/harness/kernel_code.h"
 
 KernelCode tensor_gpu(int block);
 

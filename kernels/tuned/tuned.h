@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/common/launching.cuh"
-#include "src/kernel_code.h"
+#include "src/harness/kernel_code.h"
 
 namespace tuned {
 inline namespace ON_THIS_DEVICE {

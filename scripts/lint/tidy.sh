@@ -26,12 +26,12 @@ use_toolkit() {
 # What the Makefile defines for these files.
 case $file in
   matmul.cu) flags+=(-DBLOCK_SIZE=16) ;;
-  src/build_stamp.cpp) flags+=('-DREVISION=""' '-DBUILD_STAMP=""') ;;
-  src/plain_copy.cu) flags+=(-Iscripts/lint -DKERNEL=shared '-DKERNEL_FILE="matmul.cu"' -DCOPY=emulated) ;;
+  src/harness/build_stamp.cpp) flags+=('-DREVISION=""' '-DBUILD_STAMP=""') ;;
+  src/harness/plain_copy.cu) flags+=(-Iscripts/lint -DKERNEL=shared '-DKERNEL_FILE="matmul.cu"' -DCOPY=emulated) ;;
 esac
 
 case $file in
-  src/plain_copy.cu) flags+=(-x c++ -Isrc/cpu/include) ;;
+  src/harness/plain_copy.cu) flags+=(-x c++ -Isrc/emulator/include) ;;
   *.cu)
     # clang-tidy 14 cannot parse the device headers of CUDA 12 or 13; scripts/lint/cuda stands in.
     use_toolkit
@@ -42,7 +42,7 @@ case $file in
     left_out+=,-bugprone-undefined-memory-manipulation
     ;;
   src/gpu/* | tests/gpu/* | homework/driver/gpu.cpp) use_toolkit ;;
-  *) flags+=(-Isrc/cpu/include) ;;
+  *) flags+=(-Isrc/emulator/include) ;;
 esac
 
 # Left alone, the analyzer spends minutes inside the standard library and GoogleTest's macros.

@@ -3,8 +3,8 @@
 #include <utility>
 #include <vector>
 
+#include "src/common/format.h"
 #include "src/explain/explanation.h"
-#include "src/format.h"
 
 using cpu::Memory;
 

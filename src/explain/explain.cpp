@@ -4,12 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "src/card.h"
-#include "src/errors.h"
+#include "src/common/errors.h"
+#include "src/common/format.h"
+#include "src/common/notice.h"
 #include "src/explain/compiled_kernels.h"
 #include "src/explain/explanation.h"
-#include "src/format.h"
-#include "src/notice.h"
+#include "src/harness/card.h"
 
 namespace {
 

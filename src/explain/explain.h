@@ -1,7 +1,7 @@
 // --explain: counts that account for the times.
 #pragma once
 
-#include "src/options.h"
+#include "src/harness/options.h"
 
 // Gives the exit status.
 int explain(const Options& options);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "src/cpu/thread.h"
+#include "src/emulator/thread.h"
 #include "src/explain/geometry.h"
 
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <random>
 
+#include "src/checking/layout.h"
 #include "src/explain/geometry.h"
 #include "src/explain/short_shape.h"
 #include "src/explain/tag_passes.h"
-#include "src/layout.h"
 
 using cpu::Memory;
 

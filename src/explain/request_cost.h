@@ -1,7 +1,7 @@
 // What one warp-wide access costs, from its 32 addresses alone.
 #pragma once
 
-#include "src/cpu/tracer.h"
+#include "src/emulator/tracer.h"
 
 constexpr int SECTOR_BYTES = 32;
 constexpr int LINE_BYTES = 128;

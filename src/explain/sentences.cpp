@@ -4,9 +4,9 @@
 #include <sstream>
 #include <string>
 
+#include "src/common/format.h"
+#include "src/common/sizes.h"
 #include "src/explain/explanation.h"
-#include "src/format.h"
-#include "src/sizes.h"
 
 using cpu::Memory;
 

@@ -5,9 +5,9 @@
 #include <functional>
 #include <map>
 
-#include "src/cpu/tracer.h"
+#include "src/emulator/tracer.h"
 #include "src/explain/request_cost.h"
-#include "src/kernel_code.h"
+#include "src/harness/kernel_code.h"
 
 // Sums over warp-wide requests.
 struct Tally {

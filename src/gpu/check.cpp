@@ -1,8 +1,8 @@
 #include "src/gpu/check.h"
 
-#include "src/errors.h"
-#include "src/format.h"
-#include "src/gpu_failures.h"
+#include "src/common/errors.h"
+#include "src/common/format.h"
+#include "src/harness/gpu_failures.h"
 
 namespace {
 

@@ -1,10 +1,10 @@
 // The yardstick: cuBLAS in its default mode, opened only when it is asked for.
 
-#include "src/errors.h"
-#include "src/format.h"
+#include "src/common/errors.h"
+#include "src/common/format.h"
 #include "src/gpu/check.h"
 #include "src/gpu/shared_library.h"
-#include "src/kernel_code.h"
+#include "src/harness/kernel_code.h"
 
 namespace {
 

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <deque>
 
-#include "src/device.h"
+#include "src/common/statistics.h"
 #include "src/gpu/check.h"
 #include "src/gpu/harness_kernels.h"
-#include "src/slabs.h"
-#include "src/statistics.h"
+#include "src/harness/device.h"
+#include "src/harness/slabs.h"
 
 namespace gpu {
 namespace {

@@ -1,8 +1,8 @@
 // The harness's own kernels. Each function queues its work and returns.
 #pragma once
 
-#include "src/kernel_code.h"
-#include "src/reference.h"
+#include "src/checking/reference.h"
+#include "src/harness/kernel_code.h"
 
 namespace gpu {
 

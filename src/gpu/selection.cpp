@@ -1,11 +1,11 @@
 // Choosing a GPU and learning what it is.
 
-#include "src/device.h"
-#include "src/errors.h"
-#include "src/format.h"
+#include "src/common/errors.h"
+#include "src/common/format.h"
 #include "src/gpu/check.h"
 #include "src/gpu/shared_library.h"
-#include "src/gpu_failures.h"
+#include "src/harness/device.h"
+#include "src/harness/gpu_failures.h"
 
 namespace gpu {
 namespace {

@@ -52,11 +52,11 @@ SCRIPT
 @test "a changed variable compiles again" {
   run -0 build -n CXXFLAGS=-O1
   assert_matches '-O1 .*-c matmul.cu'
-  assert_matches '-O1 .*-c src/options.cpp'
+  assert_matches '-O1 .*-c src/harness/options.cpp'
 }
 
 @test "a changed header is compiled, and if that fails the executables stay whole" {
-  echo '#error edited' >>src/options.h
+  echo '#error edited' >>src/harness/options.h
   run -2 build
   assert_contains "#error edited"
   ./matmul16 5 --device cpu

@@ -10,7 +10,7 @@ unset NVCC ARCH BUILD BIN MATMUL_BIN
 
 copy_sources() {
   mkdir -p "$1"
-  cp -Rp "$ROOT"/{Makefile,matmul.cu,homework,kernels,scripts,src} "$1/"
+  cp -Rp "$ROOT"/{Makefile,matmul.cu,homework,kernels,make,experiments,scripts,src} "$1/"
 }
 
 # Takes nvcc off the PATH, and out of the usual place where the copy in this folder would look.
@@ -24,8 +24,8 @@ hide_nvcc() {
       echo "$folder"
     done | paste -sd:)
   done
-  if grep -q /usr/local/cuda scripts/make/toolchain.mk; then
-    sed -i 's|/usr/local/cuda|/no/cuda|' scripts/make/toolchain.mk
+  if grep -q /usr/local/cuda make/toolchain.mk; then
+    sed -i 's|/usr/local/cuda|/no/cuda|' make/toolchain.mk
   fi
 }
 

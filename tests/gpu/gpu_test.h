@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "src/kernel_table.h"
+#include "src/harness/kernel_table.h"
 #include "tests/support/products.h"
 
 class OnGpu : public testing::Test {

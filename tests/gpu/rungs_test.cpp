@@ -1,6 +1,6 @@
 #include <random>
 
-#include "src/format.h"
+#include "src/common/format.h"
 #include "tests/gpu/gpu_test.h"
 
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #ifndef __CUDACC__
-#include "src/cpu/cuda_shim.h"
+#include "src/emulator/cuda_shim.h"
 #endif
 
 #include "tests/support/products.h"

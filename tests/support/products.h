@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "src/checking.h"
-#include "src/sizes.h"
+#include "src/checking/checking.h"
+#include "src/common/sizes.h"
 
 constexpr Type ALL_TYPES[] = {Type::float32, Type::float64, Type::int32};
 

@@ -1,9 +1,9 @@
-#include "src/card.h"
+#include "src/harness/card.h"
 
 #include <cstdlib>
 #include <fstream>
 
-#include "src/gpu_failures.h"
+#include "src/harness/gpu_failures.h"
 #include "tests/support/products.h"
 
 namespace {

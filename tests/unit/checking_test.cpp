@@ -1,7 +1,7 @@
 #include <cfloat>
 
-#include "src/errors.h"
-#include "src/kernel_table.h"
+#include "src/common/errors.h"
+#include "src/harness/kernel_table.h"
 #include "tests/support/faulty_kernels.cuh"
 
 namespace {

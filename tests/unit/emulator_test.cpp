@@ -1,4 +1,4 @@
-#include "src/cpu/emulator.h"
+#include "src/emulator/emulator.h"
 
 #include <gtest/gtest.h>
 #include <sys/mman.h>
@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "src/cpu/cuda_shim.h"
-#include "src/errors.h"
+#include "src/common/errors.h"
+#include "src/emulator/cuda_shim.h"
 
 namespace {
 

@@ -15,7 +15,7 @@
 #include "homework/driver/generator.h"
 #include "homework/driver/number_reader.h"
 #include "homework/driver/reference.h"
-#include "src/errors.h"
+#include "src/common/errors.h"
 
 namespace homework {
 namespace {

@@ -1,10 +1,10 @@
-#include "src/options.h"
+#include "src/harness/options.h"
 
 #include <random>
 
-#include "src/errors.h"
-#include "src/format.h"
-#include "src/printing.h"
+#include "src/common/errors.h"
+#include "src/common/format.h"
+#include "src/harness/printing.h"
 #include "tests/support/products.h"
 
 namespace {

@@ -3,8 +3,8 @@
 #include <random>
 
 #include "kernels/tuned/schedule.h"
-#include "src/format.h"
-#include "src/kernel_table.h"
+#include "src/common/format.h"
+#include "src/harness/kernel_table.h"
 #include "tests/support/products.h"
 
 namespace {

@@ -1,4 +1,4 @@
-#include "src/sampling.h"
+#include "src/harness/sampling.h"
 
 #include <gtest/gtest.h>
 
@@ -6,8 +6,8 @@
 #include <cmath>
 #include <random>
 
-#include "src/errors.h"
-#include "src/statistics.h"
+#include "src/common/errors.h"
+#include "src/common/statistics.h"
 
 namespace {
 

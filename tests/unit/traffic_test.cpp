@@ -7,11 +7,11 @@
 #include <random>
 #include <set>
 
-#include "src/errors.h"
+#include "src/common/errors.h"
 #include "src/explain/geometry.h"
 #include "src/explain/placed_loads.h"
 #include "src/explain/tag_passes.h"
-#include "src/kernel_table.h"
+#include "src/harness/kernel_table.h"
 
 namespace {
 

@@ -1,0 +1,157 @@
+# The rules for objects, executables and test programs. `make V=1` shows the commands.
+
+PLAIN_KERNELS := global shared $(basename $(notdir $(wildcard kernels/*.cu)))
+FAST_SOURCES := $(wildcard kernels/*/*.cu)
+EMULATED_FAST_SOURCES := $(wildcard kernels/tuned/*.cu)
+
+objects_of = $(patsubst %,$(HOST_OBJ)/%.o,$(wildcard $(1:%=src/%/*.cpp)))
+WITHOUT_GPU := $(addprefix $(HOST_OBJ)/src/harness/,kernel_table.cpp.o without_cuda.cpp.o)
+
+# What every program links: the harness, the emulator, and the kernels as the host runs them.
+HOST_OBJECTS := $(EMULATED_FAST_SOURCES:%=$(HOST_OBJ)/emulated/%.o) \
+  $(filter-out $(WITHOUT_GPU) %/build_stamp.cpp.o,$(call objects_of,common checking harness emulator explain)) \
+  $(PLAIN_KERNELS:%=$(HOST_OBJ)/emulated/%.o) $(PLAIN_KERNELS:%=$(HOST_OBJ)/traced/%.o)
+# The slowest to compile come first, so that the other cores are not left idle at the end.
+GPU_OBJECTS := $(patsubst %,$(OBJ)/%.o,$(FAST_SOURCES) $(wildcard src/gpu/*.cu src/gpu/*.cpp) \
+  src/harness/kernel_table.cpp) $(PLAIN_KERNELS:%=$(OBJ)/gpu/%.o)
+OBJECTS := $(if $(NVCC),$(GPU_OBJECTS),$(WITHOUT_GPU)) $(HOST_OBJECTS) $(OBJ)/compiled_kernels.o
+
+# What matmul-lab and the unit tests add. Nothing that measures uses these.
+ANALYSIS_OBJECTS := $(call objects_of,data model report)
+COMMAND_OBJECTS := $(call objects_of,commands)
+WITHOUT_NVCC := $(WITHOUT_GPU) $(HOST_OBJECTS) $(HOST_OBJ)/compiled_kernels.o $(HOST_OBJ)/without_main.o
+
+TRACE_FLAGS := -O0 -fsanitize=thread -U_FORTIFY_SOURCE -DTRACED_COPY
+
+# Kernels read vectors through casts, and may hold pragmas that only nvcc knows.
+AS_EMULATED := -x c++ -Isrc/emulator/include -fno-strict-aliasing -Wno-unknown-pragmas
+KERNEL_FILE = $(if $(filter global shared,$*),matmul.cu,kernels/$*.cu)
+AS_PLAIN_COPY = -I$(HOST_OBJ) -include $(HOST_OBJ)/headers/$*.h -DKERNEL=$* -DKERNEL_FILE='"$(KERNEL_FILE)"'
+FOR_PLAIN_COPY := src/harness/plain_copy.cu $(HOST_OBJ)/block_sizes.h $(HOST_OBJ)/headers/%.h
+
+quietly = $(if $(V),,@echo '  $(1) $(patsubst $(HOST_OBJ)/%,%,$(@:$(OBJ)/%=%))';)
+compile = $(call quietly,compile) $(call atomically,$(1) -MMD -MP -MT $@ -MF "$$tmp.d" -c $< -o "$$tmp" $(2))
+
+# --- Objects
+
+$(HOST_OBJ)/block_sizes.h:
+	@$(call atomically,echo '#define BLOCK_SIZES $(subst $(space),$(comma),$(BLOCKS))' >"$$tmp")
+
+# A kernel's file is included inside a namespace, where a library's header would not compile. So the
+# headers that it names are included beforehand, and its own #include lines then do nothing.
+LIBRARY_HEADERS = sed -n 's/^[[:space:]]*\#[[:space:]]*include *\(<[^>]*>\).*/\#if __has_include(\1)\n\#include \1\n\#endif/p'
+
+$(HOST_OBJ)/headers/global.h $(HOST_OBJ)/headers/shared.h: matmul.cu
+	@$(call atomically,$(LIBRARY_HEADERS) $< >"$$tmp")
+
+$(HOST_OBJ)/headers/%.h: kernels/%.cu
+	@$(call atomically,$(LIBRARY_HEADERS) $< >"$$tmp")
+
+$(HOST_OBJ)/%.cpp.o: %.cpp
+	$(call compile,$(CXX) $(HOST_FLAGS) $(OWN_FLAGS))
+
+# These run for moments, so they are compiled for a quick build.
+$(ANALYSIS_OBJECTS) $(COMMAND_OBJECTS): OWN_FLAGS := -Og
+$(HOST_OBJ)/tests/%: OWN_FLAGS := -O0 -Isrc/emulator/include -Wno-unknown-pragmas
+
+$(OBJ)/%.cpp.o: %.cpp
+	$(call compile,$(CXX) $(HOST_FLAGS) $(if $(NVCC),-DWITH_CUDA $(CUDA_INCLUDES)))
+
+$(OBJ)/src/%.cu.o: src/%.cu
+	$(call compile,$(NVCC) $(NVCCFLAGS) $(GENCODE))
+
+$(OBJ)/tests/%.cu.o: tests/%.cu
+	$(call compile,$(NVCC) $(NVCCFLAGS) $(GENCODE))
+
+$(OBJ)/kernels/%.cu.o: kernels/%.cu
+	$(call compile,$(NVCC) $(NVCCFLAGS) $(GENCODE_FAST))
+
+$(OBJ)/kernels/tensor/%.cu.o: kernels/tensor/%.cu
+	$(call compile,$(NVCC) $(NVCCFLAGS) $(or $(GENCODE_HOPPER),$(GENCODE_OLDEST)))
+
+$(HOST_OBJ)/emulated/%.cu.o: %.cu
+	$(call compile,$(CXX) $(HOST_FLAGS) $(AS_EMULATED))
+
+# The assembler's report of registers is kept; everything else that nvcc says is shown.
+KEEP_REPORT = 2>"$$tmp.ptxas"; status=$$?; grep -Ev '^ptxas info|bytes stack frame' "$$tmp.ptxas" >&2; \
+  mv -f "$$tmp.ptxas" $(@:.o=.ptxas); [ $$status = 0 ]
+
+$(PLAIN_KERNELS:%=$(OBJ)/gpu/%.o): $(OBJ)/gpu/%.o: $(FOR_PLAIN_COPY)
+	$(call compile,$(NVCC) $(NVCCFLAGS) $(GENCODE) -Xptxas -v $(AS_PLAIN_COPY) -DCOPY=gpu,$(KEEP_REPORT))
+
+$(PLAIN_KERNELS:%=$(HOST_OBJ)/emulated/%.o): $(HOST_OBJ)/emulated/%.o: $(FOR_PLAIN_COPY)
+	$(call compile,$(CXX) $(HOST_FLAGS) $(AS_EMULATED) $(AS_PLAIN_COPY) -DCOPY=emulated)
+
+$(PLAIN_KERNELS:%=$(HOST_OBJ)/traced/%.o): $(HOST_OBJ)/traced/%.o: $(FOR_PLAIN_COPY)
+	$(call compile,$(CXX) $(filter-out $(SANITIZERS),$(HOST_FLAGS)) $(TRACE_FLAGS) $(AS_EMULATED) $(AS_PLAIN_COPY) -DCOPY=traced)
+
+MAIN_COMPILER = $(if $(NVCC),$(NVCC) $(NVCCFLAGS) $(GENCODE_OLDEST),$(HOST_MAIN_COMPILER))
+HOST_MAIN_COMPILER = $(CXX) $(HOST_FLAGS) $(AS_EMULATED) -include src/emulator/cuda_shim.h
+
+$(EXECUTABLES:$(BIN)/%=$(OBJ)/%.o): $(OBJ)/matmul%.o: matmul.cu
+	$(call compile,$(MAIN_COMPILER) -DBLOCK_SIZE=$(*:0%=%))
+
+# --- Executables
+
+REVISION := $(firstword $(shell cat scripts/REVISION 2>/dev/null || git describe --always --dirty 2>/dev/null) unknown)
+STAMP := matmul-build:$(CONFIGURATION):$(REVISION):
+STAMP_OBJECT := $(OBJ)/stamp-$(firstword $(shell echo '$(REVISION) $(CHOICE)' | cksum)).o
+
+$(STAMP_OBJECT): src/harness/build_stamp.cpp
+	@$(call atomically,$(CXX) $(HOST_FLAGS) -DREVISION='"$(REVISION)"' \
+	  -DBUILD_STAMP='"$(STAMP) matmul-choice:$(CHOICE)"' -c $< -o "$$tmp")
+
+KEPT := $(if $(and $(NVCC_IS_MISSING),$(EXISTING)),$(shell grep -laF matmul-build:gpu $(EXISTING)))
+BUILT_OTHERWISE := $(if $(EXISTING),$(shell grep -LaF '$(STAMP)' $(EXISTING)))
+
+.PHONY: always
+$(filter-out $(KEPT),$(BUILT_OTHERWISE)): always
+
+$(filter-out $(KEPT),$(EXECUTABLES)): $(BIN)/%: $(OBJECTS) $(OBJ)/%.o $(STAMP_OBJECT)
+	$(call quietly,link) $(call atomically,$(CXX) $(filter %.o,$^) $(CUDA_LIBS) $(LDFLAGS) -o "$$tmp")
+
+# A host that merely lacks nvcc leaves a GPU build alone: the rest of the lab is using it.
+$(KEPT): matmul.cu $(wildcard kernels/*.cu kernels/*/*)
+	@echo "$@ is older than $<, or than a kernel, but this host has no nvcc, so the GPU build is kept." \
+	  "Run make where nvcc is, or replace it with: make NVCC=" >&2
+
+# --- The analysis program. It needs no nvcc; scripts/matmul-lab builds it when it is needed.
+
+all: $(BUILD)/matmul-lab
+
+$(HOST_OBJ)/matmul-lab: $(COMMAND_OBJECTS) $(ANALYSIS_OBJECTS) $(WITHOUT_NVCC) $(HOST_OBJ)/no_stamp.o
+	$(call quietly,link) $(call atomically,$(CXX) $^ $(LDFLAGS) -o "$$tmp")
+
+$(HOST_OBJ)/no_stamp.o: src/harness/build_stamp.cpp
+	$(call compile,$(CXX) $(HOST_FLAGS) -DREVISION='""' -DBUILD_STAMP='""')
+
+# --- Test programs. They need matmul.cu's grid and launch, but have a main of their own.
+
+GTEST_LIBS := -lgtest_main -lgtest -pthread
+WITHOUT_MAIN := -DBLOCK_SIZE=16 -Dmain=matmul_main
+
+$(HOST_OBJ)/without_main.o: matmul.cu
+	$(call compile,$(HOST_MAIN_COMPILER) $(WITHOUT_MAIN))
+
+$(OBJ)/without_main.o: matmul.cu
+	$(call compile,$(MAIN_COMPILER) $(WITHOUT_MAIN))
+
+# TESTS=FILES links only those, which is quicker while working on one part.
+TESTS ?= $(wildcard tests/unit/*.cpp)
+$(HOST_OBJ)/unit_tests: $(TESTS:%=$(HOST_OBJ)/%.o) $(ANALYSIS_OBJECTS) $(WITHOUT_NVCC) $(HOST_OBJ)/no_stamp.o always
+	$(call quietly,link) $(call atomically,$(CXX) $(filter %.o,$^) $(GTEST_LIBS) $(LDFLAGS) -o "$$tmp")
+
+$(OBJ)/gpu_tests: $(patsubst %,$(OBJ)/%.o,$(wildcard tests/gpu/*.cpp $(if $(NVCC),tests/gpu/*.cu)) without_main) \
+    $(OBJECTS) $(STAMP_OBJECT)
+	$(call quietly,link) $(call atomically,$(CXX) $^ $(GTEST_LIBS) $(CUDA_LIBS) $(LDFLAGS) -o "$$tmp")
+
+.PHONY: unit-tests gpu-tests
+unit-tests: $(BUILD)/unit_tests
+gpu-tests: $(BUILD)/gpu_tests
+
+$(BUILD)/gpu_tests: $(OBJ)/gpu_tests always
+$(BUILD)/unit_tests $(BUILD)/matmul-lab: $(BUILD)/%: $(HOST_OBJ)/% always
+$(BUILD)/gpu_tests $(BUILD)/unit_tests $(BUILD)/matmul-lab:
+	@cmp -s $< $@ || { $(call atomically,cp $< "$$tmp"); }
+
+-include $(shell find $(OBJ) $(HOST_OBJ) -name '*.o.d' 2>/dev/null)

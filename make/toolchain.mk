@@ -1,0 +1,94 @@
+# Finds the compilers, and chooses their flags and the folder for objects.
+
+comma := ,
+space := $() $()
+
+EXECUTABLES := $(foreach block,$(BLOCKS),$(BIN)/matmul$(if $(filter 1 2 3 4 5 6 7 8 9,$(block)),0)$(block))
+EXISTING := $(wildcard $(EXECUTABLES))
+
+# Scripts that build on a user's behalf pass AS_BEFORE=1, so as not to undo an earlier NVCC= or
+# ARCH=. The executables record that choice.
+ifneq ($(and $(AS_BEFORE),$(EXISTING)),)
+  EARLIER := $(shell grep -aho 'matmul-choice:[[:print:]]*' $(firstword $(EXISTING)) | cut -d: -f2-)
+  $(foreach setting,$(filter NVCC=% ARCH=%,$(EARLIER)),$(eval $(subst =,?=,$(setting))))
+endif
+CHOICE := $(strip $(if $(filter undefined,$(origin NVCC)),,NVCC=$(NVCC)) \
+  $(if $(ARCH),ARCH=$(subst $(space),$(comma),$(ARCH))))
+
+ifeq ($(origin NVCC),undefined)
+  NVCC := $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
+  NVCC_IS_MISSING := $(if $(NVCC),,yes)
+else ifneq ($(and $(filter file,$(origin NVCC)),$(NVCC)),)
+  NVCC := $(if $(shell command -v $(NVCC)),$(NVCC))
+  NVCC_IS_MISSING := $(if $(NVCC),,yes)
+endif
+
+CXXFLAGS := -O2
+WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
+SANITIZERS := $(if $(SANITIZE),-O1 -g1 -fsanitize=address$(comma)undefined -fno-sanitize-recover=all)
+HOST_FLAGS = -std=c++17 -I. $(WARNINGS) $(CXXFLAGS) $(SANITIZERS)
+LDFLAGS += $(SANITIZERS)
+
+ifneq ($(NVCC),)
+  NVCC_VERSION := $(shell $(NVCC) --version | sed -n 's/.*release .*, V//p')
+  ifeq ($(NVCC_VERSION),)
+    $(error NVCC=$(NVCC) does not run. Give the path of nvcc, or NVCC= to build without CUDA)
+  endif
+  ifneq ($(filter 9.% 10.%,$(NVCC_VERSION)),)
+    $(error CUDA $(NVCC_VERSION) has no C++17. Use CUDA 11 or later)
+  endif
+
+  # Capabilities as plain numbers. Machine code for 8.0 also runs on 8.6 and 8.9, and so on, so the
+  # default is the first of each generation; 7.5 is first for CUDA 13.
+  KNOWN := $(shell $(NVCC) --list-gpu-code | sed -n 's/^sm_\([0-9]*\)$$/\1/p' | sort -n | awk '$$1 >= 50')
+  ifeq ($(filter-out all-major,$(ARCH)),)
+    WANTED := $(firstword $(KNOWN)) $(filter %0,$(KNOWN))
+  else ifeq ($(ARCH),native)
+    WANTED := $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader | grep -x '[0-9.]*' | tr -d .)
+    $(if $(WANTED),,$(error ARCH=native found no GPU. Leave ARCH out, or name one: ARCH=61))
+  else
+    WANTED := $(patsubst %a,%,$(subst .,,$(subst sm_,,$(subst -arch=,,$(subst $(comma), ,$(ARCH))))))
+  endif
+  ifneq ($(filter-out $(KNOWN),$(WANTED)),)
+    $(error ARCH=$(ARCH): CUDA $(NVCC_VERSION) builds this lab for $(KNOWN). Before 75 needs CUDA 11 or 12)
+  endif
+  CAPABILITIES := $(filter $(WANTED),$(KNOWN))
+
+  # Compiling to PTX once and assembling it for each card is much quicker than a pass for each.
+  # The PTX is kept too, for cards newer than the toolkit.
+  gencode = $(if $(1),-gencode 'arch=compute_$(firstword $(1))$(comma)code=[$(subst $(space),$(comma),$(1:%=sm_%) compute_$(firstword $(1)))]')
+  GENCODE := $(call gencode,$(CAPABILITIES))
+  GENCODE_OLDEST := $(call gencode,$(firstword $(CAPABILITIES)))
+
+  # The fast kernels use asynchronous copies from 8.0 on, and Hopper's own instructions on 9.0.
+  BEFORE_80 := $(filter 5% 6% 7%,$(CAPABILITIES))
+  HOPPER := $(if $(filter 11.%,$(NVCC_VERSION)),,$(filter 90,$(CAPABILITIES)))
+  GENCODE_HOPPER := $(if $(HOPPER),-gencode arch=compute_90a$(comma)code=sm_90a -DWITH_SM_90A)
+  GENCODE_FAST := $(call gencode,$(BEFORE_80)) $(GENCODE_HOPPER) \
+    $(call gencode,$(filter-out $(BEFORE_80) $(HOPPER),$(CAPABILITIES)))
+
+  NVCCFLAGS := -std=c++17 -O2 -I. -Wno-deprecated-gpu-targets \
+    -Xcompiler $(subst $(space),$(comma),$(strip $(WARNINGS))) $(if $(WERROR),-Werror all-warnings)
+
+  # nvcc knows where its toolkit keeps headers and libraries, however it was installed.
+  TOOLKIT_PATHS := $(shell $(NVCC) --dryrun -c -x cu /dev/null 2>&1 | grep -E '^.. (INCLUDES|LIBRARIES)=' | tr -d '"')
+  CUDA_INCLUDES := $(patsubst -I%,-isystem %,$(filter -I%,$(subst INCLUDES=,,$(TOOLKIT_PATHS))))
+  CUDA_FOLDERS := $(abspath $(filter-out %/stubs,$(patsubst -L%,%,$(filter -L%,$(TOOLKIT_PATHS)))))
+  CUDA_LIBS := $(CUDA_FOLDERS:%=-L%) $(CUDA_FOLDERS:%=-Wl,-rpath,%) -lcudart_static -ldl -lrt -pthread
+endif
+
+# Each configuration has a folder of its own, so a changed variable rebuilds what it must, and
+# unlike hosts that share a checkout never mix their objects.
+CONFIGURATION := $(if $(NVCC),gpu,cpu)-$(firstword $(shell { $(CXX) --version; \
+  echo $(NVCC) $(NVCC_VERSION) $(CAPABILITIES) $(NVCCFLAGS) $(HOST_FLAGS) $(LDFLAGS) $(BLOCKS); } | cksum))
+OBJ := $(BUILD)/$(CONFIGURATION)
+
+# What g++ alone compiles is the same with and without nvcc, and is shared.
+HOST_OBJ := $(BUILD)/host-$(firstword $(shell { $(CXX) --version; echo $(HOST_FLAGS) $(LDFLAGS) $(BLOCKS); } | cksum))
+
+# Runs a command that writes "$tmp", then renames that to the target. Another host may be running
+# the target, or building it too, and must never see half a file.
+define atomically
+mkdir -p $(@D) && tmp=$$(mktemp $@.XXXXXX) && trap 'rm -f "$$tmp" "$$tmp.d"' EXIT && rm "$$tmp" && \
+  { $(1); } && { ! [ -e "$$tmp.d" ] || mv -f "$$tmp.d" $@.d; } && mv -f "$$tmp" $@
+endef

@@ -1,4 +1,0 @@
-// Stands in for CUDA's header when a kernel file that includes it is compiled for the CPU.
-#pragma once
-
-#include "src/cpu/cuda_shim.h"

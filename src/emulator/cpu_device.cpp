@@ -1,0 +1,117 @@
+// The emulator as a Device: host memory, and kernels run by cpu::emulate.
+
+#include <unistd.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <new>
+#include <vector>
+
+#include "src/common/statistics.h"
+#include "src/emulator/emulator.h"
+#include "src/harness/device.h"
+#include "src/harness/slabs.h"
+
+namespace cpu {
+namespace {
+
+template <typename T>
+void emulate_plain(const KernelCode& code, const Product<T>& product) {
+  const KernelFunction<T> kernel = code.function<T>();
+  const Extent block{static_cast<unsigned>(code.tiling.threads_x),
+                     static_cast<unsigned>(code.tiling.threads_y)};
+  for_each_slab(code.tiling, product, [&](const Product<T>& slab) {
+    const Shape& s = slab.shape;
+    const Grid grid = grid_for(code.tiling, s.m, s.n);
+    emulate({static_cast<unsigned>(grid.x), static_cast<unsigned>(grid.y)}, block,
+            [&] { kernel(slab.a, slab.b, slab.c, s.m, s.n, s.k, s.lda, s.ldb, s.ldc); });
+  });
+}
+
+template <typename T>
+void reference_product(const Product<T>& product, const Reference& reference) {
+  const auto [m, n, k, lda, ldb, ldc] = product.shape;
+  for (int row = 0; row < m; ++row) {
+    std::vector<ReferenceSum<T>> sums(n);
+    for (int i = 0; i < k; ++i) {
+      for (int col = 0; col < n; ++col) {
+        sums[col].add(product.a[row * lda + i], product.b[i * ldb + col]);
+      }
+    }
+    for (int col = 0; col < n; ++col) {
+      reference.values[row * n + col] = sums[col].value();
+      static_cast<T*>(reference.magnitudes)[row * n + col] = sums[col].magnitude;
+    }
+  }
+}
+
+class CpuDevice final : public Device {
+ public:
+  std::size_t free_bytes() override {
+    return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  }
+
+  // Aligned as cudaMalloc's memory is.
+  std::shared_ptr<void> allocate(std::size_t bytes) override {
+    constexpr std::align_val_t alignment{256};
+    return {operator new(bytes, alignment),
+            [](void* memory) { operator delete(memory, alignment); }};
+  }
+
+  void copy_in(void* target, const void* source, std::size_t bytes) override {
+    std::memcpy(target, source, bytes);
+  }
+  void copy_out(void* target, const void* source, std::size_t bytes) override {
+    std::memcpy(target, source, bytes);
+  }
+
+  void fill(Type type, Fill fill, Operand operand, const Layout& layout,
+            void* allocation) override {
+    with_type(type, [&](auto zero) {
+      using T = decltype(zero);
+      for (std::int64_t i = 0; i < layout.elements(); ++i) {
+        static_cast<T*>(allocation)[i] = initial_element<T>(fill, operand, layout, i);
+      }
+    });
+  }
+
+  void compute_reference(const Operands& operands, const Reference& reference) override {
+    with_type(operands.type,
+              [&](auto zero) { reference_product(operands.as<decltype(zero)>(), reference); });
+  }
+
+  Comparison compare(Type type, const void* allocation, const Layout& layout,
+                     const Reference& reference) override {
+    Comparison comparison{};
+    with_type(type, [&](auto zero) {
+      for (std::int64_t i = 0; i < layout.elements(); ++i) {
+        comparison.judge(static_cast<const decltype(zero)*>(allocation), layout, reference, i);
+      }
+    });
+    return comparison;
+  }
+
+  double run(const KernelCode& code, const Operands& operands) override {
+    const auto start = std::chrono::steady_clock::now();
+    if (code.is_plain()) {
+      with_type(operands.type,
+                [&](auto zero) { emulate_plain(code, operands.as<decltype(zero)>()); });
+    } else {
+      code.multiply(operands);
+    }
+    return seconds_since(start);
+  }
+
+  Burst time(const KernelCode& code, const Operands& operands, int samples,
+             bool /*cold*/) override {
+    Burst burst{};
+    for (int i = 0; i < samples; ++i) burst.seconds.push_back(run(code, operands));
+    return burst;
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Device> open_device() { return std::make_unique<CpuDevice>(); }
+
+}  // namespace cpu

@@ -1,0 +1,14 @@
+// The emulator is some 100000 times slower than a GPU, so long runs are refused before they start.
+#pragma once
+
+#include <vector>
+
+#include "src/harness/kernel_code.h"
+
+namespace cpu {
+
+// Throws UsageError, naming a size that fits, if the run would take more than about a minute.
+void refuse_long_emulation(const std::vector<Shape>& shapes, const std::vector<KernelCode>& kernels,
+                           Type type);
+
+}  // namespace cpu

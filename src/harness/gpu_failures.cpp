@@ -1,0 +1,117 @@
+#include "src/harness/gpu_failures.h"
+
+#include <fstream>
+
+#include "src/common/format.h"
+
+namespace {
+
+constexpr const char* OR_EMULATE = "\nTo run without it, add --device cpu.";
+
+std::string missing_code(const Circumstances& now) {
+  const std::string card =
+      format("%s (capability %d.%d)", now.card.c_str(), now.capability / 10, now.capability % 10);
+  if (now.capability < 50) {
+    return card + " is too old: the lab needs capability 5.0 or later." + OR_EMULATE;
+  }
+  if (now.capability < 75 && now.toolkit >= 13000) {
+    return "this build has no code for " + card + ", which CUDA 13 dropped.\n" +
+           "Rebuild with a CUDA 12 toolkit: make NVCC=/path/to/cuda-12/bin/nvcc";
+  }
+  return format("this build has no code for %s.\nRebuild without ARCH, or with: make ARCH=%d",
+                card.c_str(), now.capability);
+}
+
+std::string first_word_of(const std::filesystem::path& file) {
+  std::string word;
+  std::ifstream(file) >> word;
+  return word;
+}
+
+}  // namespace
+
+std::string cuda_version_text(int version) {
+  return format("%d.%d", version / 1000, version % 1000 / 10);
+}
+
+std::string cause_and_cure(int error, const Circumstances& now) {
+  const std::string driver = cuda_version_text(now.driver);
+  const std::string toolkit = cuda_version_text(now.toolkit);
+  switch (error) {
+    case 2:  // cudaErrorMemoryAllocation
+      return "the GPU is out of memory. Choose a smaller size, or see with nvidia-smi who holds "
+             "it.";
+    case 34:  // cudaErrorStubLibrary
+      return "the toolkit's stub of libcuda was loaded in place of the driver.\n"
+             "Take the stubs folder out of LD_LIBRARY_PATH.";
+    case 35:  // cudaErrorInsufficientDriver, which the runtime also gives with no driver at all
+      if (now.driver == 0) {
+        return std::string(
+                   "no NVIDIA driver is installed, or libcuda.so.1 cannot be found.\n"
+                   "Ask the administrator to install the driver.") +
+               OR_EMULATE;
+      }
+      return format(
+          "the driver supports CUDA %s and is too old for this build, made with CUDA %s.\n"
+          "Rebuild with an older toolkit (make NVCC=/path/to/nvcc), or have the driver updated.",
+          driver.c_str(), toolkit.c_str());
+    case 46:  // cudaErrorDevicesUnavailable
+      return "the GPU is busy: another process has it in exclusive mode, or it is closed to "
+             "compute.\n"
+             "See who with nvidia-smi, then wait or choose another with --device N.";
+    case 100:  // cudaErrorNoDevice
+      return std::string(
+                 "the driver offers no GPU. Check CUDA_VISIBLE_DEVICES and nvidia-smi;\n"
+                 "under Slurm, ask for one with --gres=gpu:1.") +
+             OR_EMULATE;
+    case 98:   // cudaErrorInvalidDeviceFunction
+    case 209:  // cudaErrorNoKernelImageForDevice
+      return missing_code(now);
+    case 222:  // cudaErrorUnsupportedPtxVersion
+      return format(
+          "this build has only PTX for %s, from CUDA %s, and the driver reads up to CUDA %s.\n"
+          "Rebuild with machine code for it (make ARCH=%d), or have the driver updated.",
+          now.card.c_str(), toolkit.c_str(), driver.c_str(), now.capability);
+    case 700:  // cudaErrorIllegalAddress
+    case 716:  // cudaErrorMisalignedAddress
+      return "a kernel used an address that is out of bounds or misaligned.\n"
+             "To find the line, run the same command under compute-sanitizer, with --no-margins.";
+    case 701:  // cudaErrorLaunchOutOfResources
+      return "a block needs more registers than a multiprocessor has. Use a smaller block.";
+    case 702:  // cudaErrorLaunchTimeout
+      return "the display's watchdog stopped a kernel that ran for several seconds.\n"
+             "Choose a smaller size, or a GPU that drives no display.";
+    case 803:  // cudaErrorSystemDriverMismatch
+      return "the driver's library and its kernel module are different versions, as after an "
+             "update.\nAsk the administrator to reboot the machine.";
+    default:
+      return "";
+  }
+}
+
+std::vector<std::string> disturbance_warnings(bool drives_display, int other_processes) {
+  std::vector<std::string> warnings;
+  if (drives_display) {
+    warnings.emplace_back(
+        "this GPU drives a display, which disturbs its times and stops very long kernels.");
+  }
+  if (other_processes > 0) {
+    warnings.push_back(format("this GPU is in use by %d other process%s, so times may read high.",
+                              other_processes, other_processes == 1 ? "" : "es"));
+  }
+  return warnings;
+}
+
+bool has_nvidia_hardware(const std::filesystem::path& root) {
+  std::error_code ignored;
+  // The second and third are Jetson's and WSL's, whose GPUs are not on a PCI bus that Linux sees.
+  for (const char* node : {"dev/nvidia0", "dev/nvhost-gpu", "usr/lib/wsl/lib/libcuda.so.1"}) {
+    if (std::filesystem::exists(root / node, ignored)) return true;
+  }
+  for (const auto& slot :
+       std::filesystem::directory_iterator(root / "sys/bus/pci/devices", ignored)) {
+    const bool is_display = first_word_of(slot.path() / "class").rfind("0x03", 0) == 0;
+    if (is_display && first_word_of(slot.path() / "vendor") == "0x10de") return true;
+  }
+  return false;
+}

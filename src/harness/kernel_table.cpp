@@ -1,0 +1,38 @@
+#include "src/harness/kernel_table.h"
+
+// Each copy is a function in an object of its own, such as naive_gpu: see plain_copy.cu.
+#define COPY_OF(name, copy)        \
+  [](int block) {                  \
+    KernelCode name##_##copy(int); \
+    return name##_##copy(block);   \
+  }
+#ifdef WITH_CUDA
+#define GPU_COPY_OF(name) COPY_OF(name, gpu)
+#else
+#define GPU_COPY_OF(name) nullptr
+#endif
+#define PLAIN(name) GPU_COPY_OF(name), COPY_OF(name, emulated), COPY_OF(name, traced)
+
+const std::vector<Kernel>& kernel_table() {
+  static const std::vector<Kernel> table = {
+      {"uncoalesced", "as global, but x runs along rows", PLAIN(uncoalesced)},
+      {"naive", "the sum is kept in global memory", PLAIN(naive)},
+      {"global", "one element for each thread, read from global memory", PLAIN(global)},
+      {"shared", "tiles of A and B pass through shared memory", PLAIN(shared)},
+      {"registers", "4 x 4 elements for each thread", PLAIN(registers)},
+      {"tuned", "12 x 8 elements for each thread, copies behind the arithmetic, no idle round",
+       GPU_COPY_OF(tuned), COPY_OF(tuned, emulated), nullptr},
+      {"tensor", "float and int in pieces that Hopper's tensor cores can multiply",
+       GPU_COPY_OF(tensor), nullptr, nullptr},
+      {"cublas", "NVIDIA's library, the yardstick", GPU_COPY_OF(cublas), nullptr, nullptr},
+      {"yours", "the kernel in kernels/yours.cu", PLAIN(yours)},
+  };
+  return table;
+}
+
+const Kernel* find_kernel(std::string_view name) {
+  for (const Kernel& kernel : kernel_table()) {
+    if (kernel.name == name) return &kernel;
+  }
+  return nullptr;
+}

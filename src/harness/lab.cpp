@@ -1,0 +1,77 @@
+#include "src/harness/lab.h"
+
+#include <cerrno>
+#include <cstdio>
+
+#include "src/common/errors.h"
+#include "src/common/notice.h"
+#include "src/explain/explain.h"
+#include "src/harness/printing.h"
+
+// Given by the Makefile as it links.
+extern const char* const SOURCE_REVISION;
+
+namespace {
+
+void list_kernels() {
+  for (const Kernel& kernel : kernel_table()) {
+    std::printf("%-12s %s%s\n", kernel.name, kernel.summary,
+                kernel.emulated == nullptr ? " (needs a GPU)" : "");
+  }
+}
+
+// For scripts: what a run with these options would use.
+void describe(const Plan& plan) {
+  std::printf("device: %s\n", plan.device_name().c_str());
+  if (plan.card) {
+    const Card& card = *plan.card;
+    std::printf("gpu: %s\nemulated: no\nmultiprocessors: %d\ncapability: %d.%d\n",
+                card.name.c_str(), card.multiprocessors, card.capability / 10,
+                card.capability % 10);
+    std::printf("peak_gflops: %.0f\ndriver: %s\n", peak_gflops(card), card.driver.c_str());
+  } else {
+    std::puts("gpu: CPU emulator\nemulated: yes\nmultiprocessors: none\ncapability: none");
+    std::puts("peak_gflops: none\ndriver: none");
+  }
+  std::printf("toolkit: %s\nrevision: %s\nkernels:", gpu::toolkit_version().c_str(),
+              SOURCE_REVISION);
+  for (std::size_t i = 0; i < plan.names.size(); ++i) {
+    std::printf(" %s:%s", plan.names[i].c_str(), plan.kernels[i].own_tiles ? "auto" : "block");
+  }
+  std::puts("");
+}
+
+int measure(const Plan& plan) {
+  const std::unique_ptr<Device> device =
+      plan.card ? gpu::open_device(*plan.card) : cpu::open_device();
+  if (plan.card && !plan.options.check_only) {
+    for (const std::string& warning : gpu::disturbances()) notice("warning: " + warning);
+  }
+  return run_sweep(plan, *device, *printer_for(plan)) ? 0 : 1;
+}
+
+int act(const Options& options) {
+  switch (options.action) {
+    case Action::measure:
+      return measure(make_plan(options));
+    case Action::explain:
+      return explain(options);
+    case Action::describe:
+      describe(make_plan(options));
+      break;
+    case Action::list:
+      list_kernels();
+      break;
+    case Action::help:
+      std::fputs(usage(program_invocation_short_name).c_str(), stdout);
+      break;
+  }
+  return 0;
+}
+
+}  // namespace
+
+int run_lab(int argc, char** argv, int block) {
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);  // so that rows pass through a pipe as they come
+  return exit_status_of([&] { return act(parse_options({argv + 1, argv + argc}, block)); });
+}

@@ -1,0 +1,39 @@
+// The command line of matmul08, matmul16 and matmul32.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "src/checking/inputs.h"
+#include "src/common/element_type.h"
+#include "src/harness/kernel_table.h"
+
+enum class Action { measure, explain, describe, list, help };
+
+constexpr int EMULATOR = -1;  // --device cpu
+
+struct Options {
+  Action action = Action::measure;
+  int block = 0;              // of this executable
+  std::vector<Shape> shapes;  // with --pad applied; never empty
+  std::vector<const Kernel*> kernels;
+  bool all_kernels = false;  // leave out, with a reason, those that cannot run
+  Type type = Type::float32;
+  std::optional<int> device;  // CUDA's number, or EMULATOR
+  int pad = 1;
+  std::optional<Fill> fill;
+  bool cold = false;
+  bool csv = false;
+  bool live = false;
+  bool margins = true;
+  bool check_only = false;
+  std::optional<double> pace;
+  std::optional<int> multiprocessors;  // --sms
+  std::optional<int> capability;       // --capability 6.1 is 61
+};
+
+// `arguments` excludes the program's name. Throws UsageError.
+Options parse_options(const std::vector<std::string>& arguments, int block);
+
+std::string usage(const std::string& program);

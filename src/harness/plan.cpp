@@ -1,0 +1,49 @@
+#include "src/harness/plan.h"
+
+#include <algorithm>
+
+#include "src/common/errors.h"
+#include "src/common/format.h"
+#include "src/common/notice.h"
+#include "src/emulator/emulation_cost.h"
+#include "src/harness/device.h"
+
+namespace {
+
+constexpr int LARGEST_BY_HAND = 10;
+
+std::string obstacle_to(const KernelCode& code, const Plan& plan) {
+  if (code.obstacle != nullptr) return code.obstacle(plan.options.type);
+  return plan.card && code.is_plain() ? gpu::obstacle_to(code, plan.options.type) : "";
+}
+
+}  // namespace
+
+bool Plan::by_hand() const {
+  const Shape& shape = options.shapes.front();
+  return options.shapes.size() == 1 && !options.csv &&
+         std::max({shape.m, shape.n, shape.k}) <= LARGEST_BY_HAND;
+}
+
+Plan make_plan(const Options& options) {
+  Plan plan{options, {}, {}, {}};
+  if (options.device != EMULATOR) {
+    plan.card = gpu::select_card(options.device);
+    if (!plan.card) notice("no NVIDIA GPU here, so the kernels run on the CPU emulator.");
+  }
+
+  for (const Kernel* kernel : options.kernels) {
+    const CopyFor copy = plan.card ? kernel->gpu : kernel->emulated;
+    const std::string obstacle =
+        copy != nullptr ? obstacle_to(copy(options.block), plan) : "it needs a real GPU.";
+    if (obstacle.empty()) {
+      plan.names.emplace_back(kernel->name);
+      plan.kernels.push_back(copy(options.block));
+    } else {
+      notice(format("%s is left out: %s", kernel->name, obstacle.c_str()));
+    }
+  }
+  if (plan.kernels.empty()) throw RunError("no kernel is left to run. See --list.");
+  if (plan.emulated()) cpu::refuse_long_emulation(options.shapes, plan.kernels, options.type);
+  return plan;
+}

@@ -1,0 +1,26 @@
+// From what was asked for to what will run: the device, and the kernels that it can take.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "src/harness/card.h"
+#include "src/harness/options.h"
+
+struct Plan {
+  Options options;
+  std::optional<Card> card;  // none on the emulator
+  std::vector<std::string> names;
+  std::vector<KernelCode> kernels;  // in the order of `names`
+
+  bool emulated() const { return !card; }
+  std::string device_name() const { return card ? file_name_of(card->name) : "CPU"; }
+
+  // Whether the matrices are small enough to print.
+  bool by_hand() const;
+  Fill fill() const { return options.fill.value_or(by_hand() ? Fill::digits : Fill::random); }
+};
+
+// Says which kernels it leaves out, and why. Throws UsageError or RunError if nothing can run.
+Plan make_plan(const Options& options);

@@ -1,0 +1,104 @@
+#include "src/harness/sweep.h"
+
+#include <algorithm>
+
+#include "src/common/format.h"
+#include "src/common/notice.h"
+#include "src/common/sizes.h"
+
+namespace {
+
+class Sweep {
+ public:
+  Sweep(const Plan& plan, Device& device, Printer& printer)
+      : plan_(plan),
+        printer_(printer),
+        matrices_(device, plan.options.type, plan.options.margins),
+        results_of_points_(plan.kernels.size()) {
+    for (std::size_t kernel = 0; kernel < plan.kernels.size(); ++kernel) {
+      series_.emplace_back(
+          [this, kernel](std::size_t point, int samples) { return time(kernel, point, samples); },
+          plan.options.pace);
+    }
+  }
+
+  bool run() {
+    matrices_.reserve(plan_.options.shapes, plan_.kernels);
+    printer_.start();
+    if (!plan_.emulated() && !plan_.options.check_only) load_kernels();
+    for (const Shape& shape : plan_.options.shapes) measure(shape);
+    for (std::size_t kernel = 0; kernel < series_.size(); ++kernel) settle(kernel);
+    printer_.finish(results_, matrices_);
+    return std::all_of(results_.begin(), results_.end(),
+                       [](const Result& result) { return result.verdict.right(); });
+  }
+
+ private:
+  // A first launch also loads the kernel, which would make a quick one look slow.
+  void load_kernels() {
+    matrices_.load(plan_.options.shapes.front(), plan_.fill());
+    for (const KernelCode& code : plan_.kernels) matrices_.run(code);
+  }
+
+  Burst time(std::size_t kernel, std::size_t point, int samples) {
+    matrices_.load(results_[results_of_points_[kernel][point]].shape, plan_.fill());
+    return matrices_.time(plan_.kernels[kernel], samples, plan_.options.cold);
+  }
+
+  void measure(const Shape& shape) {
+    const std::vector<Verdict> verdicts =
+        check_products(matrices_, plan_.kernels, shape, plan_.fill(),
+                       plan_.emulated() || plan_.options.check_only);
+    for (std::size_t kernel = 0; kernel < verdicts.size(); ++kernel) {
+      const Verdict& verdict = verdicts[kernel];
+      results_.push_back({kernel, shape, verdict, {}});
+      note_slabs(kernel, shape);
+      if (!verdict.right()) {
+        notice(format("%s is wrong at %s: %s", plan_.names[kernel].c_str(),
+                      size_text(shape).c_str(), verdict.fault.c_str()));
+      } else if (plan_.options.check_only) {
+        continue;
+      } else if (plan_.emulated()) {
+        // Emulated times teach nothing that is worth a further launch.
+        results_.back().timing = Timing{verdict.rough_seconds, 0, 1, 0, false};
+      } else {
+        results_of_points_[kernel].push_back(results_.size() - 1);
+        results_.back().timing = series_[kernel].add(verdict.rough_seconds);
+      }
+    }
+    printer_.size_done({results_.end() - static_cast<long>(verdicts.size()), results_.end()});
+  }
+
+  void note_slabs(std::size_t kernel, const Shape& shape) const {
+    const KernelCode& code = plan_.kernels[kernel];
+    const int height = code.is_plain() ? grid_for(code.tiling, shape.m, shape.n).y : 0;
+    if (height <= MAX_GRID_Y) return;
+    notice(format("%s needs %d blocks in y and a grid's limit is %d, so it takes %d launches.",
+                  plan_.names[kernel].c_str(), height, MAX_GRID_Y, (height - 1) / MAX_GRID_Y + 1));
+  }
+
+  void settle(std::size_t kernel) {
+    const std::vector<Timing> timings = series_[kernel].settle();
+    for (std::size_t point = 0; point < timings.size(); ++point) {
+      Result& result = results_[results_of_points_[kernel][point]];
+      const Timing& timing = timings[point];
+      if (timing.seconds == result.timing->seconds && timing.noisy == result.timing->noisy)
+        continue;
+      result.timing = timing;
+      printer_.revised(result);
+    }
+  }
+
+  const Plan& plan_;
+  Printer& printer_;
+  Matrices matrices_;
+  std::vector<Result> results_;
+  std::vector<Series> series_;
+  std::vector<std::vector<std::size_t>> results_of_points_;  // for each kernel
+};
+
+}  // namespace
+
+bool run_sweep(const Plan& plan, Device& device, Printer& printer) {
+  return Sweep(plan, device, printer).run();
+}

@@ -1,0 +1,33 @@
+// Stands in for src/gpu/ in a build without nvcc.
+
+#ifndef WITH_CUDA
+
+#include "src/common/errors.h"
+#include "src/harness/device.h"
+#include "src/harness/gpu_failures.h"
+
+namespace gpu {
+namespace {
+
+[[noreturn]] void refuse() {
+  throw RunError(
+      "this program was built without nvcc, so it cannot use a GPU.\n"
+      "Rebuild with make NVCC=/path/to/cuda/bin/nvcc, or add --device cpu for the emulator.");
+}
+
+}  // namespace
+
+std::optional<Card> select_card(std::optional<int> number) {
+  if (number || has_nvidia_hardware()) refuse();
+  return {};
+}
+
+KernelResources resources_of(const KernelCode& /*code*/, Type /*type*/) { refuse(); }
+std::unique_ptr<Device> open_device(const Card& /*card*/) { refuse(); }
+std::string obstacle_to(const KernelCode& /*code*/, Type /*type*/) { refuse(); }
+std::vector<std::string> disturbances() { refuse(); }
+std::string toolkit_version() { return "none"; }
+
+}  // namespace gpu
+
+#endif
