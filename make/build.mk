@@ -1,6 +1,5 @@
 # The rules for objects, executables and test programs. `make V=1` shows the commands.
 
-PLAIN_KERNELS := global shared $(basename $(notdir $(wildcard kernels/*.cu)))
 FAST_SOURCES := $(wildcard kernels/*/*.cu)
 EMULATED_FAST_SOURCES := $(wildcard kernels/tuned/*.cu)
 
@@ -10,45 +9,27 @@ WITHOUT_GPU := $(addprefix $(HOST_OBJ)/src/harness/,kernel_table.cpp.o without_c
 # What every program links: the harness, the emulator, and the kernels as the host runs them.
 HOST_OBJECTS := $(EMULATED_FAST_SOURCES:%=$(HOST_OBJ)/emulated/%.o) \
   $(filter-out $(WITHOUT_GPU) %/build_stamp.cpp.o,$(call objects_of,common checking harness emulator explain)) \
-  $(PLAIN_KERNELS:%=$(HOST_OBJ)/emulated/%.o) $(PLAIN_KERNELS:%=$(HOST_OBJ)/traced/%.o)
+  $(HOST_COPIES)
 # The slowest to compile come first, so that the other cores are not left idle at the end.
 GPU_OBJECTS := $(patsubst %,$(OBJ)/%.o,$(FAST_SOURCES) $(wildcard src/gpu/*.cu src/gpu/*.cpp) \
-  src/harness/kernel_table.cpp) $(PLAIN_KERNELS:%=$(OBJ)/gpu/%.o)
-OBJECTS := $(if $(NVCC),$(GPU_OBJECTS),$(WITHOUT_GPU)) $(HOST_OBJECTS) $(OBJ)/compiled_kernels.o
+  src/harness/kernel_table.cpp) $(GPU_COPIES)
+OBJECTS := $(if $(NVCC),$(GPU_OBJECTS),$(WITHOUT_GPU)) $(HOST_OBJECTS) $(OBJ)/ptxas_report.o
 
 # What matmul-lab and the unit tests add. Nothing that measures uses these.
 ANALYSIS_OBJECTS := $(call objects_of,data model report)
 COMMAND_OBJECTS := $(call objects_of,commands)
-WITHOUT_NVCC := $(WITHOUT_GPU) $(HOST_OBJECTS) $(HOST_OBJ)/compiled_kernels.o $(HOST_OBJ)/without_main.o
-
-TRACE_FLAGS := -O0 -fsanitize=thread -U_FORTIFY_SOURCE -DTRACED_COPY
-
-# Kernels read vectors through casts, and may hold pragmas that only nvcc knows.
-AS_EMULATED := -x c++ -Isrc/emulator/include -fno-strict-aliasing -Wno-unknown-pragmas
-KERNEL_FILE = $(if $(filter global shared,$*),matmul.cu,kernels/$*.cu)
-AS_PLAIN_COPY = -I$(HOST_OBJ) -include $(HOST_OBJ)/headers/$*.h -DKERNEL=$* -DKERNEL_FILE='"$(KERNEL_FILE)"'
-FOR_PLAIN_COPY := src/harness/plain_copy.cu $(HOST_OBJ)/block_sizes.h $(HOST_OBJ)/headers/%.h
-
-quietly = $(if $(V),,@echo '  $(1) $(patsubst $(HOST_OBJ)/%,%,$(@:$(OBJ)/%=%))';)
-compile = $(call quietly,compile) $(call atomically,$(1) -MMD -MP -MT $@ -MF "$$tmp.d" -c $< -o "$$tmp" $(2))
+WITHOUT_NVCC := $(WITHOUT_GPU) $(HOST_OBJECTS) $(HOST_OBJ)/ptxas_report.o $(HOST_OBJ)/without_main.o
 
 # --- Objects
 
 $(HOST_OBJ)/block_sizes.h:
 	@$(call atomically,echo '#define BLOCK_SIZES $(subst $(space),$(comma),$(BLOCKS))' >"$$tmp")
 
-# A kernel's file is included inside a namespace, where a library's header would not compile. So the
-# headers that it names are included beforehand, and its own #include lines then do nothing.
-LIBRARY_HEADERS = sed -n 's/^[[:space:]]*\#[[:space:]]*include *\(<[^>]*>\).*/\#if __has_include(\1)\n\#include \1\n\#endif/p'
-
-$(HOST_OBJ)/headers/global.h $(HOST_OBJ)/headers/shared.h: matmul.cu
-	@$(call atomically,$(LIBRARY_HEADERS) $< >"$$tmp")
-
-$(HOST_OBJ)/headers/%.h: kernels/%.cu
-	@$(call atomically,$(LIBRARY_HEADERS) $< >"$$tmp")
-
 $(HOST_OBJ)/%.cpp.o: %.cpp
 	$(call compile,$(CXX) $(HOST_FLAGS) $(OWN_FLAGS))
+
+$(HOST_OBJ)/src/harness/blocks.cpp.o: $(HOST_OBJ)/block_sizes.h
+$(HOST_OBJ)/src/harness/blocks.cpp.o: OWN_FLAGS := -I$(HOST_OBJ)
 
 # These run for moments, so they are compiled for a quick build.
 $(ANALYSIS_OBJECTS) $(COMMAND_OBJECTS): OWN_FLAGS := -Og
@@ -68,22 +49,6 @@ $(OBJ)/kernels/%.cu.o: kernels/%.cu
 
 $(OBJ)/kernels/tensor/%.cu.o: kernels/tensor/%.cu
 	$(call compile,$(NVCC) $(NVCCFLAGS) $(or $(GENCODE_HOPPER),$(GENCODE_OLDEST)))
-
-$(HOST_OBJ)/emulated/%.cu.o: %.cu
-	$(call compile,$(CXX) $(HOST_FLAGS) $(AS_EMULATED))
-
-# The assembler's report of registers is kept; everything else that nvcc says is shown.
-KEEP_REPORT = 2>"$$tmp.ptxas"; status=$$?; grep -Ev '^ptxas info|bytes stack frame' "$$tmp.ptxas" >&2; \
-  mv -f "$$tmp.ptxas" $(@:.o=.ptxas); [ $$status = 0 ]
-
-$(PLAIN_KERNELS:%=$(OBJ)/gpu/%.o): $(OBJ)/gpu/%.o: $(FOR_PLAIN_COPY)
-	$(call compile,$(NVCC) $(NVCCFLAGS) $(GENCODE) -Xptxas -v $(AS_PLAIN_COPY) -DCOPY=gpu,$(KEEP_REPORT))
-
-$(PLAIN_KERNELS:%=$(HOST_OBJ)/emulated/%.o): $(HOST_OBJ)/emulated/%.o: $(FOR_PLAIN_COPY)
-	$(call compile,$(CXX) $(HOST_FLAGS) $(AS_EMULATED) $(AS_PLAIN_COPY) -DCOPY=emulated)
-
-$(PLAIN_KERNELS:%=$(HOST_OBJ)/traced/%.o): $(HOST_OBJ)/traced/%.o: $(FOR_PLAIN_COPY)
-	$(call compile,$(CXX) $(filter-out $(SANITIZERS),$(HOST_FLAGS)) $(TRACE_FLAGS) $(AS_EMULATED) $(AS_PLAIN_COPY) -DCOPY=traced)
 
 MAIN_COMPILER = $(if $(NVCC),$(NVCC) $(NVCCFLAGS) $(GENCODE_OLDEST),$(HOST_MAIN_COMPILER))
 HOST_MAIN_COMPILER = $(CXX) $(HOST_FLAGS) $(AS_EMULATED) -include src/emulator/cuda_shim.h

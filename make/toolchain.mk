@@ -92,3 +92,6 @@ define atomically
 mkdir -p $(@D) && tmp=$$(mktemp $@.XXXXXX) && trap 'rm -f "$$tmp" "$$tmp.d"' EXIT && rm "$$tmp" && \
   { $(1); } && { ! [ -e "$$tmp.d" ] || mv -f "$$tmp.d" $@.d; } && mv -f "$$tmp" $@
 endef
+
+quietly = $(if $(V),,@echo '  $(1) $(patsubst $(HOST_OBJ)/%,%,$(@:$(OBJ)/%=%))';)
+compile = $(call quietly,compile) $(call atomically,$(1) -MMD -MP -MT $@ -MF "$$tmp.d" -c $< -o "$$tmp" $(2))

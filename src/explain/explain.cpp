@@ -91,10 +91,11 @@ void print_shapes(Explanation e, const KernelCode& traced, const Options& option
   for (const Shape& shape : options.shapes) {
     e.shape = shape;
     e.geometry = geometry_of(e.tiling, shape);
+    if (e.geometry.blocks == 0) throw KernelFault("grid_for in matmul.cu gives it no blocks");
     if (e.target.multiprocessors)
       e.rounds = rounds_of(e.geometry.blocks, *e.target.multiprocessors);
-    e.traffic = counter.count(shape);
-    e.tags = placed.tag_averages(shape, e.traffic);
+    e.traffic = counter.count(e.geometry.computed);
+    e.tags = placed.tag_averages(e.geometry.computed, e.traffic);
     e.sample_a = placed.sample(shape, cpu::Memory::a);
     e.sample_b = placed.sample(shape, cpu::Memory::b);
     std::fputs((options.csv ? csv_row(e)

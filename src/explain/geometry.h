@@ -10,7 +10,8 @@ constexpr Integer divide_up(Integer amount, Integer part) {
 
 struct Geometry {
   int tiles_down, tiles_across;
-  Grid grid;
+  Grid grid;       // from matmul.cu, so that it is the one launched
+  Shape computed;  // less than the product, if that grid is too small
   long long blocks;
   long long threads;
   int steps;                 // along k

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "src/emulator/thread.h"
+#include "src/explain/generations.h"
 #include "src/explain/geometry.h"
 
 namespace {
@@ -11,33 +12,22 @@ int round_up(int amount, int unit) { return divide_up(amount, unit) * unit; }
 
 // Each of a multiprocessor's schedulers has a share of the registers, given out 256 at a time.
 int blocks_by_registers(int capability, int registers, int per_thread, int block_warps) {
-  const int schedulers = capability == 60 ? 2 : 4;
+  const int schedulers = nearest_generation(capability).schedulers;
   const int per_warp = round_up(per_thread * cpu::WARP_SIZE, 256);
   return registers / schedulers / per_warp * schedulers / block_warps;
 }
 
-// From capability 8.0 on, CUDA keeps 1 KiB of each block's shared memory for itself.
 int blocks_by_shared_memory(int capability, int bytes, int per_block) {
-  return bytes / (capability >= 80 ? round_up(per_block + 1024, 128) : round_up(per_block, 256));
+  const Generation& row = nearest_generation(capability);
+  return bytes / round_up(per_block + row.shared_reserved_bytes, row.shared_unit_bytes);
 }
 
 }  // namespace
 
 std::optional<Capacity> capacity_of(int capability) {
-  struct Row {
-    int capability, threads, blocks, shared_kib;
-  };
-  static constexpr Row TABLE[] = {
-      {50, 2048, 32, 64},   {52, 2048, 32, 96},   {53, 2048, 32, 64},   {60, 2048, 32, 64},
-      {61, 2048, 32, 96},   {62, 2048, 32, 64},   {70, 2048, 32, 96},   {72, 2048, 32, 96},
-      {75, 1024, 16, 64},   {80, 2048, 32, 164},  {86, 1536, 16, 100},  {87, 1536, 16, 164},
-      {89, 1536, 24, 100},  {90, 2048, 32, 228},  {100, 2048, 32, 228}, {103, 2048, 32, 228},
-      {110, 1536, 24, 228}, {120, 1536, 24, 100}, {121, 1536, 24, 100}};
-  for (const Row& row : TABLE) {
-    if (row.capability != capability) continue;
-    return Capacity{row.threads, row.blocks, 65536, row.shared_kib * 1024};
-  }
-  return std::nullopt;
+  const Generation* row = find_generation(capability);
+  if (row == nullptr) return std::nullopt;
+  return Capacity{row->threads, row->blocks, REGISTERS_PER_MULTIPROCESSOR, row->shared_kib * 1024};
 }
 
 std::vector<Limit> limits_on_blocks(int capability, const Capacity& capacity, int block_threads,

@@ -51,12 +51,14 @@ std::string rounding_up(int length, int tile) {
 
 std::string about_grid(const Explanation& e) {
   const Geometry& geometry = e.geometry;
+  const bool rounded_up = geometry.tiles_down == divide_up(e.shape.m, e.tiling.rows) &&
+                          geometry.tiles_across == divide_up(e.shape.n, e.tiling.cols);
   std::string text = format(
-      "A block computes %d x %d of C. Rounding up, that is %s across and %s down: a grid of "
+      "A block computes %d x %d of C. Rounding up, that is %s across and %s down%s a grid of "
       "%d~x~%d~=~%s.",
       e.tiling.rows, e.tiling.cols, rounding_up(e.shape.n, e.tiling.cols).c_str(),
-      rounding_up(e.shape.m, e.tiling.rows).c_str(), geometry.grid.x, geometry.grid.y,
-      counted(geometry.blocks, "block").c_str());
+      rounding_up(e.shape.m, e.tiling.rows).c_str(), rounded_up ? ":" : ", but matmul.cu launches",
+      geometry.grid.x, geometry.grid.y, counted(geometry.blocks, "block").c_str());
   if (e.tiling.depth > 1) {
     text += format(" Steps along k: %s.", rounding_up(e.shape.k, e.tiling.depth).c_str());
   }
@@ -70,7 +72,10 @@ std::string about_grid(const Explanation& e) {
 std::string about_edges(const Explanation& e) {
   const Geometry& geometry = e.geometry;
   std::string text = "The tiles cover C exactly.";
-  if (geometry.edge_rows != e.tiling.rows || geometry.edge_cols != e.tiling.cols) {
+  if (geometry.computed.m < e.shape.m || geometry.computed.n < e.shape.n) {
+    text = format("The tiles leave the last %d rows and %d columns of C undone.",
+                  e.shape.m - geometry.computed.m, e.shape.n - geometry.computed.n);
+  } else if (geometry.edge_rows != e.tiling.rows || geometry.edge_cols != e.tiling.cols) {
     text = format("The last tile has %d of its %d rows and %d of its %d columns inside C.",
                   geometry.edge_rows, e.tiling.rows, geometry.edge_cols, e.tiling.cols);
   }

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <array>
 
+#include "src/explain/generations.h"
 #include "src/explain/request_cost.h"
 
 // Each bit of the bank is the parity of some bits of the line.
 int tag_bank(std::uint64_t line) {
-  return __builtin_parityll(line & 0x77ab5) + 2 * __builtin_parityll(line & 0x2d5da);
+  static const unsigned* const masks = nearest_generation(90).tag_bank_masks;
+  return __builtin_parityll(line & masks[0]) + 2 * __builtin_parityll(line & masks[1]);
 }
 
 TagCost tag_cost(const std::vector<long long>& words, long long shift) {

@@ -83,10 +83,10 @@ Tally Traffic::shared_accesses() const {
 
 void trace_tile(const KernelCode& traced, Type type, const Shape& small, int tile_row, int tile_col,
                 const std::function<void(const cpu::Request&)>& report) {
-  const Grid grid = geometry_of(traced.tiling, small).grid;
+  const unsigned down = divide_up(small.m, traced.tiling.rows);
+  const unsigned across = divide_up(small.n, traced.tiling.cols);
   const bool turned = traced.tiling.x_along_rows;
-  cpu::trace_block(traced, type, small,
-                   {static_cast<unsigned>(grid.x), static_cast<unsigned>(grid.y)},
+  cpu::trace_block(traced, type, small, {turned ? down : across, turned ? across : down},
                    turned ? tile_row : tile_col, turned ? tile_col : tile_row, report);
 }
 

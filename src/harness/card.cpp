@@ -2,6 +2,8 @@
 
 #include <cctype>
 
+#include "src/explain/generations.h"
+
 std::string file_name_of(const std::string& gpu_name) {
   std::string rest = gpu_name;
   if (rest.rfind("NVIDIA ", 0) == 0) rest.erase(0, 7);
@@ -22,8 +24,6 @@ std::string file_name_of(const std::string& gpu_name) {
 }
 
 double peak_gflops(const Card& card) {
-  // FP32 units in a multiprocessor, from the CUDA programming guide's table of throughputs.
-  const bool half_width = card.capability == 60 || (card.capability >= 70 && card.capability <= 80);
-  const int units = half_width ? 64 : 128;
+  const int units = nearest_generation(card.capability).fp32_units;
   return 2.0 * units * card.multiprocessors * card.clock_khz / 1e6;
 }

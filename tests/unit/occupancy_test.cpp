@@ -5,6 +5,7 @@
 #include <random>
 
 #include "src/explain/compiled_kernels.h"
+#include "src/explain/generations.h"
 #include "src/explain/geometry.h"
 
 namespace {
@@ -40,6 +41,25 @@ TEST(Occupancy, EveryResourceThatRunsOutIsNamed) {
 }
 
 TEST(Occupancy, AnUnlistedCapabilityIsUnknown) { EXPECT_FALSE(capacity_of(99)); }
+
+TEST(Generations, AnUnlistedCapabilityIsTakenForTheOneBefore) {
+  EXPECT_EQ(nearest_generation(88).capability, 87);
+  EXPECT_EQ(nearest_generation(61).capability, 61);
+  EXPECT_EQ(find_generation(88), nullptr);
+}
+
+TEST(Footprint, IsReadFromTheAssemblersReport) {
+  const std::vector<CompiledKernel> kernels = kernels_in_report(
+      "ptxas info    : Compiling entry function '_Z6helperPf' for 'sm_75'\n"
+      "ptxas info    : Used 8 registers\n"
+      "ptxas info    : Compiling entry function '_ZN1g12multiply_a_bIdLi16EEEvPKT_' for 'sm_90a'\n"
+      "ptxas info    : Used 32 registers, used 1 barriers, 4096 bytes smem\n");
+  ASSERT_EQ(kernels.size(), 1U);
+  const Footprint found =
+      footprint_among(kernels, "a_b", Type::float64, 16, 90).value_or(Footprint{});
+  EXPECT_EQ(found.registers_per_thread, 32);
+  EXPECT_EQ(found.shared_bytes_per_block, 4096);
+}
 
 TEST(Footprint, ComesFromTheNewestCodeThatTheCardCanRun) {
   const std::vector<CompiledKernel> kernels{{"global", Type::float32, 16, 80, {30, 0}},

@@ -1,0 +1,32 @@
+// What is known of each generation of GPU. A new one is one row in generations.cpp.
+#pragma once
+
+#include <cstddef>
+
+struct Generation {
+  int capability;  // 6.1 is 61
+
+  // Of one multiprocessor.
+  int threads, blocks, shared_kib;
+  int schedulers;  // each has an equal share of the registers
+  int fp32_units, fp64_units;
+
+  // Shared memory is given out in units, and CUDA may keep some of each block's for itself.
+  int shared_unit_bytes, shared_reserved_bytes;
+
+  // Where it does not, every sector of a load comes from L2.
+  bool l1_caches_global_loads;
+
+  // Known only where they were measured, and 0 elsewhere: the bits of a line whose parities give
+  // its bank of L1 tags (`make tag-banks`), and the L2 cache that a large B spills out of.
+  unsigned tag_bank_masks[2];
+  std::size_t l2_bytes;
+};
+
+constexpr int REGISTERS_PER_MULTIPROCESSOR = 65536;  // in every generation
+
+// Null for a capability that is not in the table.
+const Generation* find_generation(int capability);
+
+// Its own row, or else that of the newest generation before it.
+const Generation& nearest_generation(int capability);

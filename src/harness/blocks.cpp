@@ -1,0 +1,8 @@
+#include "src/harness/blocks.h"
+
+#include "block_sizes.h"
+#include "src/common/format.h"
+
+std::vector<int> block_sizes() { return {BLOCK_SIZES}; }
+
+std::string block_text(int block) { return format("%02d", block); }
