@@ -1,0 +1,323 @@
+#include "src/data/table.h"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+#include "src/common/errors.h"
+#include "src/common/format.h"
+#include "src/common/sizes.h"
+#include "src/common/text.h"
+#include "src/data/units.h"
+
+namespace {
+
+using Fields = std::vector<std::string>;
+
+// A decimal comma is a decimal point. "nan", "inf" and "0x10" are not numbers.
+std::optional<double> number_in(const std::string& text) {
+  if (text.empty() || text.find_first_not_of("0123456789.,eE+-") != std::string::npos) return {};
+  const std::string with_point = replaced(text, ",", ".");
+  char* end = nullptr;
+  const double value = std::strtod(with_point.c_str(), &end);
+  return *end == '\0' ? std::optional(value) : std::nullopt;
+}
+
+// 1,600 and 1.600
+bool has_thousands_separator(const std::string& text) {
+  const Fields parts = words_of(text, ".,");
+  return parts.size() == 2 && whole_number(parts[0]).value_or(0) > 0 && parts[0].size() <= 3 &&
+         whole_number(parts[1]) && parts[1].size() == 3;
+}
+
+// A space stands for any run of blanks.
+char separator_of(const std::string& line) {
+  const std::string text = trimmed(line, " \t,;|\"");
+  if (contains(text, ";")) return ';';
+  if (contains(text, "|")) return '|';
+  const Fields words = words_of(text);
+  if (words.empty()) return ' ';
+  if (std::isalpha(static_cast<unsigned char>(text[0]))) {
+    const size_t first = text.find_first_of(",\t");
+    return first == std::string::npos ? ' ' : text[first];
+  }
+  if (words.size() == 1) return ',';
+  if (has_thousands_separator(words[0]) && number_in(words[1])) return ' ';
+  return contains(words[0], ",") || words[1][0] == ',' ? ',' : ' ';
+}
+
+// A comma inside quotes is part of its field. Empty fields at either end are a sheet's margin.
+Fields fields_of(const std::string& line) {
+  const char separator = separator_of(line);
+  if (separator == ' ' || separator == '\t') {
+    Fields fields =
+        words_of(trimmed(replaced(line, "\"", ""), " \t,;|"), separator == ' ' ? " \t" : "\t");
+    for (std::string& field : fields) field = trimmed(field);
+    return fields;
+  }
+  const std::string text = trimmed(line, " \t,;|");
+  const bool is_one_quote =
+      std::count(text.begin(), text.end(), '"') == 2 && text.front() == '"' && text.back() == '"';
+  Fields fields(1);
+  bool in_quotes = false;
+  for (const char letter : text) {
+    if (letter == '"') {
+      in_quotes = !in_quotes && !is_one_quote;
+    } else if (letter == separator && !in_quotes) {
+      fields.emplace_back();
+    } else {
+      fields.back() += letter;
+    }
+  }
+  for (std::string& field : fields) field = trimmed(field);
+  while (!fields.empty() && fields.back().empty()) fields.pop_back();
+  while (!fields.empty() && fields.front().empty()) fields.erase(fields.begin());
+  return fields;
+}
+
+// Where spaces part the columns, "Matrix size" and "Time in ms" are still one heading each.
+Fields headings_of(const std::string& text) {
+  const Fields fields = fields_of(text);
+  if (separator_of(text) != ' ') return fields;
+  Fields headings;
+  std::string before;
+  for (const std::string& field : fields) {
+    const std::string word = lower_case(field);
+    const bool goes_on = word == "in" || word[0] == '(' || word[0] == '[' ||
+                         is_one_of(before, "in matrix") || (before == "kernel" && word == "time");
+    if (goes_on && !headings.empty()) {
+      headings.back() += " " + field;
+    } else {
+      headings.push_back(field);
+    }
+    before = word;
+  }
+  return headings;
+}
+
+bool names_size(const std::string& heading) {
+  const std::string letters = joined(words_of(lower_case(heading), " _-()[]"), "");
+  const std::string rest = starts_with(letters, "matrix") ? letters.substr(6) : letters;
+  return is_one_of(rest, "n size sizen width widthn dim dimn dimension dimensionn");
+}
+
+size_t size_column(const Fields& headings) {
+  return std::find_if(headings.begin(), headings.end(), names_size) - headings.begin();
+}
+
+bool names_time(const std::string& heading) { return read_heading(heading).names_time; }
+
+// It names a size and a time; or one of them, and has room for nothing but the other.
+bool is_heading(const std::string& text) {
+  const Fields headings = headings_of(text);
+  const bool has_size = size_column(headings) < headings.size();
+  const bool has_time = std::any_of(headings.begin(), headings.end(), names_time);
+  if (headings.size() != 2) return has_size && has_time;
+  return has_size || (has_time && separator_of(text) != ' ');
+}
+
+// Removes the unit from the end of "1600 1.53 ms", and gives it, or 0.
+double take_unit(std::string& text) {
+  const size_t last_digit = text.find_last_of(DIGITS);
+  if (last_digit == std::string::npos) return 0;
+  const double unit =
+      unit_named(replaced(trimmed(text.substr(last_digit + 1), " \t\""), "\u00B5", "u"));
+  if (unit > 0) text.erase(last_digit + 1);
+  return unit;
+}
+
+std::optional<double> optional_number(const std::string& text, const std::string& name) {
+  if (text.empty() || text == "unknown") return {};
+  const bool is_percentage = text.back() == '%';
+  const double value = number_in(text.substr(0, text.size() - is_percentage)).value_or(-1);
+  if (value < 0 || std::isinf(value))
+    throw RunError(quoted(text) + " is not a possible " + name + ".");
+  return is_percentage ? value / 100 : value;
+}
+
+[[noreturn]] void refuse_time(const std::string& text) {
+  throw RunError(quoted(text) +
+                 " is not a time, a positive number of seconds. Start a remark with #.");
+}
+
+// A file with no status column may hold a first launch, which includes CUDA's start-up. No tile
+// effect triples a time, so a point three times above what both neighbours allow is noise.
+void mark_outliers(std::vector<Point>& points) {
+  for (size_t i = 0; i < points.size() && points.size() > 1; i++) {
+    const double from_above = i + 1 < points.size() ? points[i + 1].seconds : 0;
+    const double from_below =
+        i > 0 ? points[i - 1].seconds * std::pow(1.0 * points[i].n / points[i - 1].n, 3) : 0;
+    points[i].noisy = points[i].seconds > 3 * std::max(from_above, from_below);
+  }
+}
+
+}  // namespace
+
+std::string quoted(const std::string& text) {
+  return "\"" + printable(text.substr(0, 40)) + (text.size() > 40 ? "...\"" : "\"");
+}
+
+void Table::add_remark(const std::string& text) {
+  if (!rows_.empty() || !is_heading(text)) return remarks_.push_back({text, line});
+  if (heading_.line > 0) remarks_.push_back(heading_);
+  heading_ = {text, line};
+}
+
+void Table::add_line(std::string text) {
+  const size_t remark = std::min(text.find(" #"), text.find("\t#"));
+  if (remark != std::string::npos) {
+    remarks_.push_back({text.substr(remark), line});
+    text.erase(remark);
+  }
+  if (!rows_.empty() && text == heading_.text) return;  // two files were joined
+  if (rows_.empty() && is_title(fields_of(text))) return add_remark(text);
+  const double unit = take_unit(text);
+  const Fields fields = fields_of(text);
+  if (rows_.empty()) settle_columns(fields);
+  add_row(fields, unit);
+}
+
+// A line above the rows is a title unless it has a number where a row has its size.
+bool Table::is_title(const Fields& fields) const {
+  const size_t position = size_column(headings_of(heading_.text));
+  if (fields.empty()) return true;
+  if (number_in(fields[0]) ||
+      (position < fields.size() && heading_.line > 0 && number_in(fields[position])))
+    return false;
+  const int digits = std::count_if(fields[0].begin(), fields[0].end(),
+                                   [](unsigned char c) { return std::isdigit(c); });
+  const bool is_mistyped_size = fields.size() == 2 && digits > 1 && number_in(fields[1]);
+  return !is_mistyped_size;
+}
+
+void Table::settle_columns(const Fields& first_row) {
+  Fields headings = headings_of(heading_.text);
+  if (heading_.line == 0) {
+    headings = {"n", ""};
+    if (first_row.size() == 7 && is_one_of(first_row[6], "ok noisy wrong")) {
+      headings = {"n", "time", "spread", "samples", "gflops", "error", "status"};
+    } else if (first_row.size() > 2) {
+      throw RunError(
+          format("%zu columns, and no heading says which is the time. Keep the size and the "
+                 "seconds (with a decimal point if commas part them), or head them \"n\" and "
+                 "\"seconds\".",
+                 first_row.size()));
+    }
+  } else if (first_row.size() == 2 && separator_of(heading_.text) == ' ' &&
+             lower_case(headings.back()) != "status") {
+    // Above two columns, all the words but the size's are the time's: "n Block 16 (ms)".
+    const size_t position = size_column(headings);
+    const bool size_is_last = position + 1 == headings.size();
+    headings.erase(headings.begin() + position);
+    headings = {"n", joined(headings, " ")};
+    if (size_is_last && !whole_number(first_row[0])) std::swap(headings[0], headings[1]);
+  }
+
+  Fields times;
+  for (size_t i = 0; i < headings.size(); i++) {
+    const std::string name = lower_case(headings[i]);
+    if (is_one_of(name, "spread samples error status")) columns_[name] = i;
+    if (!names_time(headings[i])) continue;
+    columns_["seconds"] = i;
+    times.push_back(quoted(headings[i]));
+  }
+  columns_["n"] = size_column(headings);
+  if (columns_["n"] == headings.size()) columns_["n"] = columns_["seconds"] == 0 ? 1 : 0;
+  if (headings.size() == 2) columns_ = {{"n", columns_["n"]}, {"seconds", 1 - columns_["n"]}};
+  if (times.size() > 1) {
+    line = heading_.line;
+    throw RunError("there are several columns of times: " + joined(times, ", ") +
+                   ". A data file holds one curve: save each with the sizes in a file of its own, "
+                   "named like Shared.QuadroK620.16.");
+  }
+  time_heading_ = {headings[columns_["seconds"]], heading_.line};
+  column_count_ = headings.size();
+}
+
+void Table::add_row(const Fields& fields, double unit) {
+  const auto field = [&](const char* name) {
+    const auto found = columns_.find(name);
+    return found != columns_.end() && found->second < fields.size() ? fields[found->second] : "";
+  };
+  const std::string size = field("n");
+  const std::string time = field("seconds");
+  const std::string status = lower_case(field("status"));
+  const double n = number_in(size).value_or(0);
+  if (has_thousands_separator(size)) {
+    throw RunError(quoted(size) + " is not a size. Write it with no separator, as in 1600.");
+  }
+  if (n != std::floor(n) || n < 1 || n > 999999) {
+    throw RunError(quoted(size) +
+                   " is not a size, a whole number from 1 to 999999. Start a remark with #.");
+  }
+  if (time.empty() || status == "wrong") {
+    throw RunError(format(
+        "size %.0f has no time, as when a run has failed. Collect it again, or delete the row.",
+        n));
+  }
+  if (number_in(time).value_or(0) <= 0) refuse_time(time);
+  if (fields.size() > column_count_) {
+    throw RunError(
+        format("%zu columns, where %zu were expected. If commas part them, write decimal points.",
+               fields.size(), column_count_));
+  }
+  if (columns_.count("status") > 0 && !is_one_of(status, "ok noisy")) {
+    throw RunError("the status is " + quoted(status) + ", not ok or noisy. Was the row cut short?");
+  }
+  const Point point{static_cast<int>(n),
+                    *number_in(time),
+                    optional_number(field("spread"), "spread"),
+                    optional_number(field("samples"), "samples"),
+                    optional_number(field("error"), "error"),
+                    status == "noisy"};
+  const Row& kept = rows_.insert({point.n, {point, unit, time, line}}).first->second;
+  if (kept.point.seconds != point.seconds || kept.unit != unit) {
+    throw RunError(
+        format("size %d has another time on line %d. Keep one run of one kernel in a file.",
+               point.n, kept.line));
+  }
+  if (rows_.size() > MOST_SIZES)
+    throw RunError(format("too many rows; the limit is %d sizes.", MOST_SIZES));
+}
+
+double Table::stated_unit() {
+  const Statement column = read_heading(time_heading_.text);
+  const auto refuse = [&](const Words& words) {
+    line = words.line;
+    throw RunError(quoted(trimmed(words.text)) +
+                   " states another quantity than time, or a unit that is not known. "
+                   "Give times, and head them \"seconds\", \"ms\", \"us\" or \"ns\".");
+  };
+  if (column.is_foreign) refuse(time_heading_);
+  double unit = column.unit;
+  Words source = time_heading_;
+  for (const Words& remark : remarks_) {
+    const Statement statement = read_remark(remark.text);
+    const bool is_about_times = statement.names_time || !column.names_time;
+    if (statement.is_foreign && column.unit == 0 && is_about_times) refuse(remark);
+    if (statement.unit == 0 || statement.unit == unit) continue;
+    if (unit > 0) {
+      line = remark.line;
+      throw RunError(quoted(trimmed(remark.text)) + " and " + quoted(trimmed(source.text)) +
+                     " state different units. Keep the right one.");
+    }
+    unit = statement.unit;
+    source = remark;
+  }
+  return unit > 0 ? unit : 1;
+}
+
+std::vector<Point> Table::points() {
+  line = 0;
+  if (rows_.empty()) throw RunError("no rows of a size and a time, such as \"1600 0.00153\".");
+  const double unit = stated_unit();
+  std::vector<Point> points;
+  for (const auto& [n, row] : rows_) {
+    line = row.line;
+    points.push_back(row.point);
+    const double seconds = points.back().seconds *= row.unit > 0 ? row.unit : unit;
+    if (seconds < 1e-12 || seconds > 1e6) refuse_time(row.time);
+  }
+  if (columns_.count("status") == 0) mark_outliers(points);
+  return points;
+}

@@ -1,0 +1,20 @@
+// What a heading, a title or a remark says about the numbers in a file.
+//
+// The rule: a stated unit of time is taken wherever it stands, and with none the unit is seconds.
+// Words that state another quantity, or a unit that is not known, are refused.
+#pragma once
+
+#include <string>
+
+// The seconds in one "ms", "usec", "nanoseconds" and so on, or 0 for any other word.
+double unit_named(const std::string& word);
+
+struct Statement {
+  double unit = 0;          // in seconds; 0 if none is stated
+  bool names_time = false;  // by a unit, or by a word such as "time"
+  bool is_foreign = false;  // another quantity, or an unknown unit
+};
+
+// A column's heading is read closely. A title or a remark may mention anything in passing.
+Statement read_heading(const std::string& text);
+Statement read_remark(const std::string& text);
