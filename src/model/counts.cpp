@@ -1,0 +1,85 @@
+#include "src/model/counts.h"
+
+#include <map>
+#include <tuple>
+
+#include "src/common/errors.h"
+#include "src/common/sizes.h"
+#include "src/common/text.h"
+#include "src/harness/blocks.h"
+#include "src/harness/kernel_table.h"
+
+namespace {
+
+int block_of(const Series& series) {
+  return series.block() == AUTO_BLOCK ? block_sizes().front() : series.block();
+}
+
+Type type_of(const Series& series) {
+  for (const Type type : {Type::float64, Type::int32}) {
+    if (series["type"] == name_of(type)) return type;
+  }
+  return Type::float32;
+}
+
+// One kernel, block and type. Its sizes share most of their traced tiles.
+struct Tracer {
+  Tracer(const KernelCode& code, Type type)
+      : tiling(code.tiling), counter(code, type), placed(code, type, counter.depth_period()) {}
+
+  Tiling tiling;
+  TrafficCounter counter;
+  PlacedLoads placed;
+  std::map<std::pair<int, int>, Explanation> by_size_and_pad;
+};
+
+}  // namespace
+
+std::string why_not_traced(const Series& series) {
+  if (!series.known("kernel") || !series.known("block")) {
+    return "it does not say its kernel and block. Name it like Shared.QuadroK620.16.";
+  }
+  const Kernel* kernel = find_kernel(series.kernel());
+  if (kernel == nullptr)
+    return "this copy of the lab has no kernel called " + series.kernel() + ".";
+  if (kernel->traced == nullptr) {
+    return "only one launch over a fixed grid of tiles can be traced, so not " + series.kernel() +
+           ".";
+  }
+  const KernelCode code = kernel->traced(block_of(series));
+  if (code.function<float>() != nullptr && code.own_tiles == (series.block() == AUTO_BLOCK))
+    return "";
+  return "this build of " + series.kernel() + " has no block " + series["block"] +
+         ". See BLOCKS in the Makefile.";
+}
+
+const Explanation& counts_at(const Series& series, int n, Tags tags) {
+  static std::map<std::tuple<std::string, int, Type>, Tracer> tracers;
+  const Type type = type_of(series);
+  const KernelCode code = find_kernel(series.kernel())->traced(block_of(series));
+  Tracer& tracer =
+      tracers.try_emplace({series.kernel(), series.block(), type}, code, type).first->second;
+  Explanation& e = tracer.by_size_and_pad[{n, series.pad()}];
+  if (e.kernel.empty()) {
+    try {
+      e.shape = parse_sizes({std::to_string(n)}, series.pad()).front();
+    } catch (const UsageError& error) {
+      throw RunError(error.what());  // the size is a file's, not an argument
+    }
+    e.type = type;
+    e.tiling = tracer.tiling;
+    e.geometry = geometry_of(e.tiling, e.shape);
+    e.traffic = tracer.counter.count(e.shape);
+    e.sample_a = tracer.placed.sample(e.shape, cpu::Memory::a);
+    e.sample_b = tracer.placed.sample(e.shape, cpu::Memory::b);
+    e.kernel = series.kernel();
+  }
+  if (tags == Tags::counted && e.tags.tag_passes == 0) {
+    e.tags = tracer.placed.tag_averages(e.shape, e.traffic);
+  }
+  return e;
+}
+
+int capability_of(const Series& series) {
+  return whole_number(replaced(series["capability"], ".", "")).value_or(0);
+}

@@ -1,0 +1,22 @@
+// Two trials of the counts: the model against sweeps it has not seen, and sectors against ncu's.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "src/data/series.h"
+
+// A table in the making.
+struct Trial {
+  std::string text;
+  int rows = 0;
+  double worst = 0;  // of the sectors' differences
+  bool passed = true;
+};
+
+// A row of errors for each window and one for them all, beside those of a * n^3.
+void judge_model(Trial& trial, const Series& fitted, const std::vector<Series>& windows);
+
+// `profile` is ncu's CSV of a run of one kernel at these sizes. Throws RunError if it lacks one.
+void judge_sectors(Trial& trial, const Series& run, const std::string& profile);
+constexpr double SECTOR_TOLERANCE = 0.02;

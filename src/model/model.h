@@ -1,0 +1,47 @@
+// The model of a sweep: five costs fitted to one series, which turn counts into seconds.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "src/data/series.h"
+#include "src/model/fit.h"
+
+constexpr std::array CAUSE_NAMES{"useful_work",   "padded_tiles", "uneven_rounds", "extra_sectors",
+                                 "waiting_loads", "L1_conflicts", "L2_misses"};
+
+struct Prediction {
+  int n;
+  double seconds;
+  std::array<double, CAUSE_NAMES.size()> causes;  // in seconds; they add up
+};
+
+// The sizes of some relative errors.
+struct Errors {
+  double median = 0, worst = 0;
+
+  bool good() const { return median <= 0.02 && worst <= 0.07; }
+};
+Errors summary_of(std::vector<double> errors);
+
+// A sentence that starts with the file's path; empty if the series can be modelled.
+std::string why_not_modelled(const Series& series);
+
+class Model {
+ public:
+  explicit Model(const Series& series);  // throws RunError
+
+  Prediction at(int n) const;
+
+  // What predict.sh --details prints.
+  std::string details() const;
+
+  std::vector<Prediction> fitted;  // for each point of the series
+  Errors errors;                   // of its steady points
+  std::size_t cause_count;         // the last cause counts only where it occurs
+
+ private:
+  Series series_;
+  Costs costs_;
+};
