@@ -2,6 +2,7 @@
 #
 #   NVCC=PATH   the toolkit to use; NVCC= builds for the CPU emulator alone
 #   ARCH=LIST   compute capabilities, such as "50 61"; by default every generation that nvcc knows
+#   BLOCKS=LIST block sizes, one executable each
 
 SHELL := bash
 MAKEFLAGS += --no-builtin-rules
@@ -9,7 +10,7 @@ MAKEFLAGS += --no-builtin-rules
 
 # A plain `make` uses several cores. A -j on the command line still wins.
 ifeq ($(MAKELEVEL)$(MAKECMDGOALS),0)
-  MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN | awk '{ print ($$1 < 8 ? $$1 : 8) }')
+  MAKEFLAGS += -j$(firstword $(filter 1 2 3 4 5 6 7,$(shell nproc)) 8)
 endif
 
 BLOCKS := 8 16 32
@@ -24,7 +25,7 @@ include $(LAST_PARTS)
 
 .PHONY: all bench clean help
 
-all: $(EXECUTABLES) ## build the three executables (the default)
+all: $(EXECUTABLES) ## build the executables and build/matmul-lab (the default)
 
 bench: all ## time every kernel beside cuBLAS, and plot the ladder
 	@MATMUL_BIN='$(BIN)' scripts/bench.sh
@@ -33,6 +34,6 @@ clean: ## remove what make built; never touches data/
 	rm -rf $(BUILD) $(EXECUTABLES) $(EXECUTABLES:=.??????)
 
 help: ## list these targets
-	@sed -n 's/^\([a-z0-9][^:#]*\):.*## \(.*\)/\1\t\2/p' Makefile make/*.mk | \
-	  awk -F '\t' '{ printf "  make %-12s %s\n", $$1, $$2 }'
+	@sed -n 's/^\([a-z0-9][^:#]*\):.*## \(.*\)/\1 \2/p' Makefile make/*.mk | \
+	  while read -r target text; do printf '  make %-14s %s\n' "$$target" "$$text"; done
 	@sed -n 's/^#   /  /p' Makefile

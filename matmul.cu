@@ -1,7 +1,8 @@
 // C = A x B on a GPU, twice: straight from global memory, and through tiles in shared memory.
 //
 // `make` compiles this file with BLOCK_SIZE 8, 16 and 32, into matmul08, matmul16 and matmul32.
-// Read it from top to bottom: two kernels, the grid that covers C, the launch, and main.
+// Read it from top to bottom: two kernels, the grid that covers C, the launch, the trip to the GPU
+// and back, and main.
 //
 // A is m x k, B is k x n and C is m x n. Each is stored by rows, and a row starts lda, ldb or ldc
 // elements after the one before it: A's element (row, col) is a[row * lda + col].
@@ -93,8 +94,7 @@ Grid grid_for(const Tiling& tiling, int m, int n) {
 // it: an unchecked failure looks like a very fast kernel.
 #include "src/gpu/check.h"
 
-// The matrices are already in the GPU's memory: see src/gpu/gpu_device.cpp for cudaMalloc,
-// cudaMemcpy and the events that time a launch.
+// Starts a kernel on matrices that are in the GPU's memory. Every timed launch comes through here.
 template <typename T>
 void launch(KernelFunction<T> kernel, const Tiling& tiling, const Product<T>& product) {
   const auto [m, n, k, lda, ldb, ldc] = product.shape;
@@ -111,13 +111,83 @@ void launch(KernelFunction<T> kernel, const Tiling& tiling, const Product<T>& pr
 // A launch only joins a queue. What goes wrong inside the kernel shows when the host waits for it.
 void wait_for_kernels() { check(cudaDeviceSynchronize(), "running a kernel"); }
 
+static double seconds_between(cudaEvent_t earlier, cudaEvent_t later) {
+  float milliseconds = 0;
+  check(cudaEventElapsedTime(&milliseconds, earlier, later), "reading an event");
+  return milliseconds / 1000;
+}
+
+// ---------------------------------------------------------------------------------------------
+// The whole job: from A and B in the host's memory to C in the host's memory. `./matmul16 1000`
+// runs this for each kernel, checks the C that comes back, and prints the time of the copies.
+
+template <typename T>
+TripTimes multiply_on_gpu(KernelFunction<T> kernel, const Tiling& tiling, const Product<T>& host) {
+  const Shape shape = host.shape;
+  const size_t a_bytes = sizeof(T) * shape.m * shape.lda;
+  const size_t b_bytes = sizeof(T) * shape.k * shape.ldb;
+  const size_t c_bytes = sizeof(T) * shape.m * shape.ldc;
+
+  // 1. Allocate. The GPU has a memory of its own: the host must not follow these pointers.
+  T* a = nullptr;
+  T* b = nullptr;
+  T* c = nullptr;
+  check(cudaMalloc(&a, a_bytes), "allocating A");
+  check(cudaMalloc(&b, b_bytes), "allocating B");
+  check(cudaMalloc(&c, c_bytes), "allocating C");
+
+  // An event is a mark in the GPU's queue, stamped with the time at which the GPU reaches it.
+  // The host's own clock would time a launch's joining the queue, and not its running.
+  cudaEvent_t start, copied_in, multiplied, copied_back;
+  for (cudaEvent_t* event : {&start, &copied_in, &multiplied, &copied_back}) {
+    check(cudaEventCreate(event), "creating an event");
+  }
+  check(cudaEventRecord(start), "recording an event");
+
+  // 2. Copy in. C need not go: the kernel writes all of it.
+  check(cudaMemcpy(a, host.a, a_bytes, cudaMemcpyHostToDevice), "copying A to the GPU");
+  check(cudaMemcpy(b, host.b, b_bytes, cudaMemcpyHostToDevice), "copying B to the GPU");
+  check(cudaEventRecord(copied_in), "recording an event");
+
+  // 3. Launch.
+  launch(kernel, tiling, Product<T>{a, b, c, shape});
+  check(cudaEventRecord(multiplied), "recording an event");
+
+  // 4. Copy back. The copy waits in the queue behind the kernel, and the host waits for the copy.
+  check(cudaMemcpy(host.c, c, c_bytes, cudaMemcpyDeviceToHost), "copying C from the GPU");
+  check(cudaEventRecord(copied_back), "recording an event");
+
+  // 5. Read the times, once the GPU has reached the last mark.
+  wait_for_kernels();
+  TripTimes seconds;
+  seconds.copy_in = seconds_between(start, copied_in);
+  seconds.kernel = seconds_between(copied_in, multiplied);
+  seconds.copy_back = seconds_between(multiplied, copied_back);
+
+  // 6. Free.
+  for (cudaEvent_t event : {start, copied_in, multiplied, copied_back}) {
+    check(cudaEventDestroy(event), "destroying an event");
+  }
+  check(cudaFree(a), "freeing A");
+  check(cudaFree(b), "freeing B");
+  check(cudaFree(c), "freeing C");
+  return seconds;
+}
+
+// The harness calls both for each type.
 template void launch(KernelFunction<float>, const Tiling&, const Product<float>&);
 template void launch(KernelFunction<double>, const Tiling&, const Product<double>&);
 template void launch(KernelFunction<unsigned>, const Tiling&, const Product<unsigned>&);
+template TripTimes multiply_on_gpu(KernelFunction<float>, const Tiling&, const Product<float>&);
+template TripTimes multiply_on_gpu(KernelFunction<double>, const Tiling&, const Product<double>&);
+template TripTimes multiply_on_gpu(KernelFunction<unsigned>, const Tiling&,
+                                   const Product<unsigned>&);
 
 #endif  // __CUDACC__
 
 // For each size: fill A and B, check every element of each kernel's product, and only then time it.
+// One launch is too rough a measure for a curve, so a kernel's time is the median of several, on
+// matrices that stay on the GPU: see src/harness/sweep.cpp.
 int main(int argc, char** argv) { return run_lab(argc, argv, BLOCK_SIZE); }
 
 #endif  // BLOCK_SIZE

@@ -1,7 +1,10 @@
 # The main job.
 
+TOOLS_DIR ?= $(abspath $(BUILD))/tools
+
 # A gnuplot that `make lab` fetched from conda-forge also serves `make report` and `make bench`.
-export PATH := $(PATH):$(or $(TOOLS_DIR),$(abspath $(BUILD))/tools)/bin
+$(call as_text,TOOLS_DIR)
+export PATH := $(value PATH):$(TOOLS_DIR)/bin
 
 .PHONY: lab
 

@@ -3,17 +3,29 @@
 comma := ,
 space := $() $()
 
-EXECUTABLES := $(foreach block,$(BLOCKS),$(BIN)/matmul$(if $(filter 1 2 3 4 5 6 7 8 9,$(block)),0)$(block))
-EXISTING := $(wildcard $(EXECUTABLES))
+# $(call as_text,VARIABLE...): what the user gave stays text, which make would otherwise expand, and
+# is exported. A recipe then writes "$$VARIABLE", and the shell leaves it alone too.
+as_text = $(foreach name,$(1),$(if $(filter command environment,$(origin $(name))),\
+  $(eval override $(name) := $$(value $(name))))$(eval export $(name)))
 
-# Scripts that build on a user's behalf pass AS_BEFORE=1, so as not to undo an earlier NVCC= or
-# ARCH=. The executables record that choice.
-ifneq ($(and $(AS_BEFORE),$(EXISTING)),)
-  EARLIER := $(shell grep -aho 'matmul-choice:[[:print:]]*' $(firstword $(EXISTING)) | cut -d: -f2-)
-  $(foreach setting,$(filter NVCC=% ARCH=%,$(EARLIER)),$(eval $(subst =,?=,$(setting))))
-endif
-CHOICE := $(strip $(if $(filter undefined,$(origin NVCC)),,NVCC=$(NVCC)) \
-  $(if $(ARCH),ARCH=$(subst $(space),$(comma),$(ARCH))))
+# These go into rules, which have no quoting.
+UNQUOTABLE := ` $$ ' " \ ; & | < > ( ) * ? \# : %
+$(foreach name,BUILD BIN ARCH BLOCKS,$(foreach sign,$(UNQUOTABLE),\
+  $(if $(findstring $(sign),$(value $(name))),$(error $(name) cannot hold the character $(sign)))))
+$(foreach name,BUILD BIN,$(if $(filter-out 1,$(words $($(name)))),\
+  $(error $(name) must be a folder's name with no space in it)))
+
+EXECUTABLES = $(foreach block,$(BLOCKS),$(BIN)/matmul$(if $(filter 1 2 3 4 5 6 7 8 9,$(block)),0)$(block))
+
+# Scripts that build on a user's behalf pass AS_BEFORE=1, so as not to undo an earlier NVCC=, ARCH=
+# or BLOCKS=. The executables record that choice.
+CHOSEN := $(foreach name,NVCC ARCH BLOCKS,$(if $(filter command environment,$(origin $(name))),$(name)))
+RECORD := $(firstword $(wildcard $(EXECUTABLES) $(BIN)/matmul[0-9][0-9]))
+EARLIER := $(if $(and $(AS_BEFORE),$(RECORD)),$(shell grep -aho 'matmul-choice:[[:print:]]*' $(RECORD) | cut -d: -f2-))
+$(foreach name,$(filter-out $(CHOSEN),NVCC ARCH BLOCKS),$(foreach setting,$(filter $(name)=%,$(EARLIER)),\
+  $(eval $(name) := $$(subst $$(comma), ,$$(setting:$(name)=%=%)))$(eval CHOSEN += $(name))))
+CHOICE := $(foreach name,$(sort $(CHOSEN)),$(name)=$(subst $(space),$(comma),$($(name))))
+EXISTING := $(wildcard $(EXECUTABLES))
 
 ifeq ($(origin NVCC),undefined)
   NVCC := $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
@@ -40,7 +52,7 @@ ifneq ($(NVCC),)
 
   # Capabilities as plain numbers. Machine code for 8.0 also runs on 8.6 and 8.9, and so on, so the
   # default is the first of each generation; 7.5 is first for CUDA 13.
-  KNOWN := $(shell $(NVCC) --list-gpu-code | sed -n 's/^sm_\([0-9]*\)$$/\1/p' | sort -n | awk '$$1 >= 50')
+  KNOWN := $(shell $(NVCC) --list-gpu-code | sed -n 's/^sm_\([0-9]*\)$$/\1/p' | sort -n | grep -v '^3')
   ifeq ($(filter-out all-major,$(ARCH)),)
     WANTED := $(firstword $(KNOWN)) $(filter %0,$(KNOWN))
   else ifeq ($(ARCH),native)

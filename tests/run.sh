@@ -4,13 +4,14 @@ set -uo pipefail
 
 usage() {
   cat <<'TEXT'
-Usage: tests/run.sh [unit] [gpu] [cli] [FILE.bats...]
+Usage: tests/run.sh [unit] [gpu] [cli] [slow] [FILE.bats...]
 
   unit   build/unit_tests
   gpu    build/gpu_tests and tests/gpu/*.sh; needs no bats, gnuplot or network
   cli    tests/cli/*.bats
+  slow   tests/slow/*.bats
 
-With no argument, all three. Installs and builds nothing: `make test` does that first.
+With no argument, the first three. Installs and builds nothing: `make test` does that first.
 BUILD names the build folder. The last line is "N passed, N failed, N skipped".
 TEXT
 }
@@ -35,12 +36,12 @@ add_failures() {
 
 run_googletest() {
   local name=$1 status timing=' \([0-9]+ ms\)$'
-  if [[ ! -x $BUILD/$name ]]; then
+  if [[ ! -x $BUILD_FOLDER/$name ]]; then
     failures+=("$name: not built (make ${name/_/-})")
     needed_tools+=(googletest)
     return
   fi
-  logged "$BUILD/$name" --gtest_color=no --gtest_print_time=1
+  logged "$BUILD_FOLDER/$name" --gtest_color=no --gtest_print_time=1
   status=$?
   passed=$((passed + $(count_lines "\[       OK \] .*$timing")))
   skipped=$((skipped + $(count_lines "\[  SKIPPED \] .*$timing")))
@@ -88,21 +89,23 @@ run_bats() {
 for suite in "$@"; do
   case $suite in
     -h | --help) usage && exit ;;
-    unit | gpu | cli) ;;
+    unit | gpu | cli | slow) ;;
     *)
       [[ $suite == *.bats && -f $suite ]] && continue
-      echo "run.sh: \"$suite\" is not unit, gpu, cli or a .bats file." >&2
+      echo "run.sh: \"$suite\" is not unit, gpu, cli, slow or a .bats file." >&2
       exit 2
       ;;
   esac
 done
 
-BUILD=${BUILD:-build}
-[[ $BUILD == /* ]] || BUILD=$root/$BUILD
-export BUILD
-eval "$(TOOLS_DIR=${TOOLS_DIR:-$BUILD/tools} "$root/scripts/tools.sh" --env)"
+# BUILD itself stays as it was given: make cannot take a checkout's whole path, which may hold spaces.
+BUILD_FOLDER=${BUILD:-build}
+[[ $BUILD_FOLDER == /* ]] || BUILD_FOLDER=$root/$BUILD_FOLDER
+eval "$(TOOLS_DIR=${TOOLS_DIR:-$BUILD_FOLDER/tools} "$root/scripts/tools.sh" --env)"
 # Tests that are about a locale set their own.
 unset "${!LC_@}"
+# The unit tests are built by now, and what other tests build is not for the sanitizers.
+unset SANITIZE
 export LANG=C.UTF-8
 log=$(mktemp) || exit
 trap 'rm -f "$log"' EXIT
@@ -114,7 +117,7 @@ for suite in "$@"; do
       run_googletest gpu_tests
       run_gpu_scripts
       ;;
-    cli) run_bats "$root"/tests/cli/*.bats ;;
+    cli | slow) run_bats "$root/tests/$suite"/*.bats ;;
     *) run_bats "$suite" ;;
   esac
 done

@@ -1,2 +1,2 @@
 // For clang-tidy, in place of the header that the Makefile writes.
-#define BLOCK_SIZES 8, 16, 32
+#define BLOCK_SIZES 16

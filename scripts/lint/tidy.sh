@@ -5,41 +5,27 @@ set -uo pipefail
 
 case ${1:---help} in -h | --help) echo "Usage: scripts/lint/tidy.sh FILE" && exit ;; esac
 file=$1
-flags=(-std=c++17 -I. -Ihomework -Wall -Wextra)
+flags=(-std=c++17 -I. -Ihomework -Iscripts/lint -Wall -Wextra)
 left_out=''
 
-# nvcc knows best where its headers are: toolkits and distributions differ.
-cuda_headers() {
-  "${NVCC-nvcc}" -M -x cu /dev/null 2>/dev/null | sed -n 's|^ *\(.*\)/cuda_runtime\.h.*|\1|p' | sed -n 1p
-}
-
 use_toolkit() {
-  local headers
-  headers=$(cuda_headers)
-  if [[ -z $headers ]]; then
-    echo "clang-tidy: $file is not checked, because there is no CUDA toolkit."
-    exit
-  fi
+  # nvcc knows best where its headers are: toolkits and distributions differ.
+  headers=$("${NVCC-nvcc}" -M -x cu /dev/null 2>/dev/null | sed -n 's|^ *\(.*\)/cuda_runtime\.h.*|\1|p' | sed -n 1p)
+  [[ -n $headers ]] || { echo "clang-tidy: $file is not checked, because there is no CUDA toolkit." && exit; }
   flags+=(-DWITH_CUDA -DWITH_SM_90A -isystem scripts/lint/cuda -isystem "$headers")
 }
 
-# What the Makefile defines for these files.
+# The -D flags are what the Makefile defines for these files.
+[[ $file != matmul.cu ]] || flags+=(-DBLOCK_SIZE=16)
 case $file in
-  matmul.cu) flags+=(-DBLOCK_SIZE=16) ;;
   src/harness/build_stamp.cpp) flags+=('-DREVISION=""' '-DBUILD_STAMP=""') ;;
-  src/harness/plain_copy.cu) flags+=(-Iscripts/lint -DKERNEL=shared '-DKERNEL_FILE="matmul.cu"' -DCOPY=emulated) ;;
-esac
-
-case $file in
-  src/harness/plain_copy.cu) flags+=(-x c++ -Isrc/emulator/include) ;;
+  src/harness/plain_copy.cu) flags+=(-x c++ -Isrc/emulator/include -DKERNEL=shared '-DKERNEL_FILE="matmul.cu"' -DCOPY=emulated) ;;
   *.cu)
     # clang-tidy 14 cannot parse the device headers of CUDA 12 or 13; scripts/lint/cuda stands in.
     use_toolkit
-    flags+=(-x cuda --cuda-host-only -nocudainc -nocudalib -Wno-unknown-cuda-version
-      -include cuda_runtime.h)
+    flags+=(-x cuda --cuda-host-only -nocudainc -nocudalib -Wno-unknown-cuda-version -include cuda_runtime.h)
     # These do not see what inline PTX reads and writes, nor that __half2 is plain bits.
-    left_out+=,-bugprone-infinite-loop,-clang-diagnostic-unused-private-field
-    left_out+=,-bugprone-undefined-memory-manipulation
+    left_out+=,-bugprone-infinite-loop,-clang-diagnostic-unused-private-field,-bugprone-undefined-memory-manipulation
     ;;
   src/gpu/* | tests/gpu/* | homework/driver/gpu.cpp) use_toolkit ;;
   *) flags+=(-Isrc/emulator/include) ;;

@@ -9,6 +9,7 @@
 #include "src/gpu/harness_kernels.h"
 #include "src/harness/device.h"
 #include "src/harness/slabs.h"
+#include "src/harness/trip.h"
 
 namespace gpu {
 namespace {
@@ -173,5 +174,12 @@ class GpuDevice final : public Device {
 }  // namespace
 
 std::unique_ptr<Device> open_device(const Card& card) { return std::make_unique<GpuDevice>(card); }
+
+TripTimes multiply_from_host(const KernelCode& code, const Operands& on_host) {
+  return with_type(on_host.type, [&](auto zero) {
+    using T = decltype(zero);
+    return multiply_on_gpu(code.function<T>(), code.tiling, on_host.as<T>());
+  });
+}
 
 }  // namespace gpu

@@ -21,8 +21,7 @@ std::string obstacle_to(const KernelCode& code, const Plan& plan) {
 
 bool Plan::by_hand() const {
   const Shape& shape = options.shapes.front();
-  return options.shapes.size() == 1 && !options.csv &&
-         std::max({shape.m, shape.n, shape.k}) <= LARGEST_BY_HAND;
+  return in_sentences() && std::max({shape.m, shape.n, shape.k}) <= LARGEST_BY_HAND;
 }
 
 Plan make_plan(const Options& options) {

@@ -17,6 +17,9 @@ struct Plan {
   bool emulated() const { return !card; }
   std::string device_name() const { return card ? file_name_of(card->name) : "CPU"; }
 
+  // Whether one size is reported, rather than a table or CSV.
+  bool in_sentences() const { return options.shapes.size() == 1 && !options.csv; }
+
   // Whether the matrices are small enough to print.
   bool by_hand() const;
   Fill fill() const { return options.fill.value_or(by_hand() ? Fill::digits : Fill::random); }

@@ -8,6 +8,7 @@
 #include "src/common/errors.h"
 #include "src/common/format.h"
 #include "src/common/sizes.h"
+#include "src/common/statistics.h"
 
 namespace {
 
@@ -167,7 +168,17 @@ class ReportPrinter final : public Printer {
     for (const Result& result : results) print_verdict(result);
     if (plan_.options.check_only) return;
 
-    std::printf("\nData transfer time = %s sec\n", seconds_text(matrices.time_transfers()).c_str());
+    std::vector<double> transfers;
+    for (const Result& result : results) {
+      if (!result.trip) continue;
+      const auto [copy_in, kernel, copy_back] = *result.trip;
+      std::printf("Trip of %s: copy in %.3g ms, multiply %.3g ms, copy back %.3g ms; C checked\n",
+                  plan_.names[result.kernel].c_str(), 1e3 * copy_in, 1e3 * kernel, 1e3 * copy_back);
+      transfers.push_back(copy_in + copy_back);
+    }
+    // With no trip through matmul.cu, the harness times the same copies on its own matrices.
+    const double transfer = transfers.empty() ? matrices.time_transfers() : median(transfers);
+    std::printf("\nData transfer time = %s sec\n", seconds_text(transfer).c_str());
     for (const Result& result : results) {
       if (!result.timing) continue;
       std::string title = plan_.names[result.kernel];

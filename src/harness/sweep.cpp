@@ -5,6 +5,7 @@
 #include "src/common/format.h"
 #include "src/common/notice.h"
 #include "src/common/sizes.h"
+#include "src/harness/trip.h"
 
 namespace {
 
@@ -12,6 +13,7 @@ class Sweep {
  public:
   Sweep(const Plan& plan, Device& device, Printer& printer)
       : plan_(plan),
+        device_(device),
         printer_(printer),
         matrices_(device, plan.options.type, plan.options.margins),
         results_of_points_(plan.kernels.size()) {
@@ -28,6 +30,7 @@ class Sweep {
     if (!plan_.emulated() && !plan_.options.check_only) load_kernels();
     for (const Shape& shape : plan_.options.shapes) measure(shape);
     for (std::size_t kernel = 0; kernel < series_.size(); ++kernel) settle(kernel);
+    if (plan_.in_sentences() && !plan_.emulated()) send_through_matmul_cu();
     printer_.finish(results_, matrices_);
     return std::all_of(results_.begin(), results_.end(),
                        [](const Result& result) { return result.verdict.right(); });
@@ -51,11 +54,10 @@ class Sweep {
                        plan_.emulated() || plan_.options.check_only);
     for (std::size_t kernel = 0; kernel < verdicts.size(); ++kernel) {
       const Verdict& verdict = verdicts[kernel];
-      results_.push_back({kernel, shape, verdict, {}});
+      results_.push_back({kernel, shape, verdict, {}, {}});
       note_slabs(kernel, shape);
       if (!verdict.right()) {
-        notice(format("%s is wrong at %s: %s", plan_.names[kernel].c_str(),
-                      size_text(shape).c_str(), verdict.fault.c_str()));
+        note_fault(results_.back());
       } else if (plan_.options.check_only) {
         continue;
       } else if (plan_.emulated()) {
@@ -89,7 +91,36 @@ class Sweep {
     }
   }
 
+  void send_through_matmul_cu() {
+    if (plan_.options.check_only) return;
+    matrices_.load(plan_.options.shapes.front(), plan_.fill());
+    matrices_.compute_reference();
+    for (Result& result : results_) {
+      if (!result.timing) continue;
+      const int count = result.timing->seconds > SLOW_LAUNCH_SECONDS ? 1 : 3;
+      const std::optional<Trip> trip = make_trips(
+          gpu::multiply_from_host, plan_.kernels[result.kernel], count, device_, matrices_);
+      if (!trip) continue;
+      if (trip->wrong_elements == 0) {
+        result.trip = trip->seconds;
+        continue;
+      }
+      result.timing.reset();
+      result.verdict.fault = format(
+          "%lld elements are wrong after the trip through multiply_on_gpu in matmul.cu.\n"
+          "They were right on matrices that stayed on the GPU, so look at the copies.",
+          static_cast<long long>(trip->wrong_elements));
+      note_fault(result);
+    }
+  }
+
+  void note_fault(const Result& result) const {
+    notice(format("%s is wrong at %s: %s", plan_.names[result.kernel].c_str(),
+                  size_text(result.shape).c_str(), result.verdict.fault.c_str()));
+  }
+
   const Plan& plan_;
+  Device& device_;
   Printer& printer_;
   Matrices matrices_;
   std::vector<Result> results_;

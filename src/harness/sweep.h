@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "src/checking/checking.h"
+#include "src/harness/lab.h"
 #include "src/harness/plan.h"
 
 // One kernel at one size.
@@ -13,7 +14,8 @@ struct Result {
   std::size_t kernel;  // its place in the plan
   Shape shape;
   Verdict verdict;
-  std::optional<Timing> timing;  // none for a wrong product, or with --check-only
+  std::optional<Timing> timing;   // none for a wrong product, or with --check-only
+  std::optional<TripTimes> trip;  // through matmul.cu, in a report of one size on a GPU
 };
 
 // Receives results as they come.

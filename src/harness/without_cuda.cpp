@@ -5,6 +5,7 @@
 #include "src/common/errors.h"
 #include "src/harness/device.h"
 #include "src/harness/gpu_failures.h"
+#include "src/harness/trip.h"
 
 namespace gpu {
 namespace {
@@ -25,6 +26,7 @@ std::optional<Card> select_card(std::optional<int> number) {
 KernelResources resources_of(const KernelCode& /*code*/, Type /*type*/) { refuse(); }
 std::unique_ptr<Device> open_device(const Card& /*card*/) { refuse(); }
 std::string obstacle_to(const KernelCode& /*code*/, Type /*type*/) { refuse(); }
+TripTimes multiply_from_host(const KernelCode& /*code*/, const Operands& /*on_host*/) { refuse(); }
 std::vector<std::string> disturbances() { refuse(); }
 std::string toolkit_version() { return "none"; }
 

@@ -8,9 +8,20 @@ JOBS=-j$(getconf _NPROCESSORS_ONLN)
 # The copy gets no choice of toolkit from the make that runs the tests.
 unset NVCC ARCH BUILD BIN MATMUL_BIN
 
+# With the objects that g++ made, which spares minutes: make still judges whether they are fresh.
 copy_sources() {
   mkdir -p "$1"
   cp -Rp "$ROOT"/{Makefile,matmul.cu,homework,kernels,make,experiments,scripts,src} "$1/"
+  lend_objects "$1"
+}
+
+lend_objects() {
+  local objects
+  # shellcheck disable=SC2016  # for make to expand
+  objects=$(make -s -C "$ROOT" NVCC= --eval 'objects: ; @echo $(HOST_OBJ)' objects)
+  [[ -d $ROOT/$objects ]] || return 0
+  mkdir -p "$1/build"
+  cp -Rp "$ROOT/$objects" "$1/build/"
 }
 
 # Takes nvcc off the PATH, and out of the usual place where the copy in this folder would look.

@@ -10,7 +10,7 @@ setup() {
   make_bare_machine
   project="$BATS_TEST_TMPDIR/a project"
   mkdir -p "$project/scripts"
-  cp "$ROOT"/scripts/{lab,tools}.sh "$project/scripts/"
+  cp "$ROOT"/scripts/{lab.sh,tools.sh,tools.txt} "$project/scripts/"
   mock make
   mock apt-get
   mock_file "$project/collect_data.sh" ''

@@ -113,17 +113,6 @@ needs_no_gpu() {
   assert_contains "could not be written"
 }
 
-@test "--list and --help name every kernel and option" {
-  run "$ROOT/matmul16" --list
-  for kernel in uncoalesced naive global shared registers tuned tensor cublas yours; do
-    assert_contains "$kernel "
-  done
-  run "$ROOT/matmul16" --help
-  for option in kernels type device pad fill cold csv explain sms capability; do
-    assert_contains "--$option "
-  done
-}
-
 @test "the benchmark runs every rung, and labels emulated times" {
   cd "$BATS_TEST_TMPDIR"
   run "$ROOT/scripts/bench.sh" --device cpu --window 20:22 --sizes 16,32

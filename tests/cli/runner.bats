@@ -9,7 +9,7 @@ setup() {
   make_bare_machine
   project="$BATS_TEST_TMPDIR/a project"
   mkdir -p "$project"/{scripts,tests/cli}
-  cp "$ROOT/scripts/tools.sh" "$project/scripts/"
+  cp "$ROOT"/scripts/tools.{sh,txt} "$project/scripts/"
   cp "$ROOT/tests/run.sh" "$project/tests/"
   touch "$project/tests/cli/only.bats"
   mock gnuplot

@@ -17,6 +17,7 @@ expect() {
 time_line=$("$bin/matmul16" 1000 | grep Global | awk '{print $5}')
 [[ $time_line =~ ^0\.[0-9]+$ ]] || fail "a course's script would read the time as: $time_line"
 
+expect 0 "Trip of shared: copy in" "$bin/matmul16" 100x300x200 --pad 7 --type double
 expect 1 "float's 24 bits" "$bin/matmul08" 1x1x20000000 --fill ones --kernels global --check-only
 expect 0 "limit is 65535" "$bin/matmul08" 600000x1x1
 expect 1 "there is no GPU 255" "$bin/matmul16" --device 255

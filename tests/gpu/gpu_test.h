@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "src/harness/blocks.h"
 #include "src/harness/kernel_table.h"
 #include "tests/support/products.h"
 
@@ -22,7 +23,7 @@ class OnGpu : public testing::Test {
   static std::vector<KernelCode> every_kernel(Type type) {
     std::vector<KernelCode> kernels;
     for (const Kernel& kernel : kernel_table()) {
-      for (const int block : {8, 16, 32}) {
+      for (const int block : block_sizes()) {
         const KernelCode code = kernel.gpu(block);
         if (code.obstacle == nullptr || code.obstacle(type).empty()) kernels.push_back(code);
         if (code.own_tiles) break;

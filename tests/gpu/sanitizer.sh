@@ -9,21 +9,28 @@ if ! sanitizer=$(PATH=$PATH:/usr/local/cuda/bin command -v compute-sanitizer); t
   exit 77
 fi
 
-# sanitize TOOL BLOCK KERNELS ARGUMENT...
+# sanitize TOOL EXECUTABLE KERNELS ARGUMENT...
 sanitize() {
   "$sanitizer" --tool "$1" --error-exitcode 9 \
-    "$bin/matmul$2" --kernels "$3" --check-only --no-margins "${@:4}" || fail "$* is not clean"
+    "$2" --kernels "$3" --check-only --no-margins "${@:4}" || fail "$* is not clean"
 }
 
-by_block=uncoalesced,naive,global,shared,yours
+# kernels PATTERN: those of the kernel table whose NAME:block or NAME:auto matches, but for cuBLAS.
+kernels() {
+  "$program" --describe --kernels all | sed -n 's/^kernels: //p' | tr ' ' '\n' |
+    grep -- "$1" | cut -d: -f1 | grep -vx cublas | paste -sd,
+}
+
+program=$bin/matmul16
 for type in float double int; do
-  sanitize memcheck 16 "$by_block,registers,tuned,tensor" --type "$type" 1 33 101x259x77 333x259x517
-  sanitize racecheck 16 shared,registers,tuned,tensor --type "$type" 33 257x259x261
+  sanitize memcheck "$program" "$(kernels :)" --type "$type" 1 33 101x259x77 333x259x517
+  sanitize racecheck "$program" "$(kernels :)" --type "$type" 33 257x259x261
 done
-for block in 08 32; do
-  sanitize memcheck "$block" "$by_block" 1 7 33 101x259x77
-  sanitize racecheck "$block" shared 7 33 101x59x77
+for executable in "$bin"/matmul[0-9][0-9]; do
+  [[ $executable != "$program" ]] || continue
+  sanitize memcheck "$executable" "$(kernels :block)" 1 7 33 101x259x77
+  sanitize racecheck "$executable" "$(kernels :block)" 7 33 101x59x77
 done
 # More tiles than the card holds at once, and a product that the guard hands to tuned.
-sanitize memcheck 16 tuned,tensor 2311x2305x301 --pad 3
-sanitize memcheck 16 tensor 333x259x517 --fill nonfinite
+sanitize memcheck "$program" tuned,tensor 2311x2305x301 --pad 3
+sanitize memcheck "$program" tensor 333x259x517 --fill nonfinite

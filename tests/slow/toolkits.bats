@@ -1,9 +1,9 @@
 #!/usr/bin/env bats
 # Older compilers: CUDA 12.0 for the Quadro K620 (5.0), the P400 (6.1) and the H100 (9.0), and
-# GCC 9.4. `make test` gets both from conda-forge.
+# GCC 9.4. `make test-all` gets both from conda-forge.
 
 load ../helpers
-load build_helpers
+load ../cli/build_helpers
 
 with_cuda12() { make "$JOBS" NVCC="$CUDA12_NVCC" ARCH="50 61 90" "$@"; }
 

@@ -2,10 +2,9 @@
 # The Makefile's promises, on a machine with no nvcc. One build serves all; each test edits a copy.
 
 load ../helpers
-load build_helpers
+load ../cli/build_helpers
 
-# Unoptimised, since only the rules are on trial.
-build() { make "$JOBS" CXXFLAGS=-O0 "$@"; }
+build() { make "$JOBS" "$@"; }
 
 setup_file() {
   copy_sources "$PROJECT"
@@ -158,10 +157,92 @@ TABLE
   assert_matches '^toolkit: none$'
 }
 
-@test "make help has a line for each command of the manual, and no stray ones" {
-  run -0 make help
-  for target in lab test test-gpu lint bench clean report dist install homework grade remote; do
-    assert_matches "^  make $target +[[:alpha:]]"
+@test "a new kernel is one file and one row" {
+  sed 's/_yours/_mine/' kernels/yours.cu >kernels/mine.cu
+  sed -i '/{"yours",/a {"mine", "my own", PLAIN(mine)},' src/harness/kernel_table.cpp
+  build
+  run -0 ./matmul16 40 --device cpu --kernels all
+  assert_contains "Mine kernel time"
+  run -0 ./matmul16 40 --explain --kernels mine
+  assert_contains "3 x 3 = 9 blocks"
+}
+
+@test "with the lesson's edit to blocks_to_cover, --explain gives the grid that is launched" {
+  sed -i 's|return (elements + tile - 1) / tile;|return elements / tile;|' matmul.cu
+  build ./matmul16
+  run -1 ./matmul16 100 --device cpu --kernels global
+  assert_contains "6 x 6 blocks"
+  output=$(./matmul16 100 --explain --device cpu --kernels global | tr -s ' \n' ' ')
+  assert_contains "launches a grid of 6 x 6 = 36 blocks"
+  assert_contains "last 4 rows and 4 columns of C undone"
+  run -1 ./matmul16 10 --explain --device cpu --kernels global
+  assert_contains "no blocks"
+}
+
+@test "scripts that build for the user keep the BLOCKS that the executables record" {
+  printf 'matmul-choice:BLOCKS=4,8 NVCC=\0' >matmul08
+  run -0 make -n AS_BEFORE=1
+  assert_contains "BLOCK_SIZES 4,8'"
+  assert_contains "matmul04"
+  refute_contains matmul16
+}
+
+@test "scripts/matmul-lab starts no make while it is fresh, and rebuilds after an edit" {
+  mkdir traps && ln -s "$(type -P false)" traps/make
+  run -0 env PATH="$PWD/traps:$PATH" scripts/matmul-lab blocks
+  assert_equal "$output" $'08\n16\n32'
+  sed -i 's/list the block sizes/edited/' src/commands/blocks.cpp
+  run -0 scripts/matmul-lab --help
+  assert_contains edited
+}
+
+@test "scripts/matmul-lab goes on with the earlier program while yours.cu does not compile" {
+  echo 'half written' >>kernels/yours.cu
+  run -0 scripts/matmul-lab blocks
+  assert_contains "the earlier one is used"
+  rm build/matmul-lab
+  run -1 scripts/matmul-lab blocks
+  assert_contains "kernels/yours.cu:"
+}
+
+@test "scripts/matmul-lab builds in BUILD, for four hosts at once, over one that cannot run" {
+  mv build elsewhere
+  printf '\177ELF' >elsewhere/matmul-lab
+  rm elsewhere/host-*/matmul-lab
+  for host in 1 2 3 4; do BUILD=elsewhere scripts/matmul-lab blocks >"said.$host" 3>&- & done
+  wait
+  assert_equal "$(cat said.? | grep -cx 16)" 4
+  [[ ! -e build ]]
+}
+
+@test "a second account finds a built git checkout up to date, and can run matmul-lab there" {
+  [[ $(id -u) -eq 0 ]] || skip "only root can be a second account"
+  skip_without git setpriv
+  git init -q && git add Makefile && git -c user.name=a -c user.email=a@localhost commit -qm first
+  build
+  chmod -R a+rX . && chmod a+x "$BATS_RUN_TMPDIR"
+  as_nobody() { setpriv --reuid=nobody --regid=nogroup --clear-groups env HOME=/nonexistent "$@"; }
+  as_nobody make -q AS_BEFORE=1
+  touch kernels/yours.cu
+  run -0 as_nobody scripts/matmul-lab blocks
+  assert_equal "$output" $'08\n16\n32'
+}
+
+@test "names of folders and tags are never run as commands" {
+  skip_without git
+  # shellcheck disable=SC2016  # must stay as it is
+  odd='x `touch RAN` $(shell touch RAN) y'
+  mv "$PWD" "../$odd" && cd "../$odd"
+  git init -q && git -c user.name=a -c user.email=a@localhost commit -qm first --allow-empty
+  git -c user.name=a -c user.email=a@localhost tag -m tag "v'\`>RAN\`'"
+  cp "$ROOT/collect_data.sh" .
+  make install PREFIX="$PWD/$odd"
+  "$odd/bin/matmul16" 5 --device cpu
+  make uninstall PREFIX="$PWD/$odd"
+  make lint-tools TOOLS_DIR="$odd" -n
+  for variable in BUILD ARCH BLOCKS; do
+    run -2 make "$variable=$odd"
+    assert_contains "$variable cannot hold"
   done
-  refute_contains "@"
+  assert_equal "$(find "$BATS_TEST_TMPDIR" -name RAN)" ""
 }

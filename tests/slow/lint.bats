@@ -6,7 +6,7 @@ load ../helpers
 setup() {
   cd "$BATS_TEST_TMPDIR" || return
   mkdir scripts page
-  cp -R "$ROOT"/scripts/{lint,lint.sh,tools.sh} scripts/
+  cp -R "$ROOT"/scripts/{lint,lint.sh,tools.sh,tools.txt} scripts/
   cp "$ROOT"/.clang-{format,tidy} .
 }
 

@@ -1,7 +1,8 @@
 #!/usr/bin/env bats
-# make dist and make install, as an instructor uses them. The builds are CPU-only and unoptimised.
+# make dist and make install, as an instructor uses them. The builds are CPU-only.
 
 load ../helpers
+load ../cli/build_helpers
 
 setup_file() {
   make -s -C "$ROOT" dist NVCC= BUILD="$BATS_FILE_TMPDIR"
@@ -10,12 +11,14 @@ setup_file() {
 setup() {
   cd "$BATS_TEST_TMPDIR" || return
   tarball=$BATS_FILE_TMPDIR/matmul-lab.tar.gz
-  unset MATMUL_BIN
+  programs=("$ROOT"/{build/matmul-lab,matmul16})
 }
 
 # install_and_remove SOURCE PREFIX
 install_and_remove() {
-  (umask 077 && make -s -j2 -C "$1" install NVCC= CXXFLAGS=-O0 PREFIX="$2" >/dev/null)
+  lend_objects "$1"
+  find "$1" -path "$1/build/*" -exec touch -d "$(date -Ins)" {} +
+  (umask 077 && make -s -j2 -C "$1" install NVCC= PREFIX="$2" >/dev/null)
   rm -rf "$1"
 }
 
@@ -72,6 +75,7 @@ use_installed_lab() {
 @test "installed from a clone by git URL, and then moved, they do the same" {
   [[ -e $ROOT/.git ]] || skip 'this is not a git checkout'
   git clone --quiet "file://$ROOT" clone
+  [[ -z $(git -C "$ROOT" status --porcelain) ]] || skip 'the objects at hand are not those of a commit'
   local revision && revision=$(git -C clone describe --always)
   install_and_remove clone "$PWD/prefix"
   mv prefix moved
@@ -81,9 +85,9 @@ use_installed_lab() {
 @test "installing again drops files of the earlier copy, and uninstall leaves other programs alone" {
   mkdir -p prefix/bin
   touch prefix/bin/other
-  "$ROOT/scripts/package.sh" install prefix "$ROOT"
+  "$ROOT/scripts/package.sh" install prefix "${programs[@]}"
   touch prefix/lib/matmul-lab/stale
-  HOME=$PWD "$ROOT/scripts/package.sh" install \~/prefix "$ROOT"
+  HOME=$PWD "$ROOT/scripts/package.sh" install \~/prefix "${programs[@]}"
   [[ ! -e prefix/lib/matmul-lab/stale && -x prefix/bin/matmul-collect ]]
   make -s -C "$ROOT" uninstall NVCC= DESTDIR="$PWD" PREFIX=/prefix
   assert_equal "$(find prefix -mindepth 2)" prefix/bin/other
@@ -91,7 +95,7 @@ use_installed_lab() {
 
 @test "a prefix that cannot be written is refused with the cure" {
   touch file
-  run "$ROOT/scripts/package.sh" install file/prefix "$ROOT"
+  run "$ROOT/scripts/package.sh" install file/prefix "${programs[@]}"
   assert_status 1
   assert_contains 'Name a folder of your own'
 }
