@@ -23,7 +23,7 @@ CHOSEN := $(foreach name,NVCC ARCH BLOCKS,$(if $(filter command environment,$(or
 RECORD := $(firstword $(wildcard $(EXECUTABLES) $(BIN)/matmul[0-9][0-9]))
 EARLIER := $(if $(and $(AS_BEFORE),$(RECORD)),$(shell grep -aho 'matmul-choice:[[:print:]]*' $(RECORD) | cut -d: -f2-))
 $(foreach name,$(filter-out $(CHOSEN),NVCC ARCH BLOCKS),$(foreach setting,$(filter $(name)=%,$(EARLIER)),\
-  $(eval $(name) := $$(subst $$(comma), ,$$(setting:$(name)=%=%)))$(eval CHOSEN += $(name))))
+  $(eval $(name) := $$(subst $$(comma), ,$$(patsubst $(name)=%,%,$$(setting))))$(eval CHOSEN += $(name))))
 CHOICE := $(foreach name,$(sort $(CHOSEN)),$(name)=$(subst $(space),$(comma),$($(name))))
 EXISTING := $(wildcard $(EXECUTABLES))
 

@@ -12,7 +12,7 @@ replay() {
   done < <(sed -n 's/^\$ //p' "$ROOT/tests/released/executables.txt") |
     sed -E -e 's/[0-9]\.[0-9]{6}e-[0-9]+(,0\.0+,1),[0-9.e+-]+/TIME\1,RATE/' \
       -e 's/0\.[0-9]{6,}/TIME/g; s/ +TIME/ TIME/g; s/(Speedup =|TIME) +[0-9]+\.[0-9]{2}$/\1 RATIO/' \
-      -e 's/^(toolkit|revision): .*/\1: ANY/'
+      -e 's/[0-9]\.[0-9]+e-[0-9]+/SMALL/; s/^(toolkit|revision): .*/\1: ANY/'
 }
 
 @test "every line that the executables printed is still printed, in its order" {

@@ -181,10 +181,9 @@ TABLE
 
 @test "scripts that build for the user keep the BLOCKS that the executables record" {
   printf 'matmul-choice:BLOCKS=4,8 NVCC=\0' >matmul08
-  run -0 make -n AS_BEFORE=1
-  assert_contains "BLOCK_SIZES 4,8'"
-  assert_contains "matmul04"
-  refute_contains matmul16
+  # shellcheck disable=SC2016  # for make to expand
+  run -0 make -s AS_BEFORE=1 --eval 'show: ; @echo $(EXECUTABLES) $(CHOICE)' show
+  assert_equal "$output" "./matmul04 ./matmul08 BLOCKS=4,8 NVCC="
 }
 
 @test "scripts/matmul-lab starts no make while it is fresh, and rebuilds after an edit" {
