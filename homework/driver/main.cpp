@@ -15,8 +15,8 @@
 
 namespace homework {
 
-// Compiled together with the solution: see scripts/homework/wrap.sh.
-extern const char* const SOLUTION_FILE;
+// Compiled together with the solution: see homework/grader/builder.cpp.
+extern const char* SOLUTION_FILE;
 
 namespace {
 

@@ -35,12 +35,12 @@ pack_sources() {
       [[ ! -f $header ]] || cp -- "$header" "$scratch/submitted/" || return
     done
   fi
-  tar -czf "$scratch/files.tar.gz" Makefile matmul.cu homework kernels scripts src "${outside[@]}"
+  tar -czf "$scratch/files.tar.gz" Makefile matmul.cu homework kernels make scripts src "${outside[@]}"
 }
 
 pack_program() {
   "${MAKE:-make}" --no-print-directory homework SOLUTION="$solution" &&
-    tar -czf "$scratch/files.tar.gz" scripts/homework -C "${BUILD:-build}" ./homework ./homework-files
+    tar -czf "$scratch/files.tar.gz" -C "${BUILD:-build}" ./homework{,-files,-grader}
 }
 
 # run_there COMMAND: among the packed files. The request goes through standard input, which ssh does
@@ -79,9 +79,9 @@ mkdir -p "${RESULT%/*}" && partial=$(mktemp "$RESULT.XXXXXX") || exit 1
 
 pack_sources || exit 1
 make_there="make -s $(quoted SOLUTION="$sent_solution" ${REMOTE_NVCC+NVCC="$REMOTE_NVCC"})"
-grade="scripts/homework/grade.sh ${*:+$(quoted "$@")}"
+grade="homework-grader grade ${*:+$(quoted "$@")}"
 run_there "$make_there homework-compiler >/dev/null 2>&1 || exit $CANNOT_COMPILE
-  $make_there -j4 homework && $grade build/homework"
+  $make_there -j4 homework && build/$grade build/homework"
 status=$?
 
 if [[ $status -eq $CANNOT_COMPILE ]]; then
@@ -89,7 +89,7 @@ if [[ $status -eq $CANNOT_COMPILE ]]; then
     die 1 "neither $host nor this machine has nvcc and make. If $host has, add REMOTE_NVCC=PATH."
   echo "$host lacks nvcc or make, so the program is built here."
   pack_program || exit 1
-  run_there "$grade --generator ./homework-files ./homework"
+  run_there "./$grade ./homework"
   status=$?
 fi
 

@@ -6,9 +6,7 @@ set -uo pipefail
 source "$(dirname "$0")/support.bash"
 build=${BUILD:-$root/build}
 
-grade() {
-  "$root/scripts/homework/grade.sh" --generator "$build/homework-files" "$@"
-}
+grade() { "$build/homework-grader" grade "$@"; }
 
 status=0
 for source in "$root"/homework/*.cu; do

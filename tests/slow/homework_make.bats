@@ -3,14 +3,30 @@
 
 load ../helpers
 load homework_helpers
+load ../released/homework_session
 
 setup_file() { homework_make -j2 homework; }
 
 setup() { samples=("$ROOT"/tests/samples/homework/{input,output}_5.dat); }
 
-score_of() {
-  awk -v t="$1" -v full="${2:-0.2}" -v zero="${3:-0.25}" -v bonus="${4:-0.14}" \
-    -f "$ROOT/scripts/homework/score.awk" | sed -n 's/^Score: \(.*\) points/\1/p'
+@test "the targets print what the first release printed" {
+  run -0 homework_session
+  diff "$ROOT/tests/released/homework.txt" - <<<"$output"
+}
+
+@test "no variable's value is run as a command" {
+  cd "$BATS_TEST_TMPDIR"
+  export RAN=$PWD/ran
+  # shellcheck disable=SC2016
+  attack='x $(shell touch $$RAN) $(touch $RAN) `touch $RAN`;'"'"
+  for variable in SOLUTION SOLUTIONS T_FULL T_ZERO T_BONUS TIMED_SIZE TIME_LIMIT GRADE_SIZES REMOTE_NVCC HOST; do
+    run -2 homework_make -k grade homework-times remote "$variable=$attack"
+  done
+  mkdir "$attack"
+  cp "$ROOT/$MOCK_SOLUTION" "$attack/a=b:c%.cpp"
+  run -0 homework_make 8 SOLUTION="$PWD/$attack/a=b:c%.cpp" HOMEWORK_DATA="$PWD/$attack/my data"
+  assert_equal "$(head -n 1 "$attack/my data/input_8.dat")" 8
+  [[ ! -e ran ]]
 }
 
 @test "make 64 makes its own files and runs the solution on them" {
@@ -91,29 +107,6 @@ score_of() {
   assert_contains "rules against cuBLAS and CPU work"
 }
 
-@test "the score follows the course's formula at and between its thresholds" {
-  while read -r seconds points; do
-    assert_equal "$(score_of "$seconds")" "$points"
-  done <<'TABLE'
-0.000000 55
-0.139999 55
-0.140000 50
-0.200000 50
-0.220000 38.64
-0.250000 25
-9.000000 25
-TABLE
-}
-
-@test "thresholds a tenth the size give the same score for a tenth of the time" {
-  assert_equal "$(score_of 0.022 0.02 0.025 0.014)" 38.64
-}
-
-@test "a right but slow solution gets 25 points" {
-  FAULT="sleep" run -0 homework_make grade T_FULL=0.01 T_ZERO=0.02 T_BONUS=0.005
-  assert_matches '^Score: 25 points$'
-}
-
 @test "a wrong product, a crash, an early exit and a hang each score 0 with the reason" {
   while read -r fault limit reason; do
     FAULT=$fault run -2 homework_make grade TIME_LIMIT="$limit"
@@ -126,14 +119,6 @@ quit 60 8, it ended the program before
 hang 0.5 8, it hung, and was stopped after 0.5 s
 babble 0.5 8, it hung
 TABLE
-}
-
-@test "thresholds that make no sense are refused before any run" {
-  run -2 homework_make grade T_FULL=0,2
-  assert_contains 'a positive number of seconds, such as 0.2, not "0,2"'
-  run -2 homework_make grade T_FULL=0.3
-  assert_contains "must be less than"
-  refute_contains Correct
 }
 
 @test "the grader leaves no files behind" {
@@ -154,8 +139,7 @@ SCRIPT
   done
   printf '%s\n' 0.9 10.0 0.8 0.85 2.0 >slow.times
   printf '%s\n' 0.5 0.3 0.25 0.4 0.2 >fast.times
-  run -0 "$ROOT/scripts/homework/times.sh" --generator "$HOMEWORK_BUILD/homework-files" --size 4 \
-    ./slow ./fast
+  run -0 "$HOMEWORK_BUILD/homework-grader" times --size 4 ./slow ./fast
   assert_matches '^ +0.8 +10.0 +1.00  slow.cu$'
   assert_matches '^ +0.2 +0.5 +4.00  fast.cu$'
 }

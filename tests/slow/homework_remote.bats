@@ -2,8 +2,8 @@
 # make remote, against a real sshd. The other side always builds in an empty folder of its own.
 
 load ../helpers
-load collect_helpers
-load collect_servers
+load ../cli/collect_helpers
+load ../cli/collect_servers
 load homework_helpers
 
 setup_file() { start_sshd_if_possible; }
@@ -17,7 +17,7 @@ setup() {
   mkdir "$remote_tmp" "$BATS_TEST_TMPDIR/a project"
   echo "export TMPDIR='$remote_tmp'" >"$LAB/lab1.rc"
   cd "$BATS_TEST_TMPDIR/a project" || return
-  cp -R "$ROOT"/{Makefile,matmul.cu,homework,kernels,scripts,src} .
+  cp -R "$ROOT"/{Makefile,matmul.cu,homework,kernels,make,scripts,src} .
   cp "$ROOT/$MOCK_SOLUTION" "my work.cpp"
   remote=(make -s remote REMOTE_NVCC= SOLUTION="my work.cpp" GRADE_SIZES='8 9' TIMED_SIZE=16)
 }

@@ -1,0 +1,33 @@
+// The grader's command line.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace homework {
+
+// A positive time, which is printed as the user wrote it.
+struct Seconds {
+  std::string text;
+  operator double() const { return std::stod(text); }
+};
+
+// All points for speed, none of them, and the bonus.
+struct Thresholds {
+  Seconds full{"0.2"}, zero{"0.25"}, bonus{"0.14"};
+};
+
+struct Options {
+  std::vector<int> sizes;
+  int timed_size = 4096;
+  Thresholds thresholds;
+  Seconds time_limit{"60"};
+  std::string generator;
+  std::vector<std::string> solutions, programs;
+  std::string output;
+};
+
+// Throws UsageError.
+Options parse_options(const std::vector<std::string>& words);
+
+}  // namespace homework
