@@ -1,58 +1,71 @@
 #!/usr/bin/env bash
-# Sweeps the matrix size with matmul08, matmul16 and matmul32, tees the results to the terminal
-# and a log, and splits the log into one data file for each kernel and block size.
+# Sweeps the matrix size with matmul08, matmul16 and matmul32, tees the results to a log and the
+# terminal, and splits the log into one data file for each kernel and block size.
 # See --help and docs/collecting.md.
-set -euo pipefail
-
-# Numbers are read and written with a decimal point, and [a-z] means just those letters.
-export LC_ALL=C
+#
+# "step NAME" runs a piece of bookkeeping in build/matmul-lab (src/commands/collect.cpp).
+set -euo pipefail # without pipefail, "| tee" would hide a failure
 
 root=$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]}")")
-parts=$root/scripts/collect
-bin=${MATMUL_BIN:-$root}
-
-# shellcheck source=scripts/collect/messages.sh
-source "$parts/messages.sh"
-# shellcheck source=scripts/collect/options.sh
-source "$parts/options.sh"
 # shellcheck source=scripts/collect/setup.sh
-source "$parts/setup.sh"
-# shellcheck source=scripts/collect/connection.sh
-source "$parts/connection.sh"
-# shellcheck source=scripts/collect/log.sh
-source "$parts/log.sh"
-# shellcheck source=scripts/collect/sweep.sh
-source "$parts/sweep.sh"
-# shellcheck source=scripts/collect/resume.sh
-source "$parts/resume.sh"
-# shellcheck source=scripts/collect/split.sh
-source "$parts/split.sh"
-# shellcheck source=scripts/collect/fan_out.sh
-source "$parts/fan_out.sh"
-# shellcheck source=scripts/collect/slurm.sh
-source "$parts/slurm.sh"
+source "$root/scripts/collect/setup.sh"
 
-parse_options "$@"
-open_data_folder
+# run PROGRAM ARGUMENT...: for --hosts and --slurm, remote.sh replaces this one function.
+run() {
+  exec "$bin/$1" "${@:2}" 2>&1
+}
 
+# The whole experiment. By default the first turn of the loop runs:
+#   matmul08 1580:1620 --kernels global,shared --type float --device 0 --csv --live
+measure() {
+  for program in "${programs[@]}"; do
+    if [[ ${sizes[$program]} ]]; then # --resume may leave a program nothing to do
+      command="$program ${sizes[$program]} --kernels ${kernels[$program]} $settings --csv --live"
+      echo "# run: $command"
+      # shellcheck disable=SC2086 # the command is split into words on purpose
+      run $command | step mark-notes || {
+        echo "# failed: $program, status $?"
+        return
+      }
+    fi
+    echo "# finished: $program"
+  done
+}
+
+sweep() {
+  # The program that runs the kernels names the GPU, since nvidia-smi numbers GPUs differently.
+  local description status=0
+  description=$(run "${programs[0]}" --describe "${options[@]}") || status=$?
+
+  # Writes the log's header, and sets log, sizes, kernels and settings.
+  set_from open-log "$description" "$status" "$host" "$node" "$(checksum_of_kernels)"
+
+  if [[ $finished == no ]]; then
+    # tee outlasts an interruption, so that every point which you have seen is in the log.
+    measure | (trap '' TERM && tee --append --output-error=exit "$log") | step show "$log" ||
+      fail "$full_disk"
+    step check-log "$log"
+    echo '# complete: yes' >>"$log" || fail "$full_disk"
+    finished=yes
+  fi
+
+  # Writes data/Global.<GPU>.08 and the rest: size in column 1, seconds in column 2.
+  step split "$log"
+}
+
+read_options "$@"
 case $mode in
-  split)
-    split_log "$log_to_split"
-    ;;
   local)
     build_executables
-    sweep local bash -c "$agent_loader"
+    start_job sweep
+    wait_for_jobs
     ;;
-  hosts)
-    build_executables
-    fan_out sweep_over_ssh "${hosts[@]}"
+  split)
+    step split
     ;;
-  slurm)
-    find_gpu_types
-    build_executables
-    fan_out sweep_in_slurm_job "${gpu_types[@]}"
+  hosts | slurm)
+    # shellcheck source=scripts/collect/remote.sh
+    source "$root/scripts/collect/remote.sh"
+    sweep_every_target
     ;;
 esac
-
-print_plot_commands
-((failed_targets == 0))

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# The collector's hands on the machine that has the GPU: this one, an ssh host or a Slurm job.
-# connection.sh sends this text to a Bash there, so nothing need be installed or shared.
+# The collector's hands on the machine that has the GPU: an ssh host or a Slurm job.
+# remote.sh sends this text to a Bash there, so nothing need be installed or shared.
 #
 # Each request is one line on standard input, and its reply ends with a line "@done STATUS":
 #   look CHECKSUM FILE...   are these the files in the folder named on the next line?
@@ -22,7 +22,6 @@ look() {
   local expected=$1
   shift
   IFS= read -r folder
-  [[ $expected == any ]] && return
   [[ $(cd -- "$folder" 2>/dev/null && cat -- "$@" 2>/dev/null | cksum | tr ' ' -) == "$expected" ]]
 }
 

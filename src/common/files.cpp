@@ -104,7 +104,10 @@ bool is_same_file(const std::string& a, const std::string& b) {
   return fs::equivalent(a, b, ignored);
 }
 
-std::string absolute_path(const std::string& path) { return fs::absolute(path); }
+std::string absolute_path(const std::string& path) {
+  std::error_code nameless;  // the current folder may be on a mount that this process cannot see
+  return is_same_file(fs::current_path(nameless), ".") ? fs::absolute(path).string() : path;
+}
 
 std::string base_name(const std::string& path) { return path.substr(path.rfind('/') + 1); }
 

@@ -40,6 +40,7 @@ class ScratchFolder {
   ScratchFolder& operator=(const ScratchFolder&) = delete;
 
   const std::string& path() const { return path_; }
+  std::string letters() const { return path_.substr(path_.size() - 6); }  // its random ones
   std::string operator/(const std::string& name) const { return path_ + "/" + name; }
 
  private:

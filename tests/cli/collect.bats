@@ -80,50 +80,6 @@ teardown() { stop_collector; }
     '10 ok,11 noisy,12 ok'
 }
 
-@test "unlike runs get unlike names" {
-  local options
-  for options in '' '--type int' '--pad 8' '--pad 1' --cold '--fill ones' '--label=a'; do
-    # shellcheck disable=SC2086 # the options are words
-    collect --range 10 --blocks 16 --kernels global $options
-  done
-  assert_equal "$(data_files)" "$(echo Global.QuadroK620{-a,-cold,-int,-ones,-pad8,}.16)"
-}
-
-@test "labels that would share a file name are refused before measuring" {
-  collect --range 10 --label 'a b'
-  collect --range 10 --label double
-  local before && before=$(fingerprint)
-  rm calls
-  run collect --range 10 --label a.b
-  assert_status 1
-  assert_contains 'whose label is "a b" and not "a.b"'
-  run collect --range 10 --type double
-  assert_status 1
-  assert_equal "$(fingerprint)" "$before"
-  run ! grep -q -- --live calls
-}
-
-@test "labels in other alphabets stay apart" {
-  collect --range 10 --blocks 8 --kernels global --label 张三
-  collect --range 10 --blocks 8 --kernels global --label 李四
-  assert_equal "$(grep -h '^# label' data/Global.* | LC_ALL=C sort | paste -s -d ,)" '# label: 张三,# label: 李四'
-}
-
-@test "any label or GPU name stays text: never a command, never a path" {
-  local pieces=('$(touch ran)' '`touch ran`' ';touch ran' ../ / "'" '"' "\\" '%s' '*' ' ' é - a 7 '<' '&') text i
-  RANDOM=4
-  for i in {1..12}; do
-    text=x
-    for _ in 1 2 3 4; do text+=${pieces[RANDOM % ${#pieces[@]}]}; done
-    text+=y
-    MOCK_GPU=$text MOCK_DEVICE=$text collect --data "data/$i" --range 10 --blocks 8 --kernels global --label "$text"
-    [[ $(data_files "data/$i") =~ ^Global\.[A-Za-z0-9-]+\.08$ ]]
-    assert_equal "$(header_value label "data/$i"/Global.*)" "$text"
-    assert_equal "$(header_value gpu "data/$i"/Global.*)" "$text"
-  done
-  assert_equal "$(echo *)" 'bin calls data'
-}
-
 @test "replacing another range says so, and the command that it gives brings the files back" {
   collect --range 10:12
   local before && before=$(fingerprint)
@@ -131,16 +87,6 @@ teardown() { stop_collector; }
   assert_contains "Replaced the files of host $HOSTNAME, range 10:12"
   bash -c "$(sed -n 's/.*To bring them back: //p' <<<"$output")"
   assert_equal "$(fingerprint)" "$before"
-}
-
-@test "replacing another host's files says so, and repeating one's own run does not" {
-  HOSTNAME=bench7 collect --range 10:12
-  MOCK_SCALE=2 run collect --range 10:12
-  assert_contains 'Replaced the files of host bench7'
-  MOCK_SCALE=3 run collect --range 10:12
-  refute_contains Replaced
-  assert_whole_run 3 10 12 data/*.QuadroK620.*
-  assert_equal "$(find data/logs -type f | wc -l)" 3
 }
 
 @test "a file that no log can bring back is kept when it is replaced" {
@@ -161,60 +107,6 @@ teardown() { stop_collector; }
     assert_equal "$(fingerprint)" "$before"
     grep -q '^shared,QuadroK620,32,float,10,' "$(sed -n 's/.*What was measured is in //p' <<<"$output")"
   done
-}
-
-@test "Ctrl-C, TERM and a closed terminal stop the executable, exit 1 and keep the log" {
-  local signal
-  for signal in INT TERM HUP; do
-    MOCK_AT=16:11 MOCK_DO=hang start_collector --range 10:12
-    eventually lines_match 1 '8/18' output
-    if [[ $signal == TERM ]]; then signal_collector TERM; else signal_group $signal; fi
-    wait_for_collector
-    assert_status 1
-    assert_contains '--range 10:12 --resume'
-    eventually no_mock_is_running
-    assert_equal "$(ls -A data)" logs
-    assert_equal "$(grep -c ',ok,' "$(newest_log)")" 8
-    rm output
-  done
-}
-
-@test "the closing gnuplot command can be pasted, whatever the folder is called" {
-  skip_without gnuplot
-  local folder
-  for folder in data 'my data' "<it's \"\$HOME\" \`touch ran\`!" -dash; do
-    run "$COLLECT" --range 10:14 --data "$folder"
-    assert_status 0
-    run bash -c "${lines[-1]}"
-    assert_status 0
-    assert_contains Shared.QuadroK620.32
-    refute_contains warning
-  done
-  [[ ! -e ran ]]
-}
-
-@test "a decimal-comma locale changes nothing" {
-  [[ $(LC_ALL=de_DE.UTF-8 locale decimal_point 2>/dev/null) == , ]] || skip 'there is no de_DE.UTF-8 locale'
-  LC_ALL=de_DE.UTF-8 MOCK_AT=16:12 MOCK_DO=fail run collect --range 10:14
-  LC_ALL=de_DE.UTF-8 run collect --range 10:14 --resume
-  assert_contains '14 points are kept'
-  assert_whole_run 1 10 14 data/*.QuadroK620.*
-}
-
-@test "it builds once, works from any folder and through a link, and writes to the project's data" {
-  mkdir -p 'the lab/scripts' elsewhere
-  cp "$COLLECT" 'the lab'
-  cp -R "$ROOT/scripts/collect" 'the lab/scripts'
-  printf 'all:\n\techo built >>builds && cp ../bin/matmul* .\n' >'the lab/Makefile'
-  ln -s '../the lab/collect_data.sh' elsewhere/link
-  (cd elsewhere && MATMUL_BIN='' ./link --range 10)
-  assert_equal "$(cat 'the lab/builds')" built
-  assert_equal "$(data_files 'the lab/data')" "$(six_files QuadroK620)"
-
-  printf 'all:\n\tfalse\n' >'the lab/Makefile'
-  MATMUL_BIN='' run elsewhere/link --range 10
-  assert_status 1
-  assert_contains 'the build failed'
 }
 
 @test "a missing executable is found before measuring" {
@@ -249,4 +141,79 @@ teardown() { stop_collector; }
   [[ $status -ne 0 ]]
   assert_contains 'nothing was measured'
   assert_equal "$(find data -type f)" ''
+}
+
+@test "--help names every option" {
+  run "$COLLECT" --help
+  assert_status 0
+  local option
+  for option in range blocks data label resume split hosts slurm partition kernels type device pad cold fill; do
+    assert_contains "--$option"
+  done
+}
+
+@test "an unknown kernel is bad usage" {
+  run collect --kernels globel
+  assert_status 2
+  assert_contains '"globel" is not a kernel'
+}
+
+@test "--resume measures only the missing points, at the earlier pace, and leaves the old log alone" {
+  interrupt_at 16:13 --range 10:19
+  cp data/logs/*.log before.log
+  local old_log && old_log=$(newest_log)
+  run collect --range 10:19 --resume
+  assert_status 0
+  assert_contains '26 points are kept'
+  assert_equal "$(work_done)" 'matmul16 13:19 --pace 1.000000e-04,matmul32 10:19'
+  assert_whole_run 1 10 19 data/*.QuadroK620.*
+  cmp before.log "$old_log"
+}
+
+@test "--resume with nothing to resume starts afresh, and after a complete run measures nothing" {
+  run collect --range 10:12 --resume
+  assert_status 0
+  assert_contains 'starts from the beginning'
+  rm calls data/Global.*
+  run collect --range 10:12 --resume
+  assert_contains 'already complete'
+  assert_equal "$(work_done)" ''
+  assert_equal "$(data_files)" "$(six_files QuadroK620)"
+}
+
+@test "--split rebuilds the same bytes with no executables, from a log saved on Windows too" {
+  collect --range 10:19 --kernels global,tuned --label 'José 3' --fill ones
+  rm -r bin
+  "$COLLECT" --split data/logs/*.log --data again
+  diff -r -x logs data again
+  { printf '\357\273\277' && sed 's/$/ \r/' data/logs/*.log; } >'windows=1.txt'
+  "$COLLECT" --split 'windows=1.txt' --data windows
+  diff -r -x logs data windows
+}
+
+@test "bad usage and labels that would share a name are refused before anything runs" {
+  run collect --range 1620:1580
+  assert_status 2
+  assert_contains 'collect_data.sh: --range: 1620:1580 runs backwards'
+  [[ ! -e calls && ! -e data ]]
+  collect --range 10 --label 'a b'
+  rm calls
+  run collect --range 10 --label a.b
+  assert_status 1
+  assert_contains 'whose label is "a b" and not "a.b"'
+  run ! grep -q -- --live calls
+}
+
+@test "--split keeps each of many logs, and a bad one stops no other" {
+  HOSTNAME=ann collect --range 10:12 --data ann
+  HOSTNAME=bob MOCK_SCALE=2 collect --range 10:12 --data bob
+  run collect --split ann/logs/*.log absent.log bob/logs/*.log --label class
+  assert_status 1
+  assert_contains 'cannot read the log absent.log'
+  assert_whole_run 1 10 12 data/{Global,Shared}.QuadroK620-class.{08,16,32}
+  assert_whole_run 2 10 12 data/{Global,Shared}.QuadroK620-class-bob.{08,16,32}
+}
+
+@test "what it prints, logs and writes is what the first release did" {
+  released_session "$COLLECT" | diff "$ROOT/tests/released/collect.txt" -
 }

@@ -120,3 +120,36 @@ assert_whole_run() {
   scales=$(scales_of_whole_files "${@:2}") || fail "a file is torn or mixed: $(cat "${@:4}")" || return
   assert_equal "$(sort -u <<<"$scales")" "$1"
 }
+
+# interrupt_at BLOCK:SIZE OPTION...
+interrupt_at() {
+  MOCK_AT=$1 MOCK_DO=crash run collect "${@:2}"
+  assert_status 1
+  rm calls
+}
+
+# Prints what each executable was asked to measure.
+work_done() {
+  sed -n 's/^[0-9]* \(.*\) --kernels .* --live$/\1/p' calls | paste -s -d ,
+}
+
+# copy_collector FOLDER: with the analysis program, as built, and no sources.
+copy_collector() {
+  mkdir -p "$1/scripts"
+  cp "$COLLECT" "$1"
+  cp -R "$ROOT/scripts/collect" "$1/scripts"
+  printf '#!/usr/bin/env bash\nexec %q "$@"\n' "${BUILD:-$ROOT/build}/matmul-lab" >"$1/scripts/matmul-lab"
+  chmod +x "$1/scripts/matmul-lab"
+}
+
+# released_session COLLECTOR: a failed run, its resumption, their logs and a data file.
+released_session() {
+  local options=(--data data --range 10:12 --blocks "8,16" --kernels "shared,tuned" --label 'José 3' --pad 4)
+  {
+    HOSTNAME=bench MOCK_AT=16:11 MOCK_DO=wrong "$1" "${options[@]}" || echo "status $?"
+    cat "$(newest_log)"
+    HOSTNAME=bench MOCK_AT=16:12 MOCK_DO=revise "$1" "${options[@]}" --resume
+    cat "$(newest_log)" data/Shared.*.16
+  } 2>&1 | sed -E "s/[0-9]{8}T[0-9]{6}Z\.[A-Za-z0-9]{6}/TIME/; /^# (date|sources):/s/: .*//
+    s,(continue: |-c ).*/(collect_data.sh|plot.gp)'?,\1\2,"
+}

@@ -3,7 +3,7 @@
 
 load ../helpers
 load ../cli/collect_helpers
-load ../cli/collect_servers
+load collect_servers
 load homework_helpers
 
 setup_file() { start_sshd_if_possible; }

@@ -2,7 +2,7 @@
 # collect_data.sh --slurm, against a real slurmctld and slurmd.
 
 load ../helpers
-load collect_helpers
+load ../cli/collect_helpers
 load collect_servers
 
 setup_file() {

@@ -3,7 +3,7 @@
 # shellcheck disable=SC2016 # texts with $ are data
 
 load ../helpers
-load collect_helpers
+load ../cli/collect_helpers
 load collect_servers
 
 setup_file() { start_sshd_if_possible; }

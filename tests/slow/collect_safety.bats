@@ -2,7 +2,7 @@
 # Nothing is lost: many collectors at once, kill -9, a full disk and a read-only folder.
 
 load ../helpers
-load collect_helpers
+load ../cli/collect_helpers
 
 setup() {
   use_mock_gpu

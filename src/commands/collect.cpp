@@ -1,0 +1,293 @@
+// The bookkeeping steps of collect_data.sh: matmul-lab collect STEP ARGUMENT... -- COMMAND LINE
+// A step that the script runs with set_from prints assignments for Bash.
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <ctime>
+
+#include "src/commands/command.h"
+#include "src/common/errors.h"
+#include "src/common/files.h"
+#include "src/common/format.h"
+#include "src/common/sizes.h"
+#include "src/common/text.h"
+#include "src/data/file_name.h"
+#include "src/data/new_run.h"
+#include "src/data/run_names.h"
+#include "src/data/slurm.h"
+#include "src/data/split.h"
+
+namespace {
+
+std::string variable(const char* name) { return std::getenv(name) ? std::getenv(name) : ""; }
+
+// Under --hosts and --slurm, the machine that this step speaks for, and its part of the table.
+std::string target() { return variable("COLLECT_TARGET"); }
+std::string outcome(const std::string& name) { return variable("COLLECT_OUTCOMES") + "/" + name; }
+
+std::string spoken(const std::string& line) {
+  return target().empty() ? line : "[" + target() + "] " + line;
+}
+
+void say(const std::string& line, std::FILE* stream = stdout) {
+  std::fprintf(stream, "%s\n", spoken(line).c_str());
+}
+
+// Among assignments.
+void have_said(const std::string& line) { std::puts(shell_words({"echo", spoken(line)}).c_str()); }
+
+void complain(const RunOptions& options, const std::string& message) {
+  say(base_name(options.command[0]) + ": " + message, stderr);
+}
+
+void assign(const std::string& name, const std::string& value) {
+  std::printf("%s=%s\n", name.c_str(), shell_words({value}).c_str());
+}
+
+void assign_list(const char* name, const Arguments& words) {
+  std::printf("%s=(%s)\n", name, shell_words(words).c_str());
+}
+
+// The next line of standard input, as soon as it is there.
+bool read_line(std::string& line) {
+  line.clear();
+  int letter = 0;
+  while ((letter = std::getchar()) != EOF && letter != '\n') {
+    if (!std::iscntrl(letter)) line += static_cast<char>(letter);
+  }
+  return letter != EOF || !line.empty();
+}
+
+// Finds out now, not after the sweep, whether results can be saved.
+int check_options(RunOptions& options, const Arguments& /*none*/) {
+  try {
+    for (const std::string& folder : {options.data, options.data + "/logs"}) {
+      make_folder(folder);
+      const ScratchFolder trial(folder);
+    }
+  } catch (const RunError& error) {
+    throw RunError(error.what() +
+                   std::string(" So nothing was measured. Name another folder with --data DIR."));
+  }
+  Arguments asked = options.flags();
+  asked.insert(asked.begin(), {"--kernels", options.kernels});
+  if (options.range) asked.push_back(options.range->text());
+  assign("lab", program_invocation_name);
+  assign("mode", options.mode);
+  assign("data", options.data);
+  assign("partition", options.partition);
+  assign("resume_command", options.resume_command());
+  assign_list("programs", options.programs);
+  assign_list("options", asked);
+  assign_list("targets", options.mode == "hosts" ? options.targets : Arguments());
+  return 0;
+}
+
+std::string utc_now() {
+  const std::time_t now = std::time(nullptr);
+  char text[32];
+  std::strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", std::gmtime(&now));
+  return text;
+}
+
+// DESCRIPTION STATUS HOST NODE SOURCES. An interrupted log is never touched: the new one appears
+// in one step with the rows that it takes over, under a name that no other process has.
+int open_log(RunOptions& options, const Arguments& given) {
+  Machine machine{target(), given.at(2), given.at(3), {}};
+  for (const std::string& remark :
+       machine.describe(options.programs[0], given[0], std::stoi(given[1]))) {
+    say(remark, stderr);
+  }
+  Header run = run_header(options, machine);
+  run["sources"] = given.at(4);
+  run["date"] = utc_now();
+  options.device = run["device"];
+
+  const std::vector<Log> earlier = options.resume ? logs_in(options.data) : std::vector<Log>();
+  const Log* resumed = log_to_resume(run, earlier);
+  if (resumed != nullptr && resumed->complete) {
+    have_said("This run is already complete, in " + resumed->path);
+    assign("log", resumed->path);
+    return 0;
+  }
+  if (resumed != nullptr) run["resumes"] = base_name(resumed->path);
+  if (resumed == nullptr && options.resume) {
+    have_said("There is no interrupted run to resume, so this one starts from the beginning.");
+  }
+  refuse_unlike_files(run, options.data);
+
+  std::string text = log_opening(run);
+  const Log fresh = parse_log(text, "The new log");
+  for (const std::string& program : options.programs) {
+    const Log& from = resumed != nullptr ? *resumed : fresh;
+    const Remainder left = remainder_of(from, program, program == options.programs[0]);
+    for (const std::string& row : left.kept) text += row + "\n";
+    if (from.finished.count(program) > 0) text += "# finished: " + program + "\n";
+    assign("sizes[" + program + "]", left.sizes);
+    assign("kernels[" + program + "]", joined(kernels_for(options, machine, program), ","));
+  }
+  try {
+    const ScratchFolder scratch(options.data);
+    const std::string path = options.data + "/logs/" + log_stem(run) + scratch.letters() + ".log";
+    write_file(scratch / "log", text);
+    move_file(scratch / "log", path);
+    assign("log", path);
+  } catch (const RunError& error) {
+    throw RunError(std::string("nothing was measured: ") + error.what());
+  }
+  assign("settings", joined(options.flags(), " "));
+  assign("finished", "no");
+  return 0;
+}
+
+// Passes an executable's rows on, and makes a comment of all else that it prints.
+int mark_notes(RunOptions& /*options*/, const Arguments& /*none*/) {
+  for (std::string line; read_line(line);) {
+    if (line.empty() || starts_with(line, CSV_COLUMNS)) continue;
+    if (starts_with(line, "kernel,")) {
+      std::printf("# note: the executable's columns are not those expected: %s\n", line.c_str());
+      return 1;
+    }
+    std::printf("%s%s\n", parse_row(line) ? "" : "# note: ", line.c_str());
+  }
+  return 0;
+}
+
+// LOG. Shows the lines that go into it.
+int show(RunOptions& options, const Arguments& given) {
+  std::signal(SIGPIPE, SIG_IGN);  // a sweep goes on when nobody is watching
+  const std::string text = read_file(given.at(0));
+  Log log = parse_log(text.substr(0, text.find("\n# run: ")), given[0]);  // tee has begun
+  const std::string total = std::to_string(log.series.size() * log.range.count());
+  Header& run = log.header;
+  if (run["emulated"] == "yes") {
+    say("This is the CPU emulator: it checks the kernels, but its times say nothing about a GPU.");
+  }
+  say("Sweeping " + run["range"] + " on " + run["gpu"] + " at " + run["host"] + ": " + total +
+      " points.");
+  if (run.count("resumes") > 0) {
+    say("Resuming " + options.data + "/logs/" + run["resumes"] +
+        format(": %zu points are kept.", log.rows.size()));
+  }
+  const auto or_dash = [](const std::string& number) {
+    return number.empty() ? "-" : number.c_str();
+  };
+  for (std::string line; read_line(line);) {
+    if (starts_with(line, "# note: ")) say(line.substr(std::strlen("# note: ")), stderr);
+    const std::optional<Row> row = parse_row(line);
+    if (!row) continue;
+    const bool is_new = log.rows.emplace(std::pair(row->series(), row->n), *row).second;
+    say(format("[%*zu/%s] %-11s block %-4s n = %-5d %12s s %9s GFLOP/s  %s%s",
+               static_cast<int>(total.size()), log.rows.size(), total.c_str(),
+               capitalised(row->kernel).c_str(), row->block.c_str(), row->n, or_dash(row->seconds),
+               or_dash(row->gflops), row->status.c_str(), is_new ? "" : " (revised)"));
+  }
+  std::clearerr(stdout);
+  return 0;
+}
+
+// LOG. Fails unless it has every point, and all are right.
+int check_log(RunOptions& /*options*/, const Arguments& given) {
+  const Log log = read_log(given.at(0));
+  if (starts_with(log.failure, "the connection")) throw RunError(log.failure);
+  if (!log.failure.empty()) throw RunError("the sweep failed. " + log.failure);
+  if (!log.flaw().empty()) throw RunError("the log is not whole: " + log.flaw());
+  return 0;
+}
+
+// LOG, after a sweep; with none, the logs of --split. One bad log does not stop the others.
+int split_logs(RunOptions& options, const Arguments& given) {
+  Arguments names;
+  int status = 0;
+  for (const std::string& path : given.empty() ? options.logs : given) {
+    try {
+      const Log log = read_log(path);
+      const Written written = given.empty() ? split_log(log, options) : replace_files(log, options);
+      say("Log: " + path);
+      for (const std::string& name : written.names) say("Wrote " + options.data + "/" + name);
+      for (const std::string& notice : written.notices) say(notice, stderr);
+      names.insert(names.end(), written.names.begin(), written.names.end());
+      if (target().empty()) continue;
+      write_file(outcome(target() + ".files"), log.header.at("gpu") + "\n" + joined(names, "\n"));
+      return 0;
+    } catch (const RunError& error) {
+      if (!given.empty()) throw;
+      complain(options, error.what());
+      status = 1;
+    }
+  }
+  std::fputs(plot_commands(options.data, names).c_str(), stdout);
+  return status;
+}
+
+// Reads sinfo's listing, and gives each GPU type its options for srun, or the reason for none.
+int slurm_jobs(RunOptions& options, const Arguments& /*none*/) {
+  std::string listing;
+  for (std::string line; read_line(line);) listing += line + "\n";
+  const std::vector<Log> earlier = options.resume ? logs_in(options.data) : std::vector<Log>();
+  for (const SlurmJob& job : slurm_jobs_for(options, listing, earlier)) {
+    assign("targets[${#targets[@]}]", job.type);
+    assign("refusals[" + job.type + "]", job.refusal);
+    assign("srun_options[" + job.type + "]", job.flags);
+  }
+  return 0;
+}
+
+// TARGET...: the closing table of --hosts and --slurm.
+int outcomes(RunOptions& options, const Arguments& targets) {
+  int width = 0;
+  for (const std::string& name : targets) width = std::max<int>(width, name.size());
+  const auto lines = [](const std::string& path) {
+    return lines_of(path_exists(path) ? read_file(path) : "");
+  };
+  Arguments names;
+  size_t succeeded = 0;
+  say("");
+  for (const std::string& name : targets) {
+    const Arguments files = lines(outcome(name + ".files"));
+    Arguments reason = lines(outcome(name + ".reason"));
+    reason.emplace_back("it ended without saying why; see above.");
+    if (files.empty()) {
+      say(format("%-*s  failed  %s", width, name.c_str(), reason[0].c_str()));
+      continue;
+    }
+    say(format("%-*s  ok      %s, %zu files", width, name.c_str(), files[0].c_str(),
+               files.size() - 1));
+    names.insert(names.end(), files.begin() + 1, files.end());
+    succeeded++;
+  }
+  say(format("%zu of %zu succeeded.", succeeded, targets.size()));
+  if (succeeded < targets.size()) say("To continue: " + options.resume_command(), stderr);
+  std::fputs(plot_commands(options.data, names).c_str(), stdout);
+  return succeeded == targets.size() ? 0 : 1;
+}
+
+int collect(const Arguments& words) {
+  const std::map<std::string, int (*)(RunOptions&, const Arguments&)> steps = {
+      {"options", check_options}, {"open-log", open_log},
+      {"mark-notes", mark_notes}, {"show", show},
+      {"check-log", check_log},   {"split", split_logs},
+      {"slurm-jobs", slurm_jobs}, {"outcomes", outcomes}};
+  const auto divide = std::find(words.begin(), words.end(), "--");
+  if (words.end() - divide < 2 || steps.count(words[0]) == 0) {
+    std::puts("These are the steps of collect_data.sh. See: collect_data.sh --help");
+    return words == Arguments{"--help"} ? 0 : 2;
+  }
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  RunOptions options;
+  options.command = {divide + 1, words.end()};
+  try {
+    options = parse_run_options(options.command);
+    return steps.at(words[0])(options, {words.begin() + 1, divide});
+  } catch (const std::runtime_error& error) {
+    complain(options, error.what());
+    if (!target().empty()) write_file(outcome(target() + ".reason"), error.what());
+    return dynamic_cast<const UsageError*>(&error) != nullptr ? 2 : 1;
+  }
+}
+
+const Command COLLECT("collect", "the steps of collect_data.sh", collect);
+
+}  // namespace
