@@ -18,7 +18,7 @@ constexpr const char* DESCRIBED_KEYS =
 
 // Rows may share a curve only if all of these agree.
 constexpr const char* KEYS_TO_MATCH =
-    "gpu device driver toolkit revision sources label type pad cold fill range series";
+    "gpu slice device driver toolkit revision sources label type pad cold fill range series";
 
 std::string block_of(const std::string& program) { return replaced(program, "matmul", "."); }
 
@@ -59,7 +59,7 @@ std::vector<std::string> Machine::describe(const std::string& program, const std
   std::vector<std::string> remarks;
   for (const std::string& line : words_of(text, "\r\n")) {
     const std::string key = line.substr(0, line.find(": "));
-    if (key != line && (is_one_of(key, DESCRIBED_KEYS) || is_one_of(key, "device kernels"))) {
+    if (key != line && (is_one_of(key, DESCRIBED_KEYS) || is_one_of(key, "device kernels slice"))) {
       description[key] = printable(trimmed(line.substr(key.size() + 1)));
     } else {
       remarks.push_back(printable(line));
@@ -79,6 +79,12 @@ Header run_header(const RunOptions& options, const Machine& machine) {
   // The emulator has one name on every node, so there the GPU type keeps Slurm's runs apart.
   if (options.mode == "hosts" || (options.mode == "slurm" && emulated)) {
     run["label"] += (run["label"].empty() ? "" : "-") + host_in(machine.target);
+  }
+  // A slice must never pass for the whole card, nor for a smaller one.
+  if (run.count("slice") > 0) {
+    run["gpu"] += ", slice of " + run["multiprocessors"] + " multiprocessors";
+    if (!ends_with(said["device"], "-slice" + run["slice"]))
+      said["device"] += "-slice" + run["slice"];
   }
   std::set<std::string> series;
   for (const std::string& kernel : words_of(said["kernels"])) {

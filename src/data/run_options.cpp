@@ -100,6 +100,7 @@ void set_option(RunOptions& options, const Argument& given) {
   if (option == "--split") options.logs.push_back(value);
   if (option == "--hosts") options.targets = hosts_in(given);
   if (option == "--pad") options.settings["pad"] = std::to_string(parse_size(option, value));
+  if (option == "--slice") options.settings["slice"] = std::to_string(parse_size(option, value));
   if (option == "--kernels") {
     options.kernels =
         joined(given.list(is_kernel_name, "a kernel. \"matmul16 --list\" names them"), ",");
@@ -148,7 +149,7 @@ std::string take_option(RunOptions& options, std::deque<std::string>& words) {
     return "--split";
   } else if (!is_one_of(option,
                         "--range --blocks --kernels --type --fill --device --pad --label --data "
-                        "--split --hosts --slurm --partition")) {
+                        "--split --hosts --slurm --partition --slice")) {
     throw UsageError("\"" + option + "\" is not an option. See --help.");
   } else if (option != "--slurm" || !starts_with(next, "-")) {
     if (next.empty() || starts_with(next, "--")) {
@@ -181,6 +182,9 @@ RunOptions parse_run_options(const std::vector<std::string>& command) {
   if (options.mode != "slurm" && !options.partition.empty()) {
     throw UsageError("--partition needs --slurm.");
   }
+  if (options.settings.count("slice") > 0 && options.device == "cpu") {
+    throw UsageError("--slice takes part of a real GPU, so it does not go with --device cpu.");
+  }
   // Asking for GPU 0 makes a machine without one fail, where it would use the emulator.
   if (options.mode != "local" && options.device.empty()) options.device = "0";
   if (starts_with(options.data, "-")) options.data.insert(0, "./");
@@ -193,6 +197,7 @@ std::vector<std::string> RunOptions::flags() const {
   if (settings.at("pad") != "1") flags.insert(flags.end(), {"--pad", settings.at("pad")});
   if (settings.at("cold") != "no") flags.emplace_back("--cold");
   if (settings.at("fill") != "random") flags.insert(flags.end(), {"--fill", settings.at("fill")});
+  if (settings.count("slice") > 0) flags.insert(flags.end(), {"--slice", settings.at("slice")});
   if (!device.empty()) flags.insert(flags.end(), {"--device", device});
   return flags;
 }

@@ -147,7 +147,7 @@ teardown() { stop_collector; }
   run "$COLLECT" --help
   assert_status 0
   local option
-  for option in range blocks data label resume split hosts slurm partition kernels type device pad cold fill; do
+  for option in range blocks data label resume split hosts slurm partition kernels type device pad cold fill slice; do
     assert_contains "--$option"
   done
 }
@@ -216,4 +216,17 @@ teardown() { stop_collector; }
 
 @test "what it prints, logs and writes is what the first release did" {
   released_session "$COLLECT" | diff "$ROOT/tests/released/collect.txt" -
+}
+
+@test "a slice is named as one, with the number that the driver gave, and never resumes the whole card" {
+  collect --range 10:12 --slice 03 --label a --type int
+  local file=data/Shared.QuadroK620-slice3-a-int.32
+  assert_equal "$(grep -E '^# (gpu|multiprocessors|slice):' $file)" '# gpu: Quadro K620, slice of 4 multiprocessors
+# multiprocessors: 4
+# slice: 3'
+  assert_equal "$(grep -c -- '--slice 3' calls)" 4
+  interrupt_at 16:11 --range 10:12
+  run collect --range 10:12 --slice 2 --resume
+  assert_status 2
+  assert_contains 'slice was "" and is now "2"'
 }

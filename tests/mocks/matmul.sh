@@ -18,7 +18,7 @@ block=$((10#${program#matmul}))
 gpu=${MOCK_GPU:-Quadro K620}
 name=${MOCK_DEVICE:-QuadroK620}
 pace=${MOCK_PACE:-1.000000e-04}
-kernels=global,shared type=float device='' describe=no ranges=()
+kernels=global,shared type=float multiprocessors=3 device='' describe=no ranges=()
 echo "$$ $program $*" >>"${MOCK_CALLS:-/dev/null}"
 
 stop() {
@@ -32,6 +32,7 @@ while (($# > 0)); do
     --type) type=$2 && shift ;;
     --device) device=$2 && shift ;;
     --pad | --fill | --pace) shift ;;
+    --slice) name+=-slice$2 multiprocessors=$((($2 + 1) / 2 * 2)) && shift ;;
     --describe) describe=yes ;;
     --csv | --live | --cold) ;;
     [1-9]*:*) ranges+=("$1") ;;
@@ -58,7 +59,7 @@ for kernel in ${kernels//,/ }; do
 done
 
 if [[ $describe == yes ]]; then
-  printf '%s\n' "device: $name" "gpu: $gpu" "emulated: $emulated" 'multiprocessors: 3' \
+  printf '%s\n' "device: $name" "gpu: $gpu" "emulated: $emulated" "multiprocessors: $multiprocessors" \
     'capability: 5.0' 'peak_gflops: 863' "driver: ${MOCK_DRIVER:-12.2}" 'toolkit: 12.0' \
     'revision: mock' "kernels: ${runnable[*]}"
   exit

@@ -115,6 +115,8 @@ TEST(CollectOptions, OtherBadValuesAreRefusedWithTheChoices) {
   expect_bad_usage("--cold=no", "--cold takes no value");
   expect_bad_usage("1580", "\"1580\" is not an option");
   expect_bad_usage("--hosts a --slurm", "cannot be used together");
+  expect_bad_usage("--slice 0", "above 0");
+  expect_bad_usage("--slice 4 --device cpu", "a real GPU");
   expect_bad_usage("--partition gpu", "--partition needs --slurm");
   expect_bad_usage("--split a.log --range 1:2", "--range does not apply");
 }
