@@ -16,7 +16,7 @@ GPU_OBJECTS := $(patsubst %,$(OBJ)/%.o,$(FAST_SOURCES) $(wildcard src/gpu/*.cu s
 OBJECTS := $(if $(NVCC),$(GPU_OBJECTS),$(WITHOUT_GPU)) $(HOST_OBJECTS) $(OBJ)/ptxas_report.o
 
 # What matmul-lab and the unit tests add. Nothing that measures uses these.
-ANALYSIS_OBJECTS := $(call objects_of,data model report)
+ANALYSIS_OBJECTS := $(call objects_of,data model plots report)
 COMMAND_OBJECTS := $(call objects_of,commands)
 WITHOUT_NVCC := $(WITHOUT_GPU) $(HOST_OBJECTS) $(HOST_OBJ)/ptxas_report.o $(HOST_OBJ)/without_main.o
 

@@ -14,7 +14,7 @@
 #include "src/common/files.h"
 
 Process::Process(const std::vector<std::string>& words, const std::string& folder,
-                 const std::string& output) {
+                 const std::string& output, bool errors_too) {
   std::vector<char*> arguments;
   for (const std::string& word : words) arguments.push_back(const_cast<char*>(word.c_str()));
   arguments.push_back(nullptr);
@@ -24,7 +24,7 @@ Process::Process(const std::vector<std::string>& words, const std::string& folde
   if (!output.empty()) {
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output.c_str(),
                                      O_WRONLY | O_CREAT | O_TRUNC, 0666);
-    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+    if (errors_too) posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
   }
   if (!folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
   std::fflush(stdout);

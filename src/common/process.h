@@ -7,10 +7,10 @@
 // Runs from its construction, beside its parent. If nobody waits for it, it is ended.
 class Process {
  public:
-  // It starts in `folder`, and writes both its output and its errors to the file `output`.
-  // Empty ones are inherited. Throws RunError if it cannot start.
+  // It starts in `folder`, and writes its output, and its errors too if asked, to the file
+  // `output`. Empty ones are inherited. Throws RunError if it cannot start.
   explicit Process(const std::vector<std::string>& words, const std::string& folder = "",
-                   const std::string& output = "");
+                   const std::string& output = "", bool errors_too = true);
   ~Process();
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;

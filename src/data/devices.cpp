@@ -166,6 +166,7 @@ const char* const REQUEST_HELP =
     R"(  NAME,...        Only the devices with one of these words in their names, such as K620,P400.
                   "reference" chooses the cards whose sweeps ship with the lab.
   --into FOLDER   Where to write (default: plots).
+  --few           Keep only the few pictures that a student needs, as PNG.
 )";
 
 Request parse_request(const std::vector<std::string>& words) {
@@ -175,6 +176,8 @@ Request parse_request(const std::vector<std::string>& words) {
     const std::string& word = words[i];
     if (word == "-h" || word == "--help") {
       request.help = true;
+    } else if (word == "--few") {
+      request.few = true;
     } else if (word == "--into") {
       if (++i == words.size() || words[i].empty()) throw UsageError("--into needs a folder.");
       request.into = words[i];

@@ -30,11 +30,13 @@ const Device* unpadded_twin(const Device& device, const Devices& all);
 bool is_comparable(const Device& device, const Devices& all);
 
 // The arguments that the plots and the report share: [DIR [dumb] [NAME,...]] [--into FOLDER]
+// [--few]
 struct Request {
   std::string folder = "data";
   std::vector<std::string> names;
   std::string into = "plots";
   bool dumb = false;
+  bool few = false;
   bool help = false;
 };
 Request parse_request(const std::vector<std::string>& words);

@@ -43,8 +43,7 @@ double Series::median_gflops() const {
 }
 
 bool Series::is_lab_kernel() const {
-  return block() != AUTO_BLOCK &&
-         (is_one_of(kernel(), "global shared yours") || find_kernel(kernel()) == nullptr);
+  return !is_one_of(kernel(), "uncoalesced naive registers tuned tensor cublas");
 }
 
 bool Series::operator<(const Series& other) const {
@@ -70,14 +69,13 @@ double speed_ratio(const Series& series, const Series& other) {
   return count > 0 ? std::exp(sum / count) : 0;
 }
 
-// Two sweeps of one card differ by up to 1% however small their spreads; single timings have been
-// seen to differ by 20%.
 Gap judge_gap(const Point& a, const Point& b, bool emulated) {
   if (a.noisy || b.noisy) return Gap::noisy;
   const double gap = std::max(a.seconds, b.seconds) / std::min(a.seconds, b.seconds) - 1;
   const std::optional<double> spread = ratio_spread(a, b, emulated);
-  if (!spread) return gap > 0.25 ? Gap::beyond_noise : Gap::noise_unknown;
-  return gap > 0.01 && gap > 3 * *spread ? Gap::beyond_noise : Gap::within_noise;
+  if (!spread) return gap > LEAST_GAP_OF_SINGLE_TIMINGS ? Gap::beyond_noise : Gap::noise_unknown;
+  return gap > LEAST_GAP && gap > LEAST_GAP_IN_SPREADS * *spread ? Gap::beyond_noise
+                                                                 : Gap::within_noise;
 }
 
 const char* name_of(Gap gap) {

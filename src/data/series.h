@@ -45,7 +45,7 @@ struct Series {
 
   double median_gflops() const;
 
-  // The two kernels that the lab is about, the student's, and any that the table does not know.
+  // The two kernels that the lab is about and any of the student's, but not the further rungs.
   bool is_lab_kernel() const;
 
   // Orders series as the kernel table does, and then by block.
@@ -56,7 +56,11 @@ struct Series {
 // in both, or 0 if there is none.
 double speed_ratio(const Series& series, const Series& other);
 
-// What the gap between two points amounts to.
+// What the gap between two points amounts to. Two sweeps of one card differ by up to 1% however
+// small their spreads; single timings have been seen to differ by 20%.
+constexpr double LEAST_GAP = 0.01;
+constexpr double LEAST_GAP_IN_SPREADS = 3;
+constexpr double LEAST_GAP_OF_SINGLE_TIMINGS = 0.25;
 enum class Gap { beyond_noise, within_noise, noisy, noise_unknown };
 Gap judge_gap(const Point& a, const Point& b, bool emulated);
 const char* name_of(Gap gap);

@@ -8,29 +8,32 @@
 
 namespace {
 
-// "Time (ms)", "time/ms" and "timeMs" give time in ms, time / ms and time ms.
-std::vector<std::string> words_in(const std::string& text) {
+using Words = std::vector<std::string>;
+
+// A bracket reads as "in": "Time (ms)", "time/ms" and "timeMs" give time in ms, time / ms and time
+// ms.
+Words words_in(std::string text) {
+  for (const char* micro : {"\u00B5s", "\u03BCs", "\xB5s"}) text = replaced(text, micro, "us");
+  text = replaced(replaced(text, "\uFF08", "("), "\uFF09", ")");  // full-width brackets
   std::string spaced;
   unsigned char before = ' ';
-  for (const unsigned char letter : replaced(replaced(text, "\u00B5", "u"), "\u03BC", "u")) {
-    const bool starts_word = std::isupper(letter) && std::islower(before) && letter != 'S';
-    if (starts_word || (std::isalpha(letter) && std::isdigit(before))) spaced += ' ';
+  for (const unsigned char letter : replaced(text, "mS", "ms")) {
+    if ((std::isupper(letter) && std::islower(before)) ||
+        (std::isalpha(letter) && std::isdigit(before)))
+      spaced += ' ';
     if (letter == '(' || letter == '[') {
       spaced += " in ";
     } else if (letter == '/' || letter == '%') {
       spaced += {' ', static_cast<char>(letter), ' '};
-    } else if (letter == 0xB5) {  // µ, as Windows saves it
-      spaced += 'u';
     } else {
       spaced += std::isalnum(letter) || letter == '\'' || letter > 127 ? letter : ' ';
-    }
-    if (letter == 'S' && std::islower(before) && !ends_with(spaced, "mS")) {
-      spaced.insert(spaced.size() - 1, " ");
     }
     before = letter;
   }
   return words_of(lower_case(spaced));
 }
+
+bool has_digit(const std::string& word) { return word.find_first_of(DIGITS) != std::string::npos; }
 
 bool is_time_word(const std::string& word) {
   return (contains(word, "time") && !contains(word, "stamp")) ||
@@ -38,54 +41,13 @@ bool is_time_word(const std::string& word) {
 }
 
 bool is_foreign_word(const std::string& word) {
-  return contains(word, "flop") || (contains(word, "second") && word != "secondary") ||
-         is_one_of(word,
-                   "speedup throughput bandwidth performance efficiency gops tops fps cycles ticks "
-                   "clocks minutes hours psec");
+  return contains(word, "flop") || (ends_with(word, "seconds") && unit_named(word) == 0) ||
+         is_one_of(word, "speedup throughput bandwidth gops cycles ticks minutes hours");
 }
 
-Statement read_words(const std::string& text, bool is_heading) {
-  const std::vector<std::string> words = words_in(text);
-  Statement found;
-  bool unit_is_due = false;
-  bool is_rate = false;
-  for (size_t i = 0; i < words.size(); i++) {
-    const std::string& word = words[i];
-    const std::string before = i > 0 ? words[i - 1] : "in";
-    const bool is_announced = is_one_of(before, "in unit units /") || is_time_word(before);
-    // "a warm-up of 200 ms" and "Time (0.001 s)" do not make ms or s the unit.
-    const bool is_amount = std::isdigit(static_cast<unsigned char>(before[0]));
-    if (const double unit = unit_named(word); unit > 0) {
-      const bool is_also_english = is_one_of(word, "s us second");
-      if (before == "per" || (before == "/" && !found.names_time)) {
-        is_rate = true;
-      } else if (is_amount) {
-        if (is_heading && !unit_is_due) found.unit = unit;
-        if (is_heading && unit_is_due) found.is_foreign = true;
-      } else if (is_heading ||
-                 (is_also_english ? is_announced && (i > 0 || words.size() == 1) && word != "second"
-                                  : true)) {
-        found.unit = unit;
-      }
-    } else if (is_heading) {
-      const bool is_statistic = is_one_of(word, "avg average mean median best");
-      const bool is_name = word.find_first_of(DIGITS) != std::string::npos;
-      found.is_foreign |= is_foreign_word(word) ||
-                          (i > 0 && before == "in" && !is_statistic && !is_name) ||
-                          is_one_of(word, "% ratio rate speed error gb mb bytes min mins h ps");
-    } else {
-      const bool ends_times_in = i > 1 && i + 1 == words.size() && before == "in" &&
-                                 is_one_of(words[i - 2], "time times unit units");
-      found.is_foreign |= (is_foreign_word(word) && word != "performance" && !is_amount) ||
-                          ends_times_in ||
-                          (i == 1 && is_one_of(before, "unit units") && words.size() == 2);
-    }
-    unit_is_due |= word == "in";
-    found.names_time |= is_time_word(word);
-  }
-  if (is_rate && is_heading) return {0, false, true};
-  if (found.unit > 0) return {found.unit, true, false};
-  return found;
+// A stated unit outweighs all other words, as in "min time (ms)".
+Statement settled(const Statement& found) {
+  return found.unit > 0 ? Statement{found.unit, true, false} : found;
 }
 
 }  // namespace
@@ -104,5 +66,46 @@ double unit_named(const std::string& word) {
   return 0;
 }
 
-Statement read_heading(const std::string& text) { return read_words(text, true); }
-Statement read_remark(const std::string& text) { return read_words(text, false); }
+Statement read_heading(const std::string& text) {
+  Statement found;
+  std::string before;
+  bool unit_is_due = false;
+  for (const std::string& word : words_in(text)) {
+    const double unit = unit_named(word);
+    const bool is_rate = before == "per" || (before == "/" && !found.names_time);  // GB/s
+    const bool is_multiple = unit_is_due && has_digit(before);                     // Time (0.001 s)
+    if (unit > 0 && (is_rate || is_multiple)) return {0, found.names_time, true};
+    if (unit > 0) found.unit = unit;
+    const bool could_be_unit = !has_digit(word) && !is_one_of(word, "avg average mean median best");
+    found.is_foreign |=
+        (before == "in" && could_be_unit) || is_foreign_word(word) ||
+        is_one_of(word, "% ratio rate speed performance efficiency gb mb bytes min h ps");
+    found.names_time |= is_time_word(word);
+    unit_is_due |= word == "in";
+    before = word;
+  }
+  return settled(found);
+}
+
+Statement read_remark(const std::string& text) {
+  const Words words = words_in(text);
+  Statement found;
+  for (size_t i = 0; i < words.size(); i++) {
+    const std::string& word = words[i];
+    const std::string before = i > 0 ? words[i - 1] : "";
+    found.names_time |= is_time_word(word) || is_one_of(word, "unit units");
+    if (has_digit(before) || before == "per") continue;  // "after a warm-up of 200 ms"
+    const bool unit_is_due = words.size() == 1 || is_one_of(before, "unit units") ||
+                             (is_one_of(before, "in /") && found.names_time);
+    const bool is_also_english = is_one_of(word, "s us second");
+    if (unit_named(word) > 0 && (!is_also_english || unit_is_due || is_time_word(before))) {
+      found.unit = unit_named(word);
+    }
+    // "Times in jiffies", "unit: min"
+    const bool ends_statement = i > 0 && i + 1 == words.size() && !has_digit(word) &&
+                                is_one_of(before == "in" && i > 1 ? words[i - 2] + "-in" : before,
+                                          "time-in times-in unit units");
+    found.is_foreign |= is_foreign_word(word) || ends_statement;
+  }
+  return settled(found);
+}

@@ -1,0 +1,40 @@
+// The benchmark's CSV, as tables and as pictures.
+#pragma once
+
+#include "src/plots/picture.h"
+
+struct BenchRow {
+  std::string kernel, device, block, type;
+  int m = 0;
+  int k = 0;
+  Point point;
+  double gflops = 0;
+  bool wrong = false;
+
+  bool is_square() const { return m == point.n && k == point.n; }
+  std::string size() const;  // 1600 or 64x1x512
+};
+
+using BenchRows = std::vector<BenchRow>;
+
+struct Window {
+  int first = 0;
+  int last = 0;
+
+  bool holds(const BenchRow& row) const {
+    return row.is_square() && row.point.n >= first && row.point.n <= last;
+  }
+};
+
+// What the executables print with --csv, of one run or several. Of two rows for one point, the
+// later stands. Gives no rows for any other text.
+BenchRows parse_bench(const std::string& csv);
+
+// The longest run of square sizes at most 8 apart; with no such run, the largest size.
+Window find_window(const BenchRows& rows);
+
+// Markdown, with a row for each kernel. The window's sizes share a column: their geometric mean.
+// `peak` is the limit of the FP32 units in GFLOP/s, or 0.
+std::string bench_tables(const BenchRows& rows, Window window, double peak);
+
+Pictures ladder_pictures(const BenchRows& rows, double peak);

@@ -1,0 +1,102 @@
+// The benchmark's pictures. Its sizes are a window of neighbours, and a wide spread of others.
+
+#include <algorithm>
+#include <cmath>
+
+#include "src/common/format.h"
+#include "src/common/text.h"
+#include "src/plots/bench.h"
+
+namespace {
+
+// The square products inside the window, or those outside it, in the ladder's order.
+std::vector<Series> series_of(const BenchRows& rows, Window window, bool inside) {
+  std::map<Header, std::map<int, Point>> found;
+  for (const BenchRow& row : rows) {
+    if (row.wrong || !row.is_square() || window.holds(row) != inside) continue;
+    const Header header = {{"kernel", row.kernel},
+                           {"block", row.block},
+                           {"type", row.type},
+                           {"emulated", starts_with(row.device, "CPU") ? "yes" : "no"}};
+    found[header][row.point.n] = row.point;
+  }
+  std::vector<Series> all;
+  for (const auto& [header, points] : found) {
+    all.push_back({"", rows[0].device, header, {}});
+    for (const auto& [n, point] : points) all.back().points.push_back(point);
+  }
+  std::stable_sort(all.begin(), all.end());
+  return all;
+}
+
+Picture start(const std::string& name, const std::string& heading, const std::string& remark,
+              const Series& example) {
+  Picture picture;
+  picture.name = picture.kind = name;
+  picture.heading = heading + ": " + example.device + (example.emulated() ? " (emulated)" : "");
+  picture.remark =
+      example.emulated() ? "Emulated on a CPU. These speeds say nothing about any GPU." : remark;
+  return picture;
+}
+
+double mean_speed(const Series& series) {
+  double sum = 0;
+  for (const Point& point : series.points) sum += std::log(point.gflops());
+  return std::exp(sum / series.points.size());
+}
+
+Picture bars(const std::vector<Series>& all, Window window, double peak) {
+  Picture picture = start("ladder", "The ladder",
+                          window.last > window.first ? format("Geometric mean over sizes %d to %d.",
+                                                              window.first, window.last)
+                                                     : format("At size %d.", window.last),
+                          all[0]);
+  picture.view = "bars";
+  picture.numbers["peak"] = peak;
+  picture.texts["unit"] = speed_unit(all[0]);
+  const auto cublas = std::find_if(
+      all.begin(), all.end(), [](const Series& series) { return series.kernel() == "cublas"; });
+  for (const Series& series : all) {
+    const double speed = mean_speed(series);
+    picture.curves.push_back(curve_of(series, Quantity::gflops));
+    picture.curves.back().marks = {{speed}};
+    const bool has_rival = cublas != all.end() && &series != &*cublas;
+    picture.lists["note"].push_back(
+        rounded(speed) +
+        (has_rival ? "  (" + rounded(speed / mean_speed(*cublas)) + "x cuBLAS)" : ""));
+  }
+  return picture;
+}
+
+Picture curves(const std::vector<Series>& all, const std::string& part, const std::string& words,
+               double peak) {
+  Picture picture = start("ladder-" + part, "The ladder, " + words, "Higher is faster.", all[0]);
+  for (const Series& series : all) picture.curves.push_back(curve_of(series, Quantity::gflops));
+  if (peak > 0) {
+    picture.numbers["level"] = peak;
+    picture.texts["level_label"] = "limit of the FP32 units";
+  }
+  finish_curves(picture, speed_unit(all[0]), true);
+  picture.numbers["y_high"] =
+      std::max(picture.numbers["y_high"], 1.2 * peak);  // room for the label
+  return picture;
+}
+
+}  // namespace
+
+Pictures ladder_pictures(const BenchRows& rows, double peak) {
+  const Window window = find_window(rows);
+  const bool is_run = window.last > window.first;
+  const std::vector<Series> inside = series_of(rows, window, true);
+  if (inside.empty()) return {};
+  if (inside[0].emulated() || inside[0]["type"] != "float") peak = 0;
+  Pictures pictures = {bars(inside, window, peak)};
+  if (is_run)
+    pictures.push_back(
+        curves(inside, "window", format("sizes %d to %d", window.first, window.last), peak));
+  if (!series_of(rows, window, false).empty()) {
+    pictures.push_back(curves(series_of(rows, is_run ? window : Window{}, false), "sizes",
+                              "small to large", peak));
+  }
+  return pictures;
+}

@@ -1,0 +1,91 @@
+#include "src/plots/plan.h"
+
+#include <algorithm>
+
+#include "src/common/format.h"
+#include "src/common/notice.h"
+#include "src/common/text.h"
+#include "src/harness/blocks.h"
+#include "src/plots/style.h"
+
+namespace {
+
+constexpr size_t MOST_MODELLED_DEVICES = 4;
+
+std::vector<const Device*> devices_to_model(const Devices& devices) {
+  std::vector<const Device*> chosen;
+  std::vector<std::string> lacking;
+  for (const Device& device : devices) {
+    if (!device.has_own_views || !is_comparable(device, devices)) continue;
+    if (device.series[0].known("multiprocessors")) {
+      chosen.push_back(&device);
+    } else {
+      lacking.push_back(device.title);
+    }
+  }
+  if (!lacking.empty()) {
+    notice("no model plots for " + joined(lacking, ", ") +
+           ": add a line \"# multiprocessors: N\" to the files.");
+  }
+  if (chosen.size() <= MOST_MODELLED_DEVICES) return chosen;
+  notice(format("no model plots: fitting is kept for %zu devices at a time. Choose some: data %s",
+                MOST_MODELLED_DEVICES, chosen[0]->id.c_str()));
+  return {};
+}
+
+// Where one comparison must stand for all, it is that of the middle block.
+bool has_middle_block(const Picture& picture) {
+  const std::vector<int> blocks = block_sizes();
+  return ends_with(picture.subject, "/" + std::to_string(blocks[blocks.size() / 2]));
+}
+
+// The first GPU's curves, and how the cards compare.
+void keep_few(const Devices& devices, Pictures& pictures) {
+  const auto gpu = std::find_if(devices.begin(), devices.end(),
+                                [](const Device& device) { return !device.emulated(); });
+  const std::string& id = (gpu != devices.end() ? *gpu : devices[0]).id;
+  for (Picture& picture : pictures) {
+    const bool is_needed =
+        (picture.device == id && is_one_of(picture.kind, "times speedup kernels")) ||
+        picture.kind == "ranking";
+    picture.formats = is_needed ? "png" : "";
+  }
+}
+
+}  // namespace
+
+Pictures plan_pictures(const Devices& devices, const Request& request) {
+  const size_t shown = std::count_if(devices.begin(), devices.end(),
+                                     [](const Device& device) { return device.has_own_views; });
+  Pictures pictures;
+  for (const Device& device : devices) {
+    if (device.has_own_views) plan_device(device, devices, pictures);
+  }
+  plan_across(devices, pictures);
+
+  for (Picture& picture : pictures) {
+    // A PNG takes ten times as long as an SVG, and a whole lab would wait for over a hundred.
+    if (shown > MOST_CURVES && is_one_of(picture.kind, "gflops speedup kernels"))
+      picture.formats = "svg";
+  }
+  if (request.few) keep_few(devices, pictures);
+  const auto needs_pixels = [](const Picture& picture) {
+    return !is_one_of(picture.kind, "times speedup kernels") &&
+           !(picture.kind == "across" && has_middle_block(picture));
+  };
+  if (request.dumb)
+    pictures.erase(std::remove_if(pictures.begin(), pictures.end(), needs_pixels), pictures.end());
+  return pictures;
+}
+
+Pictures plan_models(const Devices& devices, const Request& request) {
+  Pictures pictures;
+  for (const Device* device : devices_to_model(devices)) plan_fits(*device, pictures);
+  if (request.few) keep_few(devices, pictures);
+  return pictures;
+}
+
+std::string file_word(const Series& series) {
+  return series.kernel() + "-" +
+         (series.block() == AUTO_BLOCK ? "auto" : block_text(series.block()));
+}

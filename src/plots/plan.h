@@ -1,0 +1,20 @@
+// Decides which pictures the chosen devices give.
+#pragma once
+
+#include "src/data/devices.h"
+#include "src/plots/picture.h"
+
+// With request.dumb, only the simple ones. With request.few, all but a student's few have no
+// formats to keep.
+Pictures plan_pictures(const Devices& devices, const Request& request);
+
+// The model's pictures. They take seconds to fit, in which the others can be drawn.
+Pictures plan_models(const Devices& devices, const Request& request);
+
+// Their parts.
+void plan_device(const Device& device, const Devices& all, Pictures& pictures);
+void plan_fits(const Device& device, Pictures& pictures);
+void plan_across(const Devices& devices, Pictures& pictures);
+
+// "shared-08", for a picture's name.
+std::string file_word(const Series& series);

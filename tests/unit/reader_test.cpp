@@ -1,0 +1,293 @@
+// The reader of data files, the choice of devices, and compare.sh's table.
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "src/common/files.h"
+#include "src/common/text.h"
+#include "src/data/compare.h"
+#include "src/data/devices.h"
+#include "src/data/file_name.h"
+#include "tests/unit/made_up_series.h"
+
+namespace {
+
+const std::string SAMPLES = "tests/samples/";
+
+std::string points_of(const Series& series) {
+  std::string text;
+  for (const Point& point : series.points) text += format("%d %g;", point.n, point.seconds);
+  return text;
+}
+
+// The sizes and seconds in a text, or why it is refused.
+std::string outcome(const std::string& text) {
+  std::string points;
+  const std::string complaint = complaint_of([&] { points = points_of(parse_series(text, "f")); });
+  return points.empty() ? complaint : points;
+}
+
+TEST(Reader, EachSavedFormOfTheSampleReadsAsTheCleanOne) {
+  const auto read = [](const std::string& form) {
+    return data_file_text(read_series(SAMPLES + "as-saved/" + form + "/Shared.H100.32"));
+  };
+  for (const char* form :
+       {"commas-and-header", "crlf-and-bom", "semicolons-decimal-commas", "title-and-empty-rows"}) {
+    EXPECT_EQ(read(form), read("clean")) << form;
+  }
+  EXPECT_HAS(complaint_of([&] { read("no-times"); }), "Shared.H100.32:1: size 1598 has no time");
+}
+
+TEST(Reader, HeadingsQuotesAndOrderDoNotChangeTheNumbers) {
+  for (const char* text :
+       {"Matrix size,Time (ms)\n10,500\n20,750\n",
+        "\"n\",\"seconds\"\r\"10\",\"0,5\"\r\"20\",\"0,75\"",
+        "seconds;remark;n\n0,5;warm day;10\n0,75;;20\n", "# n ms\n10 500\n20 750\n",
+        "20 .75\n10 5e-1\n20 0.75\n", "10 0.5 sec\n20 750 ms # slow\n", "1.0e+01 0,5\n20.0 0,75\n",
+        ",10,0.5,\n,,,\n,20,0.75,\n", "time n\n0.5 10\n0.75 20\n",
+        "kernel,n,GFLOP/s,time\nglobal,10,7,0.5\nglobal,20,8,0.75\n",
+        "n,Global\n10,0.5\nn,Global\n20,0.75\n",
+        "| n | ms |\n|---|---|\n| 10 | 500 |\n| 20 | 750 |\n"}) {
+    EXPECT_EQ(outcome(text), "10 0.5;20 0.75;") << text;
+  }
+}
+
+TEST(Reader, AStatedUnitIsTakenWhereverItStands) {
+  for (const std::string top : {"n,Block 16 (ms)",
+                                "n Block 16 (ms)",
+                                "n,Block 16 ms",
+                                "n,Time（ms）",
+                                "Size,Time (millisec)",
+                                "Times in milliseconds\nSize,Time",
+                                "# unit: ms",
+                                "# units = msec",
+                                "N;time/ms",
+                                "n,t [ms]",
+                                "size,elapsedMs",
+                                "n,tiled_ms",
+                                "Size,Time\n,(ms)",
+                                "Size Execution time in ms",
+                                "x,Milliseconds",
+                                "Größe;Zeit in ms",
+                                "# ms",
+                                "# time: ms",
+                                "n,Time per launch (ms)",
+                                "n,min time (ms)",
+                                "GFLOPS lab\nn,ms",
+                                "# columns: n ms",
+                                "Run of 3 May, times in ms"}) {
+    EXPECT_EQ(outcome(top + "\n1600,1.53\n"), "1600 0.00153;") << top;
+  }
+  EXPECT_EQ(outcome("1600 1.53\n# all times are in ms\n"), "1600 0.00153;");
+  EXPECT_EQ(outcome("1600 1.53 # ms\n"), "1600 0.00153;");
+  for (const std::string top : {"n,Time (µs)", "n,Time (\xB5s)", "Times in us", "n,usec"}) {
+    EXPECT_EQ(outcome(top + "\n1600,1530\n"), "1600 0.00153;") << top;
+  }
+}
+
+TEST(Reader, AWordInPassingIsNoUnit) {
+  for (const std::string top :
+       {"Bob's timings", "# measured for us", "# after a warm-up of 200 ms", "Second run",
+        "# the card peaks at 60 TFLOPS", "n,Shared (16)", "n,Time (avg)", "Times in room 12",
+        "# label: ms lab", "FLOPS homework\nn,time"}) {
+    EXPECT_EQ(outcome(top + "\n1600,0.5\n"), "1600 0.5;") << top;
+  }
+}
+
+TEST(Reader, AnotherQuantityOrAnUnknownUnitIsRefusedByItsWords) {
+  for (const std::string words : {"GFLOPS", "GFLOP/s", "GB/s", "Speedup", "Speed-up", "Time (min)",
+                                  "Time [cycles]", "Time in jiffies", "Time (0.001 s)",
+                                  "time_minutes", "launches per second", "centiseconds"}) {
+    EXPECT_HAS(outcome("Size," + words + "\n1600,5\n"), "f:1: \"" + words + "\" states another");
+  }
+  for (const std::string words :
+       {"Times in minutes", "unit: ticks", "unit: min", "GFLOPS against size"}) {
+    EXPECT_HAS(outcome("# " + words + "\n1600 5\n"), "f:1: \"" + words + "\" states another");
+  }
+  EXPECT_HAS(outcome("Times in ms\nn,seconds\n1600,5\n"), "state different units");
+}
+
+TEST(Reader, EachSampleOfAHeadingGivesThePlainFilesNumbersOrAMessage) {
+  const auto read = [](const char* name) {
+    return outcome(read_file(SAMPLES + "headings/" + name));
+  };
+  for (const char* name : {"block16-ms.csv", "millisec.csv", "title-ms.csv"})
+    EXPECT_EQ(read(name), read("same-in-seconds.dat"));
+  EXPECT_HAS(read("gflops.csv"), "\"GFLOPS\" states another quantity");
+  EXPECT_HAS(
+      read("wide-ms.csv"),
+      R"(several columns of times: "naive_ms", "tiled_ms", "cublas_ms". A data file holds one)");
+}
+
+TEST(Reader, ARowThatCouldMeanTwoThingsIsRefusedWithItsLine) {
+  EXPECT_HAS(outcome("1598,0,001\n"), ":1: 3 columns");
+  EXPECT_HAS(outcome("1598 0.002 0.001\n"), "no heading says which is the time");
+  EXPECT_HAS(outcome("1,598 0.001\n"), "\"1,598\" is not a size");
+  EXPECT_HAS(outcome("1.000;0,001\n"), "\"1.000\" is not a size");
+  EXPECT_HAS(outcome("0.001 1598\n"), "\"0.001\" is not a size");
+  EXPECT_HAS(outcome("l598 0.001\n1599 0.001\n"), ":1: \"l598\" is not a size");
+  EXPECT_HAS(outcome("10 1\n20 2\n10 3\n"), ":3: size 10 has another time on line 1");
+  EXPECT_HAS(outcome("10 1\nSegmentation fault\n"), ":2: \"Segmentation\" is not a size");
+  for (const std::string time : {"0.000000", "-1", "nan", "inf", "1e999", "0x10"}) {
+    EXPECT_HAS(outcome("10 1\n20 " + time + "\n"), ":2: \"" + time + "\" is not a time");
+  }
+}
+
+TEST(Reader, ADamagedOrOversizedFileIsRefused) {
+  EXPECT_HAS(outcome("# columns: n seconds spread samples gflops error status\n10 1.5"),
+             "cut short");
+  EXPECT_HAS(outcome("# format: 2\n10 1\n"), "format 2 is not known");
+  EXPECT_HAS(outcome("# format: 1\n# multiprocessors: 3; ls\n10 1\n"),
+             "not a possible value of \"multiprocessors\"");
+  EXPECT_HAS(outcome("# block: 8\n10 1\n# block: 16\n20 1\n"), ":3: a second run starts here");
+  EXPECT_HAS(outcome(""), "f: no rows");
+  EXPECT_HAS(outcome(std::string("\xff\xfe"
+                                 "1\0",
+                                 4)),
+             "not plain text");
+  std::string many;
+  for (int n = 1; n <= 10001; n++) many += format("%d 1\n", n);
+  EXPECT_HAS(outcome(many), "the limit is 10000 sizes");
+  const ScratchFolder work;
+  write_file(work / "huge", std::string(2100000, '7'));
+  EXPECT_HAS(complaint_of([&] { read_series(work / "huge"); }),
+             "the limit for a data file is 2 MB");
+  EXPECT_HAS(complaint_of([&] { read_series(work.path()); }), "not a file");
+}
+
+TEST(Reader, AFormat1FileSurvivesWritingAndASpreadsheet) {
+  const std::string name = "Shared.H100-80GBHBM3.32";
+  const std::string once = data_file_text(read_series(SAMPLES + "format-1/" + name));
+  EXPECT_EQ(data_file_text(parse_series(once, "other")), once);
+  const Series saved = parse_series(replaced(replaced(once, " ", ";"), ".", ","), name + ".csv");
+  EXPECT_EQ(points_of(saved), points_of(parse_series(once, name)));
+  EXPECT_EQ(saved["capability"] + " " + saved["multiprocessors"], "9.0 132");
+}
+
+TEST(Reader, SettingsComeFromTheNameWhereNoHeaderGivesThem) {
+  const std::string text =
+      data_file_text(parse_series("64 0.1", "a/Tuned.CPU-a-double-pad32-cold-ones.auto"));
+  EXPECT_HAS(text, "# kernel: tuned\n# block: auto\n# gpu: CPU-a\n# emulated: yes");
+  EXPECT_HAS(text, "# type: double\n# pad: 32\n# cold: yes\n# fill: ones");
+  EXPECT_EQ(parse_file_name("Mine.K620.4.csv").value().text(), "Mine.K620.04");
+  for (const char* stray : {"Global.X.16~", "Global.X.16.1", "notes.txt", "Global..16", "1.X.16"})
+    EXPECT_FALSE(parse_file_name(stray)) << stray;
+}
+
+TEST(Reader, OnlyFirstLaunchesAreTakenForNoise) {
+  std::string noisy;
+  std::vector<Series> all = read_each(list_folder(SAMPLES + "single-shot"));
+  all.push_back(
+      parse_series("10 0.00002\n100 0.00002\n1000 0.0004\n4000 0.03\n", "Global.Wide.16"));
+  for (const Series& series : all) {
+    for (const Point& point : series.points)
+      noisy += point.noisy ? format("%s %d;", series.name().c_str(), point.n) : "";
+  }
+  EXPECT_EQ(noisy, "Global/8 1580;Global/32 1580;");
+}
+
+TEST(Reader, RandomTablesInRandomFormsReadBackAsWritten) {
+  std::mt19937 random(1);
+  const std::vector<std::string> separators = {" ", "\t", ";", ",", ", ", " | "};
+  for (int trial = 0; trial < 300; trial++) {
+    const std::string& separator = separators[random() % separators.size()];
+    const std::string end = random() % 2 ? "\n" : random() % 2 ? "\r\n" : "\r";
+    const bool comma = !contains(separator, ",") && random() % 2;
+    std::string text = random() % 2 ? "\uFEFF" : "";
+    if (random() % 2) text += "My timings" + end;
+    if (random() % 2) text += "n" + separator + "seconds" + end;
+    std::string expected;
+    for (int n = 5000; n > 0; n -= 1 + random() % 900) {
+      const std::string time = format(random() % 2 ? "%.5f" : "%.4e", (1 + random() % 99999) / 1e4);
+      text += std::to_string(n) + separator + (comma ? replaced(time, ".", ",") : time) + end +
+              (random() % 5 ? "" : end);
+      expected.insert(0, format("%d %g;", n, std::stod(time)));
+    }
+    ASSERT_EQ(outcome(text), expected) << text;
+  }
+}
+
+TEST(Reader, AnyMixtureOfWordsGivesPointsOrAMessage) {
+  std::mt19937 random(2);
+  const std::vector<std::string> pieces = {"n",  "time", "ms", "in", "(",  "status",
+                                           "10", "0,5",  " ",  "\t", ",",  ";",
+                                           "|",  "\"",   "#",  ":",  "\n", "\xC3"};
+  for (int trial = 0; trial < 5000; trial++) {
+    std::string text;
+    for (int count = random() % 12; count > 0; count--) text += pieces[random() % pieces.size()];
+    const std::string result = outcome(text + "\n10 2");
+    ASSERT_TRUE(starts_with(result, "f:") || ends_with(result, ";")) << text;
+  }
+}
+
+// The chosen devices' titles. Those that only stand beside the others are in brackets.
+std::string choice(const std::string& own, const std::string& names = "") {
+  std::vector<Series> series;
+  for (const std::string& device : words_of(own))
+    series.push_back(made_up("Shared." + device + ".16"));
+  std::vector<std::string> titles;
+  for (const Device& device :
+       choose_devices(series, {made_up("Shared.H200.16")}, words_of(names))) {
+    titles.push_back(device.has_own_views ? device.id : "[" + device.id + "]");
+  }
+  return joined(titles, " ");
+}
+
+TEST(Devices, ALoneGpuIsComparedWithTheReferenceAndSeveralOnlyWhenAsked) {
+  EXPECT_EQ(choice("CPU"), "CPU reference-H200");
+  EXPECT_EQ(choice("A A-pad32"), "A A-pad32 [reference-H200]");
+  EXPECT_EQ(choice("A B"), "A B");
+  EXPECT_EQ(choice("A B", "a reference"), "A reference-H200");
+}
+
+TEST(Devices, TheClosestMatchOfAWordChoosesAndAnUnknownWordListsThem) {
+  EXPECT_EQ(choice("K620-bench1 K620-bench10 P400", "bench1 p4"), "K620-bench1 P400");
+  EXPECT_HAS(complaint_of([] { choice("K620 P400", "K80"); }),
+             "There are: K620, P400, reference-H200.");
+}
+
+TEST(Devices, NamesSortAsPeopleCountAndIdsAreSafeAndUnique) {
+  EXPECT_EQ(choice("lab10 Lab9 lab02 lab1"), "lab1 lab02 Lab9 lab10");
+  EXPECT_EQ(choice("a$b a`'b"), "a-b a-b-2");
+}
+
+TEST(Compare, JoinsOnSizesAndNotOnRows) {
+  const std::string table = comparison_table(
+      {parse_series("10 1\n20 2\n30 3\n40 4", "a"), parse_series("40 2\n20 8\n50 1", "b")});
+  EXPECT_HAS(table, "# 1: a (left out: 2 of its sizes)");
+  EXPECT_HAS(table, "20     2.000000e+00  8.000000e+00    4.000");
+  EXPECT_HAS(complaint_of([] {
+               comparison_table({parse_series("10 1", "a"), parse_series("20 1\n22 1", "b")});
+             }),
+             "b has 20 to 22");
+  EXPECT_HAS(complaint_of([] {
+               comparison_table({made_up("Global.K620.16"), made_up("Global.CPU.16")});
+             }),
+             "Global.CPU.16 was emulated");
+}
+
+TEST(Compare, AGapIsBeyondTheNoiseOnlyAboveOnePercentAndThreeSpreadsEitherWayRound) {
+  const auto verdict = [](double ratio, std::optional<double> spread, bool noisy = false) {
+    const Point a{1, 1, 0.001, {}, {}, false};
+    const Point b{1, ratio, spread, {}, {}, noisy};
+    EXPECT_EQ(judge_gap(a, b, false), judge_gap(b, a, false));
+    return judge_gap(a, b, false);
+  };
+  EXPECT_EQ(verdict(1.008, 0.001), Gap::within_noise);
+  EXPECT_EQ(verdict(0.98, 0.001), Gap::beyond_noise);
+  EXPECT_EQ(verdict(1.05, 0.02), Gap::within_noise);
+  EXPECT_EQ(verdict(1.07, 0.02), Gap::beyond_noise);
+  EXPECT_EQ(verdict(1.5, 0.001, true), Gap::noisy);
+  EXPECT_EQ(verdict(1.2, {}), Gap::noise_unknown);
+  EXPECT_EQ(verdict(1.3, {}), Gap::beyond_noise);
+}
+
+TEST(Compare, AFirstLaunchStaysOutOfTheMean) {
+  const std::string table = comparison_table(
+      {parse_series("10 1\n11 1\n12 1", "a"), parse_series("10 90\n11 2\n12 2", "b")});
+  EXPECT_HAS(table,
+             "# 2 takes 2.000 times as long as 1 (geometric mean of 2 steady sizes; 2 differ");
+}
+
+}  // namespace
