@@ -1,10 +1,19 @@
 # `make` builds matmul08, matmul16 and matmul32; `make help` lists the rest.
 #
 #   NVCC=PATH   the toolkit to use; NVCC= builds for the CPU emulator alone
+#   CXX=PATH    the host compiler, for nvcc too
 #   ARCH=LIST   compute capabilities, such as "50 61"; by default every generation that nvcc knows
 #   BLOCKS=LIST block sizes, one executable each
 
 SHELL := bash
+
+ifneq ($(shell uname -s),Linux)
+  $(error This lab builds on Linux only. Use a Linux machine, WSL2 or the notebook: see README.md)
+endif
+ifneq ($(filter 1.% 2.% 3.% 4.0.% 4.1.% 4.2.% 4.3.%,$(shell echo $$BASH_VERSION)),)
+  $(error This lab needs Bash 4.4 or later, and this is $(shell echo $$BASH_VERSION). Put a newer one first on PATH)
+endif
+
 MAKEFLAGS += --no-builtin-rules
 .DEFAULT_GOAL := all
 

@@ -17,13 +17,20 @@ $(foreach name,BUILD BIN,$(if $(filter-out 1,$(words $($(name)))),\
 
 EXECUTABLES = $(foreach block,$(BLOCKS),$(BIN)/matmul$(if $(filter 1 2 3 4 5 6 7 8 9,$(block)),0)$(block))
 
-# Scripts that build on a user's behalf pass AS_BEFORE=1, so as not to undo an earlier NVCC=, ARCH=
-# or BLOCKS=. The executables record that choice.
-CHOSEN := $(foreach name,NVCC ARCH BLOCKS,$(if $(filter command environment,$(origin $(name))),$(name)))
+# Scripts that build on a user's behalf pass AS_BEFORE=1, so as not to undo an earlier NVCC=, CXX=,
+# ARCH= or BLOCKS=. The executables record that choice.
+CHOSEN := $(foreach name,NVCC CXX ARCH BLOCKS,$(if $(filter command environment,$(origin $(name))),$(name)))
 RECORD := $(firstword $(wildcard $(EXECUTABLES) $(BIN)/matmul[0-9][0-9]))
 EARLIER := $(if $(and $(AS_BEFORE),$(RECORD)),$(shell grep -aho 'matmul-choice:[[:print:]]*' $(RECORD) | cut -d: -f2-))
-$(foreach name,$(filter-out $(CHOSEN),NVCC ARCH BLOCKS),$(foreach setting,$(filter $(name)=%,$(EARLIER)),\
+$(foreach name,$(filter-out $(CHOSEN),NVCC CXX ARCH BLOCKS),$(foreach setting,$(filter $(name)=%,$(EARLIER)),\
   $(eval $(name) := $$(subst $$(comma), ,$$(patsubst $(name)=%,%,$$(setting))))$(eval CHOSEN += $(name))))
+# A host that lacks the earlier compiler uses its own.
+ifeq ($(origin CXX),file)
+  ifeq ($(shell command -v $(firstword $(CXX))),)
+    CXX := g++
+    CHOSEN := $(filter-out CXX,$(CHOSEN))
+  endif
+endif
 CHOICE := $(foreach name,$(sort $(CHOSEN)),$(name)=$(subst $(space),$(comma),$($(name))))
 EXISTING := $(wildcard $(EXECUTABLES))
 
@@ -46,8 +53,9 @@ ifneq ($(NVCC),)
   ifeq ($(NVCC_VERSION),)
     $(error NVCC=$(NVCC) does not run. Give the path of nvcc, or NVCC= to build without CUDA)
   endif
-  ifneq ($(filter 9.% 10.%,$(NVCC_VERSION)),)
-    $(error CUDA $(NVCC_VERSION) has no C++17. Use CUDA 11 or later)
+  # Before 11.5, ptxas lacks the form of cp.async that the fast kernels use.
+  ifneq ($(filter 8.% 9.% 10.% 11.0.% 11.1.% 11.2.% 11.3.% 11.4.%,$(NVCC_VERSION)),)
+    $(error CUDA $(NVCC_VERSION) is too old for this lab. Use CUDA 11.5 or later, or NVCC= to build without CUDA)
   endif
 
   # Capabilities as plain numbers. Machine code for 8.0 also runs on 8.6 and 8.9, and so on, so the
@@ -62,7 +70,7 @@ ifneq ($(NVCC),)
     WANTED := $(patsubst %a,%,$(subst .,,$(subst sm_,,$(subst -arch=,,$(subst $(comma), ,$(ARCH))))))
   endif
   ifneq ($(filter-out $(KNOWN),$(WANTED)),)
-    $(error ARCH=$(ARCH): CUDA $(NVCC_VERSION) builds this lab for $(KNOWN). Before 75 needs CUDA 11 or 12)
+    $(error ARCH=$(ARCH): CUDA $(NVCC_VERSION) builds this lab for $(KNOWN). Before 75 needs CUDA 11.5 to 12)
   endif
   CAPABILITIES := $(filter $(WANTED),$(KNOWN))
 
@@ -70,6 +78,8 @@ ifneq ($(NVCC),)
   # The PTX is kept too, for cards newer than the toolkit.
   gencode = $(if $(1),-gencode 'arch=compute_$(firstword $(1))$(comma)code=[$(subst $(space),$(comma),$(1:%=sm_%) compute_$(firstword $(1)))]')
   GENCODE := $(call gencode,$(CAPABILITIES))
+  # A student's code gets that pass, so that __CUDA_ARCH__ is the real one of each generation.
+  GENCODE_EACH := $(foreach capability,$(CAPABILITIES),$(call gencode,$(capability)))
   GENCODE_OLDEST := $(call gencode,$(firstword $(CAPABILITIES)))
 
   # The fast kernels use asynchronous copies from 8.0 on, and Hopper's own instructions on 9.0.
@@ -79,11 +89,13 @@ ifneq ($(NVCC),)
   GENCODE_FAST := $(call gencode,$(BEFORE_80)) $(GENCODE_HOPPER) \
     $(call gencode,$(filter-out $(BEFORE_80) $(HOPPER),$(CAPABILITIES)))
 
-  NVCCFLAGS := -std=c++17 -O2 -I. -Wno-deprecated-gpu-targets \
+  # nvcc would otherwise take the default GCC, which may be too new for it. CXX may be "ccache g++".
+  HOST_COMPILER := $(if $(filter CXX,$(CHOSEN)),-ccbin $(lastword $(filter-out -%,$(CXX))))
+  NVCCFLAGS := -std=c++17 -O2 -I. -Wno-deprecated-gpu-targets $(HOST_COMPILER) \
     -Xcompiler $(subst $(space),$(comma),$(strip $(WARNINGS))) $(if $(WERROR),-Werror all-warnings)
 
   # nvcc knows where its toolkit keeps headers and libraries, however it was installed.
-  TOOLKIT_PATHS := $(shell $(NVCC) --dryrun -c -x cu /dev/null 2>&1 | grep -E '^.. (INCLUDES|LIBRARIES)=' | tr -d '"')
+  TOOLKIT_PATHS := $(shell $(NVCC) $(HOST_COMPILER) --dryrun -c -x cu /dev/null 2>&1 | grep -E '^.. (INCLUDES|LIBRARIES)=' | tr -d '"')
   CUDA_INCLUDES := $(patsubst -I%,-isystem %,$(filter -I%,$(subst INCLUDES=,,$(TOOLKIT_PATHS))))
   CUDA_FOLDERS := $(abspath $(filter-out %/stubs,$(patsubst -L%,%,$(filter -L%,$(TOOLKIT_PATHS)))))
   CUDA_LIBS := $(CUDA_FOLDERS:%=-L%) $(CUDA_FOLDERS:%=-Wl,-rpath,%) -lcudart_static -ldl -lrt -pthread

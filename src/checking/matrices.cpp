@@ -97,7 +97,7 @@ Operands Matrices::operands() const {
 
 Reference Matrices::reference() const {
   return {static_cast<double*>(buffers_[VALUES].memory.get()), buffers_[MAGNITUDES].memory.get(),
-          shape_.k, fill_ == Fill::whole};
+          shape_.k, fill_ == Fill::whole, fill() <= Fill::normal};
 }
 
 void Matrices::compute_reference() { device_.compute_reference(operands(), reference()); }

@@ -59,7 +59,8 @@ struct Reference {
   double* values;
   void* magnitudes;
   int k;
-  bool exact;  // the inputs are whole numbers whose sums leave no room for rounding
+  bool exact;             // the inputs are whole numbers whose sums leave no room for rounding
+  bool moderate = false;  // no product or sum of the inputs comes near the ends of float's range
 };
 
 template <typename T>

@@ -10,6 +10,7 @@ namespace {
 Circumstances circumstances() {
   Circumstances now;
   now.toolkit = CUDART_VERSION;
+  now.in_container = is_container();
   cudaDriverGetVersion(&now.driver);
   int device = 0;
   cudaDeviceProp properties{};

@@ -8,8 +8,14 @@ void check(cudaError_t status, const char* doing);
 
 namespace gpu {
 
-// Of the current device.
+// Set by take_slice, and 0 on a whole card.
+inline int multiprocessors_in_slice = 0;
+
+// Of the current device, or of the slice of it that is in use.
 inline int attribute(cudaDeviceAttr which) {
+  if (which == cudaDevAttrMultiProcessorCount && multiprocessors_in_slice > 0) {
+    return multiprocessors_in_slice;
+  }
   int device = 0;
   int value = 0;
   check(cudaGetDevice(&device), "asking which GPU is in use");

@@ -16,6 +16,9 @@ struct Cublas {
   SharedLibrary library{library_name()};
   void* handle = nullptr;
   int status = library.call("cublasCreate_v2", &handle);
+
+  // It plans its tiles for the whole card unless it is told of a slice. 0 means the whole card.
+  Cublas() { library.call("cublasSetSmCountTarget", handle, gpu::multiprocessors_in_slice); }
 };
 
 const Cublas& cublas() {

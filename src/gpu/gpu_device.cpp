@@ -104,7 +104,7 @@ class GpuDevice final : public Device {
   }
 
   void compute_reference(const Operands& operands, const Reference& reference) override {
-    queue_reference(operands, reference);
+    queue_reference(operands, reference, attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio));
   }
 
   Comparison compare(Type type, const void* allocation, const Layout& layout,

@@ -1,5 +1,8 @@
 #include "src/gpu/harness_kernels.h"
 
+#include <algorithm>
+
+#include "src/checking/cheap_sums.h"
 #include "src/gpu/check.h"
 
 namespace gpu {
@@ -10,9 +13,26 @@ constexpr int BLOCKS = COMPARISON_PARTS;
 
 __device__ std::int64_t first_index() { return blockIdx.x * THREADS + threadIdx.x; }
 
+// The elements or tiles of one launch.
+struct Piece {
+  std::int64_t begin, end;
+};
+
+constexpr std::int64_t ELEMENTS_A_LAUNCH = 1 << 21;      // for each multiprocessor
+constexpr std::int64_t OPERATIONS_A_LAUNCH = 1LL << 32;  // likewise: 0.07 s at 64 a nanosecond
+
+template <typename Queue>
+void in_pieces(std::int64_t count, std::int64_t for_each_multiprocessor, Queue queue) {
+  const std::int64_t most = for_each_multiprocessor * attribute(cudaDevAttrMultiProcessorCount);
+  for (std::int64_t begin = 0; begin < count; begin += most) {
+    queue(Piece{begin, std::min(count, begin + most)});
+  }
+}
+
 template <typename T>
-__global__ void fill_allocation(Fill fill, Operand operand, Layout layout, T* allocation) {
-  for (std::int64_t i = first_index(); i < layout.elements(); i += BLOCKS * THREADS) {
+__global__ void fill_allocation(Fill fill, Operand operand, Layout layout, Piece piece,
+                                T* allocation) {
+  for (std::int64_t i = piece.begin + first_index(); i < piece.end; i += BLOCKS * THREADS) {
     allocation[i] = initial_element<T>(fill, operand, layout, i);
   }
 }
@@ -22,20 +42,23 @@ constexpr int SIDE = 16;
 constexpr int OWNED = 4;
 constexpr int TILE = SIDE * OWNED;
 
-template <typename T>
+template <typename T, typename Sum>
 __global__ void __launch_bounds__(THREADS)
-    reference_product(Product<T> product, Reference reference) {
-  __shared__ T left[SIDE][TILE + 1];
-  __shared__ T right[SIDE][TILE];
+    reference_product(Product<T> product, Reference reference, int first_tile) {
+  constexpr bool cheap = !std::is_same_v<Sum, ReferenceSum<T>>;
+  using Input = std::conditional_t<cheap, float, T>;
+  __shared__ Input left[SIDE][TILE + 1];
+  __shared__ Input right[SIDE][TILE];
+  const int tile = first_tile + static_cast<int>(blockIdx.x);
   const Shape s = product.shape;
   const int tiles_across = (s.n + TILE - 1) / TILE;
-  const int top = static_cast<int>(blockIdx.x) / tiles_across * TILE;
-  const int side = static_cast<int>(blockIdx.x) % tiles_across * TILE;
+  const int top = tile / tiles_across * TILE;
+  const int side = tile % tiles_across * TILE;
   const int x = threadIdx.x % SIDE;
   const int y = threadIdx.x / SIDE;
   const bool owns_any = top + y < s.m && side + x < s.n;
 
-  ReferenceSum<T> sums[OWNED][OWNED];
+  Sum sums[OWNED][OWNED];
   for (int k0 = 0; k0 < s.k; k0 += SIDE) {
     for (int i = 0; i < TILE; i += SIDE) {
       const int row = top + y + i;
@@ -52,6 +75,12 @@ __global__ void __launch_bounds__(THREADS)
                                        right[step][x + i % OWNED * SIDE]);
       }
     }
+    if constexpr (cheap) {
+      if ((k0 + SIDE) % FOLD_TERMS == 0) {
+#pragma unroll
+        for (int i = 0; i < OWNED * OWNED; ++i) sums[i / OWNED][i % OWNED].fold();
+      }
+    }
     __syncthreads();
   }
 
@@ -65,12 +94,26 @@ __global__ void __launch_bounds__(THREADS)
   }
 }
 
+// `cost` is that of a term, in float operations.
+template <typename Sum, typename T>
+void queue_tiles(const Product<T>& product, const Reference& reference, int cost) {
+  const Shape& shape = product.shape;
+  const int tiles = (shape.m + TILE - 1) / TILE * ((shape.n + TILE - 1) / TILE);
+  const std::int64_t at_once = OPERATIONS_A_LAUNCH / (TILE * TILE) / cost / shape.k;
+  in_pieces(tiles, std::max(at_once, std::int64_t{1}), [&](Piece piece) {
+    const auto blocks = static_cast<unsigned>(piece.end - piece.begin);
+    reference_product<T, Sum>
+        <<<blocks, THREADS>>>(product, reference, static_cast<int>(piece.begin));
+  });
+}
+
 template <typename T>
 __global__ void compare_allocation(const T* allocation, Layout layout, Reference reference,
-                                   Comparison* parts) {
+                                   Piece piece, Comparison* parts) {
   __shared__ Comparison of_thread[THREADS];
   Comparison mine{};
-  for (std::int64_t i = first_index(); i < layout.elements(); i += BLOCKS * THREADS) {
+  if (piece.begin > 0 && threadIdx.x == 0) mine = parts[blockIdx.x];
+  for (std::int64_t i = piece.begin + first_index(); i < piece.end; i += BLOCKS * THREADS) {
     mine.judge(allocation, layout, reference, i);
   }
   of_thread[threadIdx.x] = mine;
@@ -103,16 +146,31 @@ __global__ void read_all(int4* zeros, std::int64_t count) {
 void queue_fill(Type type, Fill fill, Operand operand, const Layout& layout, void* allocation) {
   with_type(type, [&](auto zero) {
     using T = decltype(zero);
-    fill_allocation<T><<<BLOCKS, THREADS>>>(fill, operand, layout, static_cast<T*>(allocation));
+    in_pieces(layout.elements(), ELEMENTS_A_LAUNCH, [&](Piece piece) {
+      fill_allocation<T>
+          <<<BLOCKS, THREADS>>>(fill, operand, layout, piece, static_cast<T*>(allocation));
+    });
   });
   check(cudaGetLastError(), "filling a matrix");
 }
 
-void queue_reference(const Operands& operands, const Reference& reference) {
-  const int tiles = (operands.shape.m + TILE - 1) / TILE * ((operands.shape.n + TILE - 1) / TILE);
+void queue_reference(const Operands& operands, const Reference& reference, int double_cost) {
+  constexpr int COMPENSATED = 11;         // operations for a term
+  const int in_double = 2 * double_cost;  // with the conversions
   with_type(operands.type, [&](auto zero) {
     using T = decltype(zero);
-    reference_product<T><<<tiles, THREADS>>>(operands.as<T>(), reference);
+    const Product<T> product = operands.as<T>();
+    if constexpr (std::is_integral_v<T>) {
+      queue_tiles<ReferenceSum<T>>(product, reference, 4);
+    } else if (reference.exact) {
+      queue_tiles<WholeSum>(product, reference, 2);
+    } else if constexpr (std::is_same_v<T, double>) {
+      queue_tiles<ReferenceSum<T>>(product, reference, COMPENSATED * double_cost);
+    } else if (reference.moderate && COMPENSATED < in_double) {
+      queue_tiles<CompensatedSum>(product, reference, COMPENSATED);
+    } else {
+      queue_tiles<ReferenceSum<T>>(product, reference, in_double);
+    }
   });
   check(cudaGetLastError(), "computing the reference");
 }
@@ -121,8 +179,10 @@ void queue_comparison(Type type, const void* allocation, const Layout& layout,
                       const Reference& reference, Comparison* parts) {
   with_type(type, [&](auto zero) {
     using T = decltype(zero);
-    compare_allocation<T>
-        <<<BLOCKS, THREADS>>>(static_cast<const T*>(allocation), layout, reference, parts);
+    in_pieces(layout.elements(), ELEMENTS_A_LAUNCH, [&](Piece piece) {
+      compare_allocation<T>
+          <<<BLOCKS, THREADS>>>(static_cast<const T*>(allocation), layout, reference, piece, parts);
+    });
   });
   check(cudaGetLastError(), "comparing a product");
 }

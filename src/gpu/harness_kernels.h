@@ -1,4 +1,5 @@
-// The harness's own kernels. Each function queues its work and returns.
+// The harness's own kernels. Each function queues its work and returns. Large jobs are cut
+// into short launches, since a display's watchdog stops one that lasts a few seconds.
 #pragma once
 
 #include "src/checking/reference.h"
@@ -8,7 +9,8 @@ namespace gpu {
 
 void queue_fill(Type type, Fill fill, Operand operand, const Layout& layout, void* allocation);
 
-void queue_reference(const Operands& operands, const Reference& reference);
+// `double_cost` is how many times slower the card does double than float.
+void queue_reference(const Operands& operands, const Reference& reference, int double_cost);
 
 // Leaves this many partial comparisons, for the host to merge in a fixed order.
 constexpr int COMPARISON_PARTS = 512;

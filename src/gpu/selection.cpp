@@ -1,5 +1,7 @@
 // Choosing a GPU and learning what it is.
 
+#include <cstdlib>
+
 #include "src/common/errors.h"
 #include "src/common/format.h"
 #include "src/gpu/check.h"
@@ -104,7 +106,7 @@ std::vector<std::string> disturbances() {
                 static_cast<void*>(nullptr));
   }
   return disturbance_warnings(displaying != 0 || attribute(cudaDevAttrKernelExecTimeout) != 0,
-                              static_cast<int>(processes) - 1);
+                              static_cast<int>(processes) - 1, std::getenv("CUDA_LAUNCH_BLOCKING"));
 }
 
 std::string toolkit_version() { return cuda_version_text(CUDART_VERSION); }

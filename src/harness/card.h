@@ -8,9 +8,9 @@
 #include "src/harness/kernel_code.h"
 
 struct Card {
-  std::string name;    // as CUDA gives it
-  int capability = 0;  // 6.1 is 61
-  int multiprocessors = 0;
+  std::string name;         // as CUDA gives it
+  int capability = 0;       // 6.1 is 61
+  int multiprocessors = 0;  // of the slice, if one is in use
   int clock_khz = 0;
   std::size_t l2_bytes = 0;
   int threads_per_multiprocessor = 0;
@@ -18,6 +18,7 @@ struct Card {
   int registers_per_multiprocessor = 0;
   int shared_bytes_per_multiprocessor = 0;
   std::string driver;
+  int sliced_from = 0;  // the whole card's multiprocessors, if a slice is in use
 };
 
 // Letters, digits and hyphens only: "NVIDIA H100 80GB HBM3" gives "H100-80GBHBM3".
@@ -38,6 +39,10 @@ namespace gpu {
 // Makes a GPU current. With no number, and no NVIDIA GPU in the machine, gives nothing.
 // Throws RunError for a GPU that is asked for, or is there, but cannot be used.
 std::optional<Card> select_card(std::optional<int> number);
+
+// Confines all later work to that many of the card's multiprocessors, or to the next number that
+// the driver can give. Throws RunError where the toolkit, the driver or the card cannot.
+void take_slice(Card& card, int wanted);
 
 // For the `gpu` copy of a plain kernel, on the card selected.
 KernelResources resources_of(const KernelCode& code, Type type);

@@ -1,5 +1,6 @@
 #include "src/harness/gpu_failures.h"
 
+#include <cstdlib>
 #include <fstream>
 
 #include "src/common/format.h"
@@ -37,6 +38,13 @@ std::string cuda_version_text(int version) {
 std::string cause_and_cure(int error, const Circumstances& now) {
   const std::string driver = cuda_version_text(now.driver);
   const std::string toolkit = cuda_version_text(now.toolkit);
+  if (now.in_container && ((error == 35 && now.driver == 0) || error == 34)) {
+    return std::string(
+               "this container was started without the machine's GPU. Start it with\n"
+               "docker run --gpus all, podman run --device nvidia.com/gpu=all or apptainer --nv.") +
+           (error == 34 ? "\nIf it was, take the stubs folder out of LD_LIBRARY_PATH." : "") +
+           OR_EMULATE;
+  }
   switch (error) {
     case 2:  // cudaErrorMemoryAllocation
       return "the GPU is out of memory. Choose a smaller size, or see with nvidia-smi who holds "
@@ -89,7 +97,20 @@ std::string cause_and_cure(int error, const Circumstances& now) {
   }
 }
 
-std::vector<std::string> disturbance_warnings(bool drives_display, int other_processes) {
+std::string why_no_slice(const Card& card, const char* function, int status) {
+  if (status == -1 || status == 36) {  // CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER
+    return format("--slice needs a driver for CUDA 12.4 or later, and this one is %s.",
+                  card.driver.c_str());
+  }
+  return format(
+      "the driver cannot give that slice of %s (%s failed with error %d).\n"
+      "Some cards take only certain numbers, and older ones none. Try a multiple of 8, or leave "
+      "--slice out.",
+      card.name.c_str(), function, status);
+}
+
+std::vector<std::string> disturbance_warnings(bool drives_display, int other_processes,
+                                              const char* launch_blocking) {
   std::vector<std::string> warnings;
   if (drives_display) {
     warnings.emplace_back(
@@ -98,6 +119,11 @@ std::vector<std::string> disturbance_warnings(bool drives_display, int other_pro
   if (other_processes > 0) {
     warnings.push_back(format("this GPU is in use by %d other process%s, so times may read high.",
                               other_processes, other_processes == 1 ? "" : "es"));
+  }
+  if (launch_blocking != nullptr && std::atoi(launch_blocking) != 0) {
+    warnings.emplace_back(
+        "CUDA_LAUNCH_BLOCKING is set, so each time includes a wait for the host. Unset it to "
+        "measure.");
   }
   return warnings;
 }
@@ -112,6 +138,15 @@ bool has_nvidia_hardware(const std::filesystem::path& root) {
        std::filesystem::directory_iterator(root / "sys/bus/pci/devices", ignored)) {
     const bool is_display = first_word_of(slot.path() / "class").rfind("0x03", 0) == 0;
     if (is_display && first_word_of(slot.path() / "vendor") == "0x10de") return true;
+  }
+  return false;
+}
+
+bool is_container(const std::filesystem::path& root) {
+  std::error_code ignored;
+  for (const char* mark :
+       {".dockerenv", "run/.containerenv", ".singularity.d", "run/secrets/kubernetes.io"}) {
+    if (std::filesystem::exists(root / mark, ignored)) return true;
   }
   return false;
 }

@@ -29,6 +29,7 @@ void describe(const Plan& plan) {
                 card.name.c_str(), card.multiprocessors, card.capability / 10,
                 card.capability % 10);
     std::printf("peak_gflops: %.0f\ndriver: %s\n", peak_gflops(card), card.driver.c_str());
+    if (plan.options.slice) std::printf("slice: %d\n", *plan.options.slice);
   } else {
     std::puts("gpu: CPU emulator\nemulated: yes\nmultiprocessors: none\ncapability: none");
     std::puts("peak_gflops: none\ndriver: none");
@@ -50,12 +51,20 @@ int measure(const Plan& plan) {
   return run_sweep(plan, *device, *printer_for(plan)) ? 0 : 1;
 }
 
+// A slice is explained as a card with its multiprocessors, which needs no GPU.
+Options with_slice_as_card(Options options) {
+  if (!options.slice) return options;
+  const std::optional<Card> card = options.capability ? std::nullopt : card_chosen(options);
+  options.multiprocessors = card ? card->multiprocessors : *options.slice;
+  return options;
+}
+
 int act(const Options& options) {
   switch (options.action) {
     case Action::measure:
       return measure(make_plan(options));
     case Action::explain:
-      return explain(options);
+      return explain(with_slice_as_card(options));
     case Action::describe:
       describe(make_plan(options));
       break;

@@ -117,6 +117,8 @@ const Flag FLAGS[] = {
      [](Options& o, Word word) { o.type = choose("--type", word, TYPES); }},
     {"device", "N|cpu", "a GPU by CUDA's number, or the CPU emulator",
      [](Options& o, Word word) { o.device = parse_device(word); }},
+    {"slice", "N", "run on N of the GPU's multiprocessors, to stand for a smaller card",
+     [](Options& o, Word word) { o.slice = number_between("--slice", word, 1, 10000); }},
     {"pad", "N", "round each row's stride up to a multiple of N elements",
      [](Options& o, Word word) { o.pad = number_between("--pad", word, 1, MOST_PADDING); }},
     {"fill", "KIND", "inputs: random (default), positive, ones, normal; more in docs/checking.md",
@@ -199,6 +201,12 @@ Options parse_options(const std::vector<std::string>& arguments, int block) {
   }
   if ((options.multiprocessors || options.capability) && options.action == Action::measure) {
     throw UsageError("--sms and --capability describe a card for --explain. Add --explain.");
+  }
+  if (options.slice && options.multiprocessors) {
+    throw UsageError("--slice and --sms both give the number of multiprocessors. Choose one.");
+  }
+  if (options.slice && options.device == EMULATOR && options.action != Action::explain) {
+    throw UsageError("--slice takes part of a real GPU, so it does not go with --device cpu.");
   }
   if (options.live && !options.csv) throw UsageError("--live goes with --csv.");
   return options;

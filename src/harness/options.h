@@ -21,6 +21,7 @@ struct Options {
   bool all_kernels = false;  // leave out, with a reason, those that cannot run
   Type type = Type::float32;
   std::optional<int> device;  // CUDA's number, or EMULATOR
+  std::optional<int> slice;   // multiprocessors asked for
   int pad = 1;
   std::optional<Fill> fill;
   bool cold = false;

@@ -19,16 +19,37 @@ std::string obstacle_to(const KernelCode& code, const Plan& plan) {
 
 }  // namespace
 
+std::string Plan::device_name() const {
+  if (!card) return "CPU";
+  return file_name_of(card->name) + (options.slice ? format("-slice%d", *options.slice) : "");
+}
+
 bool Plan::by_hand() const {
   const Shape& shape = options.shapes.front();
   return in_sentences() && std::max({shape.m, shape.n, shape.k}) <= LARGEST_BY_HAND;
 }
 
+std::optional<Card> card_chosen(const Options& options) {
+  if (options.device == EMULATOR) return std::nullopt;
+  std::optional<Card> card = gpu::select_card(options.device);
+  if (!card || !options.slice) return card;
+  gpu::take_slice(*card, *options.slice);
+  if (card->multiprocessors != *options.slice) {
+    notice(format("the driver cannot give a slice of %d, and gave %d multiprocessors.",
+                  *options.slice, card->multiprocessors));
+  }
+  return card;
+}
+
 Plan make_plan(const Options& options) {
-  Plan plan{options, {}, {}, {}};
-  if (options.device != EMULATOR) {
-    plan.card = gpu::select_card(options.device);
-    if (!plan.card) notice("no NVIDIA GPU here, so the kernels run on the CPU emulator.");
+  Plan plan{options, card_chosen(options), {}, {}};
+  if (!plan.card && options.slice) {
+    throw RunError(
+        "--slice takes part of a real GPU, and this machine has none.\n"
+        "data/reference has sweeps of slices, and --explain counts for one with no GPU.");
+  }
+  if (!plan.card && options.device != EMULATOR) {
+    notice("no NVIDIA GPU here, so the kernels run on the CPU emulator.");
   }
 
   for (const Kernel* kernel : options.kernels) {

@@ -15,7 +15,8 @@ struct Plan {
   std::vector<KernelCode> kernels;  // in the order of `names`
 
   bool emulated() const { return !card; }
-  std::string device_name() const { return card ? file_name_of(card->name) : "CPU"; }
+  // As in file names. A slice says that it is one, so that it never passes for the whole card.
+  std::string device_name() const;
 
   // Whether one size is reported, rather than a table or CSV.
   bool in_sentences() const { return options.shapes.size() == 1 && !options.csv; }
@@ -24,6 +25,9 @@ struct Plan {
   bool by_hand() const;
   Fill fill() const { return options.fill.value_or(by_hand() ? Fill::digits : Fill::random); }
 };
+
+// The GPU that the options choose, with their slice taken. Nothing for the emulator.
+std::optional<Card> card_chosen(const Options& options);
 
 // Says which kernels it leaves out, and why. Throws UsageError or RunError if nothing can run.
 Plan make_plan(const Options& options);

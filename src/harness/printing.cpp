@@ -35,8 +35,11 @@ void print_device(const Plan& plan) {
     return;
   }
   const Card& card = *plan.card;
-  std::printf("Device: %s (capability %d.%d, %d multiprocessors)\n", card.name.c_str(),
-              card.capability / 10, card.capability % 10, card.multiprocessors);
+  const std::string count = card.sliced_from > 0 ? format("a slice of %d of its %d",
+                                                          card.multiprocessors, card.sliced_from)
+                                                 : std::to_string(card.multiprocessors);
+  std::printf("Device: %s (capability %d.%d, %s multiprocessors)\n", card.name.c_str(),
+              card.capability / 10, card.capability % 10, count.c_str());
 }
 
 class CsvPrinter final : public Printer {

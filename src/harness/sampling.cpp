@@ -19,6 +19,8 @@ constexpr double SAME_PACE = 0.009;  // either way, so two believed times differ
 constexpr double SAME_TIME = 0.02;
 constexpr double TIMER_RESOLUTION = 1e-6;
 
+constexpr std::size_t TURNS_OF_A_HUNT = 3;  // each way
+
 constexpr int ROUNDS = 3;
 constexpr int TRIES_FOR_A_VALID_TIME = 3;
 constexpr double LEAST_SECONDS_FOR_SETTLING = 1;
@@ -33,13 +35,25 @@ bool same_pace(double one, double other) { return std::abs(one - other) <= SAME_
 
 bool is_valid(double seconds) { return std::isfinite(seconds) && seconds > 0; }
 
+bool is_scattered(const Timing& timing) {
+  return timing.spread > STEADY_SPREAD && timing.spread * timing.seconds > TIMER_RESOLUTION;
+}
+
 Timing summarise(const Burst& burst) {
-  const double seconds = median(burst.seconds);
-  const double spread = relative_spread(burst.seconds);
-  const bool scattered = spread > STEADY_SPREAD && spread * seconds > TIMER_RESOLUTION;
-  return {seconds, spread, static_cast<int>(burst.seconds.size()),
-          (burst.pace_before + burst.pace_after) / 2,
-          scattered || !same_pace(burst.pace_before, burst.pace_after)};
+  Timing timing{median(burst.seconds), relative_spread(burst.seconds),
+                static_cast<int>(burst.seconds.size()), (burst.pace_before + burst.pace_after) / 2,
+                false};
+  timing.noisy = is_scattered(timing) || !same_pace(burst.pace_before, burst.pace_after);
+  return timing;
+}
+
+bool within_one_step(const std::vector<double>& values) {
+  const auto [least, most] = std::minmax_element(values.begin(), values.end());
+  return same_pace(*least, (*least + *most) / 2);
+}
+
+long count_noisy(const std::vector<Timing>& timings) {
+  return std::count_if(timings.begin(), timings.end(), [](const Timing& t) { return t.noisy; });
 }
 
 }  // namespace
@@ -53,9 +67,12 @@ Timing Series::attempt(std::size_t point) {
     if (!std::all_of(burst.seconds.begin(), burst.seconds.end(), is_valid)) continue;
     seconds_spent_ += std::accumulate(burst.seconds.begin(), burst.seconds.end(), 0.0);
     Timing timing = summarise(burst);
+    const bool coherent = !is_scattered(timing) || within_one_step(burst.seconds);
     if (required_pace_ && !same_pace(timing.pace, *required_pace_)) timing.noisy = true;
     points_[point].estimate = timing.seconds;
-    points_[point].attempts.push_back(timing);
+    const auto [least, most] = std::minmax(burst.pace_before, burst.pace_after);
+    points_[point].attempts.push_back({timing, least, most, coherent});
+    paces_.insert(paces_.end(), {burst.pace_before, burst.pace_after});
     return timing;
   }
   throw RunError("the GPU's timer keeps giving zero or non-finite times. Try a larger size.");
@@ -99,21 +116,87 @@ double Series::prevailing_pace() const {
   return best;
 }
 
+bool Series::first_point_has_moved() const {
+  const std::vector<Attempt>& attempts = points_[0].attempts;
+  const Attempt& now = attempts.back();
+  const auto differs = [&](const Timing& before, double share) {
+    return std::abs(now.seconds - before.seconds) >
+           std::max(share * now.seconds, 2 * TIMER_RESOLUTION);
+  };
+  const Timing* steady = now.noisy ? nullptr : steady_attempt(0, now.pace);
+  if (steady != nullptr && differs(*steady, SAME_TIME)) return true;
+
+  // A hunting clock may never give two times at one pace, and its step then counts as no change.
+  return now.coherent && std::any_of(attempts.begin(), attempts.end(), [&](const Attempt& before) {
+           return before.coherent && differs(before, SAME_TIME + 2 * SAME_PACE) &&
+                  within_one_step(
+                      {before.least_pace, before.most_pace, now.least_pace, now.most_pace});
+         });
+}
+
 // Times the first point again. A different time at the same pace means that something the probe
 // cannot see has changed, at an unknown moment, so no earlier time can be trusted.
 // Gives whether the series is complete.
 bool Series::audit() {
   const Timing now = attempt(0);
-  const Timing* before = now.noisy ? nullptr : steady_attempt(0, now.pace);
-  if (before != nullptr && std::abs(now.seconds - before->seconds) >
-                               std::max(SAME_TIME * now.seconds, 2 * TIMER_RESOLUTION)) {
+  if (first_point_has_moved()) {
     for (Point& point : points_) {
-      for (Timing& timing : point.attempts) timing.noisy = true;
+      for (Attempt& earlier : point.attempts) {
+        if (&earlier == &points_[0].attempts.back()) continue;
+        earlier.noisy = true;
+        earlier.coherent = false;
+      }
     }
-    points_[0].attempts.back().noisy = false;
     return false;
   }
   return !now.noisy && points_steady_at(prevailing_pace()) == points_.size();
+}
+
+// A GeForce or a T4 may go up and down between two neighbouring steps of its clock, and never keep
+// to one. Gives the pace halfway between them. A clock that merely falls or rises is no hunt.
+std::optional<double> Series::middle_of_hunt() const {
+  std::vector<double> rises;
+  std::vector<double> falls;
+  for (std::size_t i = 1; i < paces_.size(); ++i) {
+    const double before = paces_[i - 1];
+    const double after = paces_[i];
+    if (std::abs(after - before) <= SAME_PACE / 2 * before) continue;
+    if (!within_one_step({before, after})) continue;
+    (after > before ? rises : falls).push_back((before + after) / 2);
+  }
+  if (std::min(rises.size(), falls.size()) < TURNS_OF_A_HUNT) return std::nullopt;
+  const double middle = median(rises);
+  if (required_pace_ && !same_pace(*required_pace_, middle)) return std::nullopt;
+  return middle;
+}
+
+std::vector<Timing> Series::timings_at(double pace) const {
+  std::vector<Timing> timings;
+  for (std::size_t point = 0; point < points_.size(); ++point) {
+    const Timing* steady = steady_attempt(point, pace);
+    timings.push_back(steady != nullptr ? *steady : points_[point].attempts.back());
+    timings.back().noisy = steady == nullptr;
+  }
+  return timings;
+}
+
+// Believes what was timed wholly within the tolerance of `middle`. Of several such attempts it
+// takes the one nearest to `pace`, which keeps the curve as smooth as it can be.
+std::vector<Timing> Series::timings_around(double middle, double pace) const {
+  std::vector<Timing> timings;
+  for (const Point& point : points_) {
+    const Timing* best = nullptr;
+    for (const Attempt& one : point.attempts) {
+      if (!one.coherent || !same_pace(one.least_pace, middle) ||
+          !same_pace(one.most_pace, middle)) {
+        continue;
+      }
+      if (best == nullptr || std::abs(one.pace - pace) < std::abs(best->pace - pace)) best = &one;
+    }
+    timings.push_back(best != nullptr ? *best : point.attempts.back());
+    timings.back().noisy = best == nullptr;
+  }
+  return timings;
 }
 
 std::vector<Timing> Series::settle() {
@@ -132,11 +215,10 @@ std::vector<Timing> Series::settle() {
   }
 
   const double pace = prevailing_pace();
-  std::vector<Timing> timings;
-  for (std::size_t point = 0; point < points_.size(); ++point) {
-    const Timing* steady = steady_attempt(point, pace);
-    timings.push_back(steady != nullptr ? *steady : points_[point].attempts.back());
-    timings.back().noisy = steady == nullptr;
+  std::vector<Timing> timings = timings_at(pace);
+  if (const std::optional<double> middle = middle_of_hunt()) {
+    const std::vector<Timing> at_both_steps = timings_around(*middle, pace);
+    if (count_noisy(at_both_steps) < count_noisy(timings)) timings = at_both_steps;
   }
   return timings;
 }

@@ -39,23 +39,32 @@ class Series {
   Timing add(double estimate);
 
   // Measures again whatever was disturbed, and gives every point's final timing. Those that are
-  // not marked noisy were all taken at one pace.
+  // not marked noisy were all taken at one pace, or at the two between which the clock hunts.
   std::vector<Timing> settle();
 
  private:
+  struct Attempt : Timing {
+    double least_pace, most_pace;
+    bool coherent;  // its samples differ by no more than a hunting clock explains
+  };
   struct Point {
     double estimate;
-    std::vector<Timing> attempts;
+    std::vector<Attempt> attempts;
   };
 
   Timing attempt(std::size_t point);
+  bool first_point_has_moved() const;
   bool audit();
   const Timing* steady_attempt(std::size_t point, double pace) const;
   std::size_t points_steady_at(double pace) const;
   double prevailing_pace() const;
+  std::optional<double> middle_of_hunt() const;
+  std::vector<Timing> timings_at(double pace) const;
+  std::vector<Timing> timings_around(double middle, double pace) const;
 
   Clock clock_;
   std::optional<double> required_pace_;
   std::vector<Point> points_;
+  std::vector<double> paces_;  // every reading, in order
   double seconds_spent_ = 0;
 };

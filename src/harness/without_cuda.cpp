@@ -23,6 +23,7 @@ std::optional<Card> select_card(std::optional<int> number) {
   return {};
 }
 
+void take_slice(Card& /*card*/, int /*wanted*/) { refuse(); }
 KernelResources resources_of(const KernelCode& /*code*/, Type /*type*/) { refuse(); }
 std::unique_ptr<Device> open_device(const Card& /*card*/) { refuse(); }
 std::string obstacle_to(const KernelCode& /*code*/, Type /*type*/) { refuse(); }

@@ -82,6 +82,16 @@ needs_no_gpu() {
   assert_contains "--device cpu"
 }
 
+@test "a slice needs a GPU to run on, but none to be explained" {
+  run -2 emulate 16 8 --slice 4
+  assert_contains "part of a real GPU"
+  run -2 emulate 16 8 --slice 4 --sms 4 --explain
+  assert_equal "$(emulate 16 100 --explain --csv --slice 4)" "$(emulate 16 100 --explain --csv --sms 4)"
+  needs_no_gpu
+  run -1 "$ROOT/matmul16" 8 --slice 4
+  assert_contains "this machine has none"
+}
+
 @test "output that cannot be written is a failure" {
   status=0
   emulate 16 8 >/dev/full 2>"$BATS_TEST_TMPDIR/errors" || status=$?

@@ -20,6 +20,13 @@ time_line=$("$bin/matmul16" 1000 | grep Global | awk '{print $5}')
 expect 0 "Trip of shared: copy in" "$bin/matmul16" 100x300x200 --pad 7 --type double
 expect 1 "float's 24 bits" "$bin/matmul08" 1x1x20000000 --fill ones --kernels global --check-only
 expect 0 "limit is 65535" "$bin/matmul08" 600000x1x1
+expect 0 "CUDA_LAUNCH_BLOCKING is set" env CUDA_LAUNCH_BLOCKING=1 "$bin/matmul16" 100
+expect 1 "is more than the" "$bin/matmul16" --slice 9999
+if "$bin/matmul16" --slice 8 --describe >/dev/null; then # older toolkits and cards have no slices
+  expect 0 "a slice of 8 of its" "$bin/matmul16" 700 --slice 8 --kernels all
+  expect 0 "-slice8,16,float" "$bin/matmul16" 100 --slice 8 --csv
+  expect 0 "of the 8." "$bin/matmul16" 100 --slice 8 --explain
+fi
 expect 1 "there is no GPU 255" "$bin/matmul16" --device 255
 expect 1 "CUDA_VISIBLE_DEVICES" env CUDA_VISIBLE_DEVICES= "$bin/matmul16"
 expect 0 "tensor is left out" "$bin/matmul16" 300 --kernels all --type double --cold

@@ -64,9 +64,32 @@ TEST(GpuFailures, TellWhichToolkitAnOldCardNeeds) {
 }
 
 TEST(Disturbances, AreADisplayAndOtherProcesses) {
-  EXPECT_TRUE(disturbance_warnings(false, 0).empty());
-  EXPECT_TRUE(mentions(disturbance_warnings(true, -1).at(0), "display"));
-  EXPECT_TRUE(mentions(disturbance_warnings(false, 2).at(0), "2 other processes"));
+  EXPECT_TRUE(disturbance_warnings(false, 0, nullptr).empty());
+  EXPECT_TRUE(mentions(disturbance_warnings(true, -1, nullptr).at(0), "display"));
+  EXPECT_TRUE(mentions(disturbance_warnings(false, 2, nullptr).at(0), "2 other processes"));
+}
+
+TEST(Disturbances, IncludeBlockingLaunches) {
+  EXPECT_TRUE(mentions(disturbance_warnings(false, 0, "1").at(0), "CUDA_LAUNCH_BLOCKING"));
+  EXPECT_TRUE(disturbance_warnings(false, 0, "0").empty());
+  EXPECT_TRUE(disturbance_warnings(false, 0, "").empty());
+}
+
+TEST(GpuFailures, AContainerWithoutTheGpuIsNotToldToInstallADriver) {
+  Circumstances now{0, 13000};
+  now.in_container = true;
+  EXPECT_TRUE(mentions(cause_and_cure(35, now), "--gpus all"));
+  EXPECT_FALSE(mentions(cause_and_cure(35, now), "install"));
+  now.driver = 12020;
+  EXPECT_TRUE(mentions(cause_and_cure(35, now), "too old"));
+}
+
+TEST(GpuFailures, ASliceThatCannotBeHadNamesTheDriverOrTheCard) {
+  Card card;
+  card.name = "Quadro K620";
+  card.driver = "535.1 (CUDA 12.2)";
+  EXPECT_TRUE(mentions(why_no_slice(card, "cuGreenCtxCreate", -1), "this one is 535.1"));
+  EXPECT_TRUE(mentions(why_no_slice(card, "cuGreenCtxCreate", 801), "slice of Quadro K620"));
 }
 
 TEST(Hardware, IsFoundOnTheBusWithoutADriver) {
@@ -83,6 +106,9 @@ TEST(Hardware, IsFoundOnTheBusWithoutADriver) {
   EXPECT_FALSE(has_nvidia_hardware(root));
   plug_in("gpu", "0x10de", "0x030200");
   EXPECT_TRUE(has_nvidia_hardware(root));
+  EXPECT_FALSE(is_container(root));
+  std::ofstream(root + "/.dockerenv").flush();
+  EXPECT_TRUE(is_container(root));
   std::filesystem::remove_all(root);
 }
 

@@ -118,6 +118,52 @@ TEST(Sampling, NeverLetsAWanderingClockPassForAStep) {
   EXPECT_GT(marked, 0);
 }
 
+TEST(Sampling, GivesAWholeCurveWhenTheClockHuntsBetweenTwoSteps) {
+  for (const double step : {0.008, 0.0091, 0.01, 0.0125, 0.0175}) {
+    for (const double launch_seconds : {1e-4, 1e-3, 0.09}) {
+      for (const int spell : {1, 2, 3, 5, 8}) {
+        for (const bool at_random : {false, true}) {
+          MadeUpCard card{
+              launch_seconds, [=](int now) {
+                const unsigned turn = now / spell;
+                return 1 + step * ((at_random ? turn * turn * 2654435761U >> 19 : turn) % 2);
+              }};
+          const std::vector<Timing> timings = card.sweep();
+          EXPECT_EQ(noisy_points(timings), 0) << step << ' ' << launch_seconds << ' ' << spell;
+          EXPECT_LT(card.distortion(timings), step + 1e-9);
+        }
+      }
+    }
+  }
+}
+
+TEST(Sampling, StillMendsOneSmallStepOfTheClock) {
+  for (int moment = 0; moment < 215; ++moment) {
+    MadeUpCard card{1e-3, [=](int now) { return now < moment ? 1 : 1.015; }};
+    EXPECT_LT(card.distortion(card.sweep()), 1e-9) << moment;
+  }
+}
+
+TEST(Sampling, AHuntingClockExcusesNeitherADropNorScatter) {
+  const auto hunting = [](int now) { return 1 + 0.0125 * (now / 3 % 2); };
+  for (int moment = 0; moment < 215; moment += 5) {
+    MadeUpCard card{1e-3, [=](int now) { return hunting(now) * (now < moment ? 1 : DROP); }};
+    EXPECT_LT(card.distortion(card.sweep()), 0.02) << moment;
+  }
+  MadeUpCard scattered{1e-3, hunting, [](int now) { return 1 + 0.05 * (now % 5); }};
+  EXPECT_EQ(noisy_points(scattered.sweep()), POINTS);
+}
+
+TEST(Sampling, AHuntingClockHidesNoSlowingThatTheProbeCannotSee) {
+  for (const int spell : {1, 3, 7}) {
+    for (int moment = 0; moment < 215; moment += 5) {
+      MadeUpCard card{0.09, [=](int now) { return 1 + 0.0125 * (now / spell % 2); },
+                      [=](int now) { return now < moment ? 1 : DROP; }};
+      EXPECT_LT(card.distortion(card.sweep()), 0.02) << spell << ' ' << moment;
+    }
+  }
+}
+
 TEST(Sampling, MarksWhatStaysUnsteady) {
   MadeUpCard card;
   card.disturbance = [](int now) { return 1 + 0.05 * (now % 5); };

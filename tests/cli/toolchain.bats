@@ -1,0 +1,62 @@
+#!/usr/bin/env bats
+# What make says to, and asks of, compilers and systems that are only mocks here. Nothing is built.
+# shellcheck disable=SC2016  # for make and the mocks to expand
+
+load ../helpers
+
+setup() {
+  cd "$BATS_TEST_TMPDIR" || return
+  mkdir bin
+  PATH=$PWD/bin:$PATH
+  unset NVCC ARCH CXX
+}
+
+mock() { printf '#!/bin/sh\n%s\n' "$2" >"bin/$1" && chmod +x "bin/$1"; }
+
+mock_nvcc() {
+  mock nvcc "case \$1 in
+    --version) echo 'Cuda compilation tools, release ${1%.*}, V$1' ;;
+    --list-gpu-code) printf 'sm_%s\\n' 35 50 52 60 61 70 75 80 86 ;;
+  esac"
+}
+
+# show VARIABLE ARGUMENT...
+show() { make -s -C "$ROOT" BIN="$PWD" --eval "show: ; \$(info \$($1))" show "${@:2}"; }
+
+@test "a toolkit whose assembler would fail is refused at once" {
+  for version in 10.2.89 11.0.221 11.4.152; do
+    mock_nvcc "$version"
+    run -2 show GENCODE
+    assert_contains "CUDA $version is too old"
+  done
+}
+
+@test "a student's code is compiled for the virtual architecture of each generation" {
+  mock_nvcc 11.5.119
+  run -0 show GENCODE_EACH
+  assert_equal "$(grep -o 'arch=compute_[0-9]*,code=.sm_[0-9]*' <<<"$output" | tr -cd '0-9\n' | xargs)" \
+    "5050 6060 7070 8080"
+}
+
+@test "CXX reaches nvcc, also when a script builds later, unless that host lacks it" {
+  mock_nvcc 12.0.140
+  mock g++-11 'echo eleven'
+  [[ $(show NVCCFLAGS) != *-ccbin* ]]
+  [[ $(show NVCCFLAGS CXX='env g++-11') == *"-ccbin g++-11 "* ]]
+  printf 'matmul-choice:%s\0' "$(show CHOICE CXX=g++-11)" >matmul08
+  [[ $(show NVCCFLAGS AS_BEFORE=1) == *"-ccbin g++-11 "* ]]
+  rm bin/g++-11
+  assert_equal "$(show CXX AS_BEFORE=1)" g++
+}
+
+@test "a Mac and an old Bash are each told so in one line" {
+  mock bash 'case $2 in *BASH_VERSION*) echo 4.2.46 ;; *) echo Linux ;; esac'
+  run -2 show CXX
+  assert_equal "${#lines[@]}" 1
+  assert_contains "Bash 4.4 or later, and this is 4.2.46"
+  rm bin/bash
+  mock uname 'echo Darwin'
+  run -2 show CXX
+  assert_equal "${#lines[@]}" 1
+  assert_contains "Linux only"
+}
