@@ -1,5 +1,5 @@
 // @ts-check
-// Uses the report as a class would. tests/cli/report.bats makes the pages and runs one test at a time:
+// Uses the report as a class would. tests/slow/report.bats makes the pages and runs one test at a time:
 //     node report_test.js TEST PAGE
 'use strict';
 
@@ -100,7 +100,7 @@ const tests = {
     await tab.value('document.querySelector("#device").focus()');
     await tab.press('ArrowDown');
     assert.deepEqual(await tab.value('[...document.images].filter((i) => i.offsetParent).map((i) => i.dataset.picture)'),
-                     ['times-Card10']);
+                     ['times-Card2']);
     await tab.click('[data-opens=compare]');
     assert.equal(await words(tab, '#overlay span'), 'Card1|Card30');
     await tab.click('input[value=Card17]');

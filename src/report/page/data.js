@@ -6,9 +6,9 @@
  * n, milliseconds, spread (-1 if unknown), and state: 0 steady, 1 noisy, 2 off the scale.
  * @typedef {[number, number, number, number]} Point
  * @typedef {{name: string, kernel: string, block: string, colour: string, counts: string,
- *            typical: number, points: Point[]}} Series
+ *            file: string, typical: number, points: Point[]}} Series
  * @typedef {{id: string, title: string, colour: string, emulated: boolean, detailed: boolean,
- *            series: Series[]}} Device
+ *            series: Series[], findings: string[][]}} Device
  * @typedef {Record<string, string>} Counts One row of --explain --csv, by column name.
  */
 
@@ -22,7 +22,7 @@ function elements(selector) {
   return /** @type {HTMLInputElement[]} */ ([...document.querySelectorAll(selector)]);
 }
 
-/** @type {{devices: Device[], counts: Record<string, string>}} */
+/** @type {{devices: Device[], counts: Record<string, string>, ranking: string[][], pictures: string[][]}} */
 const report = JSON.parse(element('#data').textContent ?? '');
 
 /**
@@ -32,7 +32,7 @@ const report = JSON.parse(element('#data').textContent ?? '');
  * @returns {Counts | undefined}
  */
 function countsOf(series, n) {
-  const [names, ...rows] = report.counts[series.counts].split('\n').map((line) => line.split(','));
+  const [names, ...rows] = report.counts[series.counts].split(';').map((line) => line.split(','));
   const row = rows.find((fields) => Number(fields[names.indexOf('n')]) === n);
   return row && Object.fromEntries(names.map((name, i) => [name, row[i]]));
 }

@@ -1,0 +1,22 @@
+// JSON that is safe inside a page's <script>.
+#pragma once
+
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+struct Json {
+  Json(const std::string& words);
+  Json(const char* words) : Json(std::string(words)) {}
+  template <typename Number, typename = std::enable_if_t<std::is_arithmetic_v<Number>>>
+  Json(Number number) : Json(static_cast<double>(number), 6) {}
+  Json(double number, int digits);
+  Json(const std::vector<Json>& items);
+
+  using Members = std::vector<std::pair<std::string, Json>>;
+  static Json object(const Members& members);
+
+  std::string text;
+};
+using Jsons = std::vector<Json>;
