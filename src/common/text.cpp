@@ -34,13 +34,13 @@ std::string lower_case(std::string text) {
   return text;
 }
 
-std::string replaced(std::string text, std::string_view from, std::string_view to) {
+std::string replaced(const std::string& text, std::string_view from, std::string_view to) {
   std::string result;
   size_t done = 0;
   for (size_t at = 0; (at = text.find(from, done)) != std::string::npos; done = at + from.size()) {
     result.append(text, done, at - done).append(to);
   }
-  return done == 0 ? text : result.append(text, done);
+  return result.append(text, done);
 }
 
 std::string joined(const std::vector<std::string>& parts, const std::string& separator) {

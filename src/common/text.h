@@ -16,7 +16,7 @@ bool is_one_of(const std::string& word, const std::string& list);
 
 std::string trimmed(const std::string& text, const char* unwanted = " \t");
 std::string lower_case(std::string text);
-std::string replaced(std::string text, std::string_view from, std::string_view to);
+std::string replaced(const std::string& text, std::string_view from, std::string_view to);
 std::string joined(const std::vector<std::string>& parts, const std::string& separator);
 
 // The parts between any of the separators, without the empty ones.

@@ -77,7 +77,7 @@ Fields fields_of(const std::string& line) {
 
 // Where spaces part the columns, "Matrix size" and "Time in ms" are still one heading each.
 Fields headings_of(const std::string& text) {
-  const Fields fields = fields_of(text);
+  Fields fields = fields_of(text);
   if (separator_of(text) != ' ') return fields;
   Fields headings;
   std::string before;

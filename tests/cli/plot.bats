@@ -51,6 +51,7 @@ setup() {
   # The gnuplot that draws sends the signal to its whole group, as a terminal would.
   echo 'system "kill -INT 0"; pause 20' >>"$lab/gnuplot/defaults.gp"
   run -130 setsid --wait env --default-signal=INT gnuplot "$lab/plot.gp"
+  # shellcheck disable=SC2016  # the inner shell expands it
   timeout 10 sh -c 'while [ -n "$(ls -A plots)" ]; do sleep 0.1; done'
 }
 
