@@ -1,7 +1,6 @@
 // Your kernel. It starts as the global-memory kernel: make it faster, and keep it right.
 //
-//   make
-//   ./matmul16 100 --kernels yours --device cpu      the emulator catches a missing barrier
+//   make check-kernel                                is it right? Needs no GPU
 //   ./matmul16 1600 --kernels shared,yours           check and time it
 //   ./matmul16 1600 --kernels yours --explain        see what its loads cost
 //   ./collect_data.sh --kernels yours                sweep it, then: gnuplot plot.gp
@@ -9,6 +8,7 @@
 // Keep the names and arguments of the two functions. A is m x k, B is k x n and C is m x n, and
 // their rows start lda, ldb and ldc elements apart. T is float, double or unsigned. BLOCK is 8, 16
 // or 32. C starts full of rubbish, and so does everything beyond the edges of A and B.
+// docs/your-kernel.md says what else a kernel may use.
 
 #include "src/kernel.h"
 

@@ -1,46 +1,86 @@
-# Each plain kernel is compiled three times: for the GPU, for the emulator and for the tracer.
+# Each plain kernel is compiled three times: for the GPU, for the emulator, and traced, for the
+# emulator to check and count its accesses. src/emulator/compiler stands between make and each.
 
 PLAIN_KERNELS := global shared $(basename $(notdir $(wildcard kernels/*.cu)))
 GPU_COPIES := $(PLAIN_KERNELS:%=$(OBJ)/gpu/%.o)
 HOST_COPIES := $(PLAIN_KERNELS:%=$(HOST_OBJ)/emulated/%.o) $(PLAIN_KERNELS:%=$(HOST_OBJ)/traced/%.o)
 
-TRACE_FLAGS := -O0 -fsanitize=thread -U_FORTIFY_SOURCE -DTRACED_COPY
+# The tests check every access of these, so a sweep checks them at its first size only.
+TESTED_KERNELS := uncoalesced naive global shared registers
 
-# Kernels read vectors through casts, and may hold pragmas that only nvcc knows.
-AS_EMULATED := -x c++ -Isrc/emulator/include -fno-strict-aliasing -Wno-unknown-pragmas
-KERNEL_FILE = $(if $(filter global shared,$*),matmul.cu,kernels/$*.cu)
-AS_PLAIN_COPY = -I$(HOST_OBJ) -include $(HOST_OBJ)/headers/$*.h -DKERNEL=$* -DKERNEL_FILE='"$(KERNEL_FILE)"'
-FOR_PLAIN_COPY := src/harness/plain_copy.cu $(HOST_OBJ)/block_sizes.h $(HOST_OBJ)/headers/%.h
+.PHONY: check-kernel executables
+executables: $(EXECUTABLES)
 
-# A kernel's file is included inside a namespace, where a library's header would not compile. So the
-# headers that it names are included beforehand, and its own #include lines then do nothing.
-LIBRARY_HEADERS = sed -n 's/^[[:space:]]*\#[[:space:]]*include *\(<[^>]*>\).*/\#if __has_include(\1)\n\#include \1\n\#endif/p'
+check-kernel: ## check kernels/yours.cu with no GPU, at the shapes that expose the usual mistakes
+	@+$(MAKE) --no-print-directory -s $(PARALLEL) AS_BEFORE=1 executables
+	@$(firstword $(EXECUTABLES)) --check-kernel
 
-$(HOST_OBJ)/headers/global.h $(HOST_OBJ)/headers/shared.h: matmul.cu
-	@$(call atomically,$(LIBRARY_HEADERS) $< >"$$tmp")
+# --- The kernel compiler
 
-$(HOST_OBJ)/headers/%.h: kernels/%.cu
-	@$(call atomically,$(LIBRARY_HEADERS) $< >"$$tmp")
+KERNEL_COMPILER := $(HOST_OBJ)/kernel-compiler
+KERNEL_COMPILER_PARTS := $(patsubst %,$(HOST_OBJ)/%.o,$(wildcard src/emulator/compiler/*.cpp))
 
-$(HOST_OBJ)/emulated/%.cu.o: %.cu
-	$(call compile,$(CXX) $(HOST_FLAGS) $(AS_EMULATED))
+$(KERNEL_COMPILER_PARTS): OWN_FLAGS := -Og
+$(KERNEL_COMPILER): $(KERNEL_COMPILER_PARTS) \
+    $(patsubst %,$(HOST_OBJ)/src/common/%.cpp.o,errors files format notice process sizes text)
+	$(call quietly,link) $(call atomically,$(CXX) $^ $(LDFLAGS) -o "$$tmp")
+
+# Kernels read vectors through casts. nvcc knows their pragmas, and gives none of these warnings.
+QUIET_KERNELS := -Wno-unknown-pragmas -Wno-unused-parameter -Wno-sign-compare
+AS_EMULATED = -x c++ $(EARLY_INCLUDES) -Isrc/emulator/include -fno-strict-aliasing $(QUIET_KERNELS)
+
+# Without optimisation, every access in the source is made, even one whose value is not used.
+# src/emulator/hooks.cpp stands in for the sanitizers' libraries.
+SINCE_GCC_11 := $(filter-out 9 10,$(firstword $(subst ., ,$(shell $(CXX) -dumpversion))))
+TRACE_FLAGS = -DTRACED_COPY -O0 -w -U_FORTIFY_SOURCE -g1 -fdebug-prefix-map="$$PWD"=. \
+  -fsanitize=thread,bounds,alignment -fstack-clash-protection \
+  $(if $(SINCE_GCC_11),--param=tsan-distinguish-volatile=1 --param=tsan-instrument-func-entry-exit=0)
+
+# Whole commands, for any CUDA source. What uses them needs $(KERNEL_COMPILER).
+EMULATING_CXX = $(CXX) $(HOST_FLAGS) $(AS_EMULATED)
+TRACING_CXX = $(CXX) $(filter-out $(SANITIZERS),$(HOST_FLAGS)) $(AS_EMULATED) $(TRACE_FLAGS)
+AS_TRACED = $(KERNEL_COMPILER) $(TRACING_CXX)
+
+$(HOST_OBJ)/emulated/%.cu.o: %.cu $(KERNEL_COMPILER)
+	$(call compile,$(KERNEL_COMPILER) $(EMULATING_CXX))
+
+$(HOST_OBJ)/traced/%.cu.o: %.cu $(KERNEL_COMPILER)
+	$(call compile,$(AS_TRACED) $(OWN_FLAGS))
+
+# --- The copies of plain kernels
+
+file_of = $(if $(filter global shared,$(1)),matmul.cu,kernels/$(1).cu)
+FOR_PLAIN_COPY := src/harness/plain_copy.cu $(HOST_OBJ)/block_sizes.h $(KERNEL_COMPILER)
+
+# $(call plain_copy,COPY,COMPILER)
+plain_copy = $(KERNEL_COMPILER) --plain $* $(call file_of,$*) $(1) $(@:.o=.errors) $(2) \
+  -I$(HOST_OBJ) -DKERNEL=$* -DKERNEL_FILE='"$(call file_of,$*)"' -DCOPY=$(1) \
+  -DIS_TESTED=$(if $(filter $*,$(TESTED_KERNELS)),true,false)
+
+$(foreach kernel,$(PLAIN_KERNELS),$(eval $(filter %/$(kernel).o,$(GPU_COPIES) $(HOST_COPIES)): $(call file_of,$(kernel))))
 
 # The assembler's report of registers is kept; everything else that nvcc says is shown.
 KEEP_REPORT = 2>"$$tmp.ptxas"; status=$$?; grep -Ev '^ptxas info|bytes stack frame' "$$tmp.ptxas" >&2; \
   mv -f "$$tmp.ptxas" $(@:.o=.ptxas); [ $$status = 0 ]
+REPORTING_NVCC = $(NVCC) $(NVCCFLAGS) $(GENCODE_EACH) -Xptxas -v $(QUIET_KERNELS:%=-Xcompiler %)
 
-$(PLAIN_KERNELS:%=$(OBJ)/gpu/%.o): $(OBJ)/gpu/%.o: $(FOR_PLAIN_COPY)
-	$(call compile,$(NVCC) $(NVCCFLAGS) $(GENCODE) -Xptxas -v $(AS_PLAIN_COPY) -DCOPY=gpu,$(KEEP_REPORT))
+$(GPU_COPIES): $(OBJ)/gpu/%.o: $(FOR_PLAIN_COPY)
+	$(call compile,$(call plain_copy,gpu,$(REPORTING_NVCC)),$(KEEP_REPORT))
 
 $(PLAIN_KERNELS:%=$(HOST_OBJ)/emulated/%.o): $(HOST_OBJ)/emulated/%.o: $(FOR_PLAIN_COPY)
-	$(call compile,$(CXX) $(HOST_FLAGS) $(AS_EMULATED) $(AS_PLAIN_COPY) -DCOPY=emulated)
+	$(call compile,$(call plain_copy,emulated,$(EMULATING_CXX)))
 
 $(PLAIN_KERNELS:%=$(HOST_OBJ)/traced/%.o): $(HOST_OBJ)/traced/%.o: $(FOR_PLAIN_COPY)
-	$(call compile,$(CXX) $(filter-out $(SANITIZERS),$(HOST_FLAGS)) $(TRACE_FLAGS) $(AS_EMULATED) $(AS_PLAIN_COPY) -DCOPY=traced)
+	$(call compile,$(call plain_copy,traced,$(TRACING_CXX)))
 
-# Those reports are built in, so that --explain knows the occupancy on a card that is not here.
-$(OBJ)/ptxas_report.o: $(if $(NVCC),$(GPU_COPIES))
+# nvcc judges a kernel where it is here. Elsewhere g++'s errors stop the executables, though not
+# matmul-lab: a half-written kernel must not stop a plot.
+$(OBJ)/kernels_compile: $(HOST_COPIES)
+	@for errors in $(^:.o=.errors); do ! grep . $$errors >&2 || exit 1; done; mkdir -p $(@D) && touch $@
+
+# ptxas's reports are built in, so that registers are known for a card that is not here.
+$(OBJ)/ptxas_report.o: $(if $(NVCC),$(GPU_COPIES),$(OBJ)/kernels_compile)
 $(OBJ)/ptxas_report.o $(HOST_OBJ)/ptxas_report.o:
 	@$(call atomically,{ echo 'extern const char* const PTXAS_REPORT = R"report('; \
-	  grep -hE 'entry function|registers' /dev/null $(^:.o=.ptxas); echo ')report";'; } | \
+	  grep -hE 'entry function|registers' /dev/null $(patsubst %.o,%.ptxas,$(filter %.o,$^)); echo ')report";'; } | \
 	  $(CXX) -x c++ -c - -o "$$tmp")

@@ -28,6 +28,7 @@ struct Tiling {
   int rows, cols;             // the tile of C that one block computes
   int depth = 1;              // how much of k it takes in one step
   bool x_along_rows = false;  // whether blockIdx.x counts rows of tiles rather than columns
+  int shared_bytes = 0;       // for a block's extern __shared__ array
 };
 
 // Blocks in each direction.

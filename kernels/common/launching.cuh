@@ -5,6 +5,7 @@
 #include "src/gpu/check.h"
 #else
 #include "src/emulator/cuda_shim.h"
+#include "src/emulator/emulator.h"
 #endif
 
 // The two copies of a kernel meet in one program, so each has a namespace.
@@ -68,7 +69,10 @@ int resident_blocks(Kernel kernel, int threads) {
 
 template <typename... Parameters, typename... Arguments>
 void queue_kernel(void (*kernel)(Parameters...), const Launch& how, Arguments... arguments) {
-  cpu::emulate(dim3(how.blocks), dim3(how.threads), [&] { kernel(arguments...); });
+  cpu::LaunchPlan plan{dim3(how.blocks), dim3(how.threads), std::size_t(how.shared_bytes),
+                       cpu::MOST_SHARED};
+  plan.patience_seconds = 120;  // one block may do a fifth of the longest run
+  cpu::emulate_closure(plan, [=] { kernel(arguments...); });
 }
 
 // Few, so that small products already need every way of sharing tiles.

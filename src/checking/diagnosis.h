@@ -1,9 +1,20 @@
 // Tells a student where a product is wrong, and what the pattern of the mistakes suggests.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "src/checking/matrices.h"
 
+struct Element {
+  int row, col;
+};
+
+struct Diagnosis {
+  std::string text;
+  std::optional<Element> first_wrong;  // none if only elements outside C were written
+  bool is_about_inputs;                // false if the right sum is misplaced, or merely imprecise
+};
+
 // For the product that `code` has just left in `matrices`, which has failed its comparison.
-std::string diagnose(const Matrices& matrices, const KernelCode& code);
+Diagnosis diagnose(const Matrices& matrices, const KernelCode& code, bool are_accesses_legal);

@@ -2,31 +2,15 @@
 
 #include <unistd.h>
 
-#include <cstdlib>
 #include <cstring>
-#include <new>
 #include <vector>
 
 #include "src/common/statistics.h"
-#include "src/emulator/emulator.h"
+#include "src/emulator/product_arrays.h"
 #include "src/harness/device.h"
-#include "src/harness/slabs.h"
 
 namespace cpu {
 namespace {
-
-template <typename T>
-void emulate_plain(const KernelCode& code, const Product<T>& product) {
-  const KernelFunction<T> kernel = code.function<T>();
-  const Extent block{static_cast<unsigned>(code.tiling.threads_x),
-                     static_cast<unsigned>(code.tiling.threads_y)};
-  for_each_slab(code.tiling, product, [&](const Product<T>& slab) {
-    const Shape& s = slab.shape;
-    const Grid grid = grid_for(code.tiling, s.m, s.n);
-    emulate({static_cast<unsigned>(grid.x), static_cast<unsigned>(grid.y)}, block,
-            [&] { kernel(slab.a, slab.b, slab.c, s.m, s.n, s.k, s.lda, s.ldb, s.ldc); });
-  });
-}
 
 template <typename T>
 void reference_product(const Product<T>& product, const Reference& reference) {
@@ -51,12 +35,7 @@ class CpuDevice final : public Device {
     return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
   }
 
-  // Aligned as cudaMalloc's memory is.
-  std::shared_ptr<void> allocate(std::size_t bytes) override {
-    constexpr std::align_val_t alignment{256};
-    return {operator new(bytes, alignment),
-            [](void* memory) { operator delete(memory, alignment); }};
-  }
+  std::shared_ptr<void> allocate(std::size_t bytes) override { return allocate_guarded(bytes); }
 
   void copy_in(void* target, const void* source, std::size_t bytes) override {
     std::memcpy(target, source, bytes);
@@ -93,12 +72,7 @@ class CpuDevice final : public Device {
 
   double run(const KernelCode& code, const Operands& operands) override {
     const auto start = std::chrono::steady_clock::now();
-    if (code.is_plain()) {
-      with_type(operands.type,
-                [&](auto zero) { emulate_plain(code, operands.as<decltype(zero)>()); });
-    } else {
-      code.multiply(operands);
-    }
+    run_product(code, operands);
     return seconds_since(start);
   }
 

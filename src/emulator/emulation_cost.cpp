@@ -13,6 +13,7 @@ constexpr int PASSES = 2;
 
 // Rough costs on one core of a 2 GHz server.
 constexpr double TERM_SECONDS = 3e-9;
+constexpr double TRACED_TERM_SECONDS = 15e-9;  // beyond that, in one of the passes
 constexpr double DOUBLE_REFERENCE_TERM_SECONDS = 8e-9;
 constexpr double THREAD_SWITCH_SECONDS = 15e-9;
 constexpr double ELEMENT_SECONDS = 20e-9;  // to fill or to judge
@@ -42,11 +43,17 @@ double seconds_for(const Shape& shape, const std::vector<KernelCode>& kernels, T
                    terms * (type == Type::float64 ? DOUBLE_REFERENCE_TERM_SECONDS : TERM_SECONDS);
   for (const KernelCode& code : kernels) {
     seconds += kernel_seconds(shape, code.is_plain() ? code.tiling : UNKNOWN_TILING);
+    if (code.is_emulated && !code.is_tested) seconds += terms * TRACED_TERM_SECONDS / PASSES;
   }
   return PASSES * seconds;
 }
 
 }  // namespace
+
+bool is_quick_to_trace(const Shape& shape) {
+  constexpr double QUICK_SECONDS = 0.5;
+  return TRACED_TERM_SECONDS * shape.m * shape.n * shape.k <= QUICK_SECONDS;
+}
 
 void refuse_long_emulation(const std::vector<Shape>& shapes, const std::vector<KernelCode>& kernels,
                            Type type) {

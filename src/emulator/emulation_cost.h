@@ -7,6 +7,8 @@
 
 namespace cpu {
 
+bool is_quick_to_trace(const Shape& shape);
+
 // Throws UsageError, naming a size that fits, if the run would take more than about a minute.
 void refuse_long_emulation(const std::vector<Shape>& shapes, const std::vector<KernelCode>& kernels,
                            Type type);

@@ -65,6 +65,10 @@ void Fiber::resume() { transfer(caller_, own_); }
 
 void Fiber::suspend() { transfer(own_, caller_); }
 
+bool Fiber::is_just_below_stack(const void* address) const {
+  return address >= memory_ && address < own_.stack;
+}
+
 void Fiber::begin() {
   Fiber& self = *starting;
   IF_ADDRESS_SANITIZER(

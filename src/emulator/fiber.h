@@ -18,6 +18,11 @@ class Fiber {
   void resume();
   void suspend();
 
+  const void* stack() const { return own_.stack; }
+  std::size_t stack_bytes() const { return own_.stack_bytes; }
+  // Whether a crash at this address means that the stack is full.
+  bool is_just_below_stack(const void* address) const;
+
  private:
   struct Context {
     std::array<void*, 5> jump{};  // the buffer of __builtin_setjmp

@@ -1,32 +1,112 @@
 #include "src/emulator/shared_memory.h"
 
-#include <link.h>
-
 #include <algorithm>
+#include <deque>
+
+#include "src/common/format.h"
+#include "src/emulator/emulator.h"
+#include "src/emulator/shared_arrays.h"
+#include "src/emulator/source_lines.h"
 
 namespace cpu {
+namespace {
 
-Span shared_memory() {
-  Span span{};
-  const auto read_segment = [](dl_phdr_info* program, std::size_t /*size*/, void* result) {
-    for (int i = 0; i < program->dlpi_phnum; ++i) {
-      const auto& segment = program->dlpi_phdr[i];
-      if (segment.p_type != PT_TLS) continue;
-      // Variables with an initial value come first, and __shared__ ones have none.
-      *static_cast<Span*>(result) = {static_cast<char*>(program->dlpi_tls_data) + segment.p_filesz,
-                                     segment.p_memsz - segment.p_filesz};
-    }
-    return 1;  // the program is listed first; stop before its libraries
-  };
-  dl_iterate_phdr(read_segment, &span);
-  return span;
+SharedArrays* of_launch = nullptr;
+
+// Variables at file scope are declared before main starts.
+std::deque<Array>& declared() {
+  static std::deque<Array> arrays;
+  return arrays;
 }
 
-SharedMemoryLoan::SharedMemoryLoan()
-    : span_(shared_memory()), saved_(span_.start, span_.start + span_.bytes) {}
+Array& dynamic_array() {
+  static Array& array = []() -> Array& {
+    char* const start = Shared<Array, char[MOST_SHARED]>::box.value;
+    Array& made = declared().emplace_back("shared", start, 0, 4, Space::shared);
+    made.is_dynamic = true;
+    return made;
+  }();
+  return array;
+}
 
-SharedMemoryLoan::~SharedMemoryLoan() { std::copy(saved_.begin(), saved_.end(), span_.start); }
+}  // namespace
 
-void SharedMemoryLoan::poison() const { std::fill_n(span_.start, span_.bytes, '\xff'); }
+bool declare_shared(SharedVariable& variable, const char* name) {
+  if (variable.array == nullptr) {
+    variable.array =
+        &declared().emplace_back(name, static_cast<char*>(variable.box) + GUARD_AROUND_SHARED,
+                                 variable.bytes, variable.element_bytes, Space::shared);
+    variable.array->extents.assign(
+        variable.extents, std::find(std::begin(variable.extents), std::end(variable.extents), 0));
+  }
+  if (of_launch != nullptr) of_launch->use(*variable.array);
+  return true;
+}
+
+void* declare_dynamic_shared(const char* name, std::size_t element_bytes) {
+  Array& array = dynamic_array();
+  if (array.name != name) array.name = name;
+  array.element_bytes = element_bytes;
+  return array.start;
+}
+
+SharedArrays::SharedArrays(std::size_t dynamic_bytes) {
+  dynamic_array().bytes = dynamic_bytes;
+  use(dynamic_array());
+  of_launch = this;
+}
+
+SharedArrays::~SharedArrays() {
+  of_launch = nullptr;
+  for (Array* array : in_use_) array->forget_history();
+}
+
+void SharedArrays::begin_block() {
+  for (Array* array : in_use_) array->poison();
+}
+
+void SharedArrays::use(Array& array) {
+  if (std::find(in_use_.begin(), in_use_.end(), &array) != in_use_.end()) return;
+  in_use_.push_back(&array);
+  array.poison();
+}
+
+Array* SharedArrays::near(std::uintptr_t address) {
+  const auto is_near = [&](const Array& array) {
+    const std::size_t bytes = array.is_dynamic ? MOST_SHARED : array.bytes;
+    return address - reinterpret_cast<std::uintptr_t>(array.start) + GUARD_AROUND_SHARED <
+           bytes + 2 * GUARD_AROUND_SHARED;
+  };
+  for (Array* array : in_use_) {
+    if (is_near(*array)) return array;
+  }
+  const auto found = std::find_if(declared().begin(), declared().end(), is_near);
+  if (found == declared().end()) return nullptr;
+  use(*found);
+  return &*found;
+}
+
+void SharedArrays::touch(const Array& array, const void* code) {
+  if (array.is_dynamic || std::count(touched_.begin(), touched_.end(), &array) != 0) return;
+  touched_.push_back(&array);
+  std::size_t touched = 0;
+  for (const Array* each : touched_) touched += each->bytes;
+  if (touched <= MOST_STATIC_SHARED && touched + dynamic_array().bytes <= MOST_SHARED) return;
+
+  std::size_t bytes = 0;
+  std::string names;
+  for (const Array* each : in_use_) {
+    if (each->is_dynamic) continue;
+    bytes += each->bytes;
+    names += (names.empty() ? "" : ", ") + each->name;
+  }
+  const std::string limit = touched > MOST_STATIC_SHARED
+                                ? "the 48 KB that any card allows.\nUse smaller tiles, or extern "
+                                  "__shared__ memory, which may be larger"
+                                : "what the dynamic shared memory leaves of 227 KB";
+  throw LaunchRefused(prefix_for(code) + format("%.4g KB of static shared memory (%s) is over %s.",
+                                                static_cast<double>(bytes) / 1024, names.c_str(),
+                                                limit.c_str()));
+}
 
 }  // namespace cpu

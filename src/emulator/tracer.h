@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "src/emulator/thread.h"
+#include "src/emulator/emulator.h"
 #include "src/harness/kernel_code.h"
 
 namespace cpu {

@@ -116,6 +116,7 @@ int explain(const Options& options) {
   int status = 0;
   for (const Kernel* kernel : kernels) {
     const KernelCode traced = kernel->traced(options.block);
+    if (const std::string why = traced.obstacle(options.type); !why.empty()) throw RunError(why);
     Explanation e{};
     e.kernel = kernel->name;
     e.block = traced.own_tiles ? "auto" : std::to_string(options.block);

@@ -27,12 +27,19 @@ struct KernelCode {
   // A plain kernel gives its functions and tiling, and the harness launches it.
   std::tuple<KernelFunction<float>, KernelFunction<double>, KernelFunction<unsigned>> functions{};
   Tiling tiling{};
-  bool own_tiles = true;  // the same in every executable: its block is `auto`
+  bool own_tiles = true;             // the same in every executable: its block is `auto`
+  KernelCode (*traced)() = nullptr;  // the copy whose accesses the emulator sees
+  bool is_emulated = false;          // true of that copy, and of the quick one beside it
+  bool is_tested = false;            // one of the lab's own, whose accesses the tests check
+  const char* caveat = "";           // what the emulator's verdict does not cover
+  const char* source = "";           // the text of its file
 
   // Any other kernel queues its own launches.
   void (*multiply)(const Operands&) = nullptr;
   std::size_t (*scratch_bytes)(Type, const Shape&) = nullptr;
-  // Why the current device cannot run it; empty if it can.
+
+  // Why it cannot run for that type or on the current device; empty if it can. The function of a
+  // plain kernel is then null.
   std::string (*obstacle)(Type) = nullptr;
 
   bool is_plain() const { return multiply == nullptr; }

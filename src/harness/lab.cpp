@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <cstdio>
 
+#include "src/checking/shape_survey.h"
 #include "src/common/errors.h"
 #include "src/common/notice.h"
 #include "src/explain/explain.h"
@@ -63,6 +64,8 @@ int act(const Options& options) {
   switch (options.action) {
     case Action::measure:
       return measure(make_plan(options));
+    case Action::check_kernel:
+      return check_kernels(options.kernels);
     case Action::explain:
       return explain(with_slice_as_card(options));
     case Action::describe:

@@ -135,6 +135,8 @@ const Flag FLAGS[] = {
      [](Options& o, Word word) { o.capability = parse_capability(word); }},
     {"check-only", nullptr, "check the products and time nothing",
      [](Options& o, Word) { o.check_only = true; }},
+    {"check-kernel", nullptr, "check yours on the emulator, at every kind of shape",
+     [](Options& o, Word) { o.action = Action::check_kernel; }},
     {"no-margins", nullptr, "allocate the matrices exactly, for compute-sanitizer",
      [](Options& o, Word) { o.margins = false; }},
     {"live", nullptr, "with --csv: print rows as measured; a later row replaces an earlier one",
@@ -191,8 +193,9 @@ std::vector<std::string> read_flags(std::vector<std::string> words, Options& opt
 Options parse_options(const std::vector<std::string>& arguments, int block) {
   Options options;
   options.block = block;
-  parse_kernels("global,shared", options);
   std::vector<std::string> sizes = read_flags(arguments, options);
+  const char* const usual = options.action == Action::check_kernel ? "yours" : "global,shared";
+  if (options.kernels.empty()) parse_kernels(usual, options);
   if (sizes.empty()) sizes = {"4"};
   options.shapes = parse_sizes(sizes, options.pad);
 

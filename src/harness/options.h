@@ -9,7 +9,7 @@
 #include "src/common/element_type.h"
 #include "src/harness/kernel_table.h"
 
-enum class Action { measure, explain, describe, list, help };
+enum class Action { measure, check_kernel, explain, describe, list, help };
 
 constexpr int EMULATOR = -1;  // --device cpu
 

@@ -1,9 +1,6 @@
-// Turns one plain kernel's source into a KernelCode. The Makefile compiles this three times for
-// each kernel, setting KERNEL (its name), KERNEL_FILE and COPY (gpu, emulated or traced).
-
-#ifndef __CUDACC__
-#include "src/emulator/cuda_shim.h"
-#endif
+// Turns one plain kernel's source into a KernelCode. make/kernels.mk compiles this three times for
+// each kernel, setting KERNEL (its name), KERNEL_FILE, IS_TESTED and COPY (gpu, emulated or
+// traced).
 
 // nvcc gives every kernel this header unasked; on the host it is the stand-in in
 // src/emulator/include.
@@ -12,8 +9,25 @@
 #include "block_sizes.h"
 #include "src/harness/kernel_code.h"
 
+// Written by src/emulator/compiler: the kernel's library headers, LEFT_OUT, CAVEAT and SOURCE_TEXT,
+// and NO_KERNEL if g++ cannot compile it.
+#include <kernel_prelude.h>
+
 #define PASTE(left, right) left##_##right
 #define JOIN(left, right) PASTE(left, right)
+
+KernelCode JOIN(KERNEL, traced)(int block);
+
+#ifdef NO_KERNEL
+
+KernelCode JOIN(KERNEL, COPY)(int /*block*/) {
+  KernelCode code;
+  code.tiling = {1, 1, 1, 1};
+  code.obstacle = [](Type) -> std::string { return NO_KERNEL; };
+  return code;
+}
+
+#else
 
 // Without a namespace each, the linker would merge the three copies of a template into one.
 #define OWN_NAMESPACE JOIN(COPY, KERNEL)
@@ -21,38 +35,80 @@ namespace OWN_NAMESPACE {
 
 #include KERNEL_FILE
 
-template <int BLOCK>
-KernelCode code_for_block(bool own_tiles) {
-  constexpr Tiling tiling = JOIN(tiling, KERNEL)(BLOCK);
-  static_assert(tiling.threads_x * tiling.threads_y <= MAX_BLOCK_THREADS,
+// A namespace again, so that the kernel's file may use any name.
+namespace plain_copy {
+
+struct LeftOut {
+  ::Type type;
+  int block;  // 0 for all
+  const char* reason;
+};
+
+constexpr const char* reason_against(::Type type, int block) {
+  constexpr LeftOut left_out[] = {LEFT_OUT{::Type::float32, -1, nullptr}};
+  for (const LeftOut& entry : left_out) {
+    if (entry.type == type && (entry.block == 0 || entry.block == block)) return entry.reason;
+  }
+  return nullptr;
+}
+
+template <typename Element, ::Type TYPE, int SIDE>
+::KernelFunction<Element> function_for() {
+  if constexpr (reason_against(TYPE, SIDE) == nullptr) {
+    return JOIN(multiply, KERNEL)<Element, SIDE>;
+  } else {
+    return nullptr;
+  }
+}
+
+template <int SIDE>
+::KernelCode code_for_block(bool own_tiles) {
+  constexpr ::Tiling tiling = JOIN(tiling, KERNEL)(SIDE);
+  static_assert(tiling.threads_x * tiling.threads_y <= ::MAX_BLOCK_THREADS,
                 "a block holds at most 1024 threads, so a square one is at most 32 x 32");
   static_assert(tiling.threads_x > 0 && tiling.threads_y > 0 && tiling.rows > 0 &&
-                    tiling.cols > 0 && tiling.depth > 0,
+                    tiling.cols > 0 && tiling.depth > 0 && tiling.shared_bytes >= 0,
                 "every number in a Tiling must be at least 1");
-  KernelCode code;
-  code.functions = {JOIN(multiply, KERNEL) < float,    BLOCK >,
-                    JOIN(multiply, KERNEL) < double,   BLOCK >,
-                    JOIN(multiply, KERNEL) < unsigned, BLOCK > };
+  ::KernelCode code;
+  code.functions = {function_for<float, ::Type::float32, SIDE>(),
+                    function_for<double, ::Type::float64, SIDE>(),
+                    function_for<unsigned, ::Type::int32, SIDE>()};
   code.tiling = tiling;
   code.own_tiles = own_tiles;
+  code.obstacle = [](::Type type) -> std::string {
+    const char* const reason = reason_against(type, SIDE);
+    return reason != nullptr ? reason : "";
+  };
+  code.traced = [] { return ::JOIN(KERNEL, traced)(SIDE); };
+#ifndef __CUDACC__
+  code.is_emulated = true;
+#endif
+  code.is_tested = IS_TESTED;
+  code.caveat = CAVEAT;
+  code.source = SOURCE_TEXT;
   return code;
 }
 
-template <int... BLOCKS>
-KernelCode code_among(int block) {
-  constexpr Tiling small = JOIN(tiling, KERNEL)(8);
-  constexpr Tiling large = JOIN(tiling, KERNEL)(32);
+template <int... SIDES>
+::KernelCode code_among(int block) {
+  constexpr ::Tiling small = JOIN(tiling, KERNEL)(8);
+  constexpr ::Tiling large = JOIN(tiling, KERNEL)(32);
   if constexpr (small.threads_x == large.threads_x && small.threads_y == large.threads_y &&
                 small.rows == large.rows && small.cols == large.cols &&
-                small.depth == large.depth) {
+                small.depth == large.depth && small.shared_bytes == large.shared_bytes) {
     return code_for_block<16>(true);
   } else {
-    KernelCode code;
-    ((block == BLOCKS ? void(code = code_for_block<BLOCKS>(false)) : void()), ...);
+    ::KernelCode code;
+    ((block == SIDES ? void(code = code_for_block<SIDES>(false)) : void()), ...);
     return code;
   }
 }
 
+}  // namespace plain_copy
 }  // namespace OWN_NAMESPACE
 
-KernelCode JOIN(KERNEL, COPY)(int block) { return OWN_NAMESPACE::code_among<BLOCK_SIZES>(block); }
+KernelCode JOIN(KERNEL, COPY)(int block) {
+  return OWN_NAMESPACE::plain_copy::code_among<BLOCK_SIZES>(block);
+}
+
+#endif

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "src/checking/obstacles.h"
+#include "src/checking/reporting.h"
 #include "src/common/errors.h"
 #include "src/common/format.h"
 #include "src/common/notice.h"
@@ -12,9 +14,11 @@ namespace {
 
 constexpr int LARGEST_BY_HAND = 10;
 
-std::string obstacle_to(const KernelCode& code, const Plan& plan) {
-  if (code.obstacle != nullptr) return code.obstacle(plan.options.type);
-  return plan.card && code.is_plain() ? gpu::obstacle_to(code, plan.options.type) : "";
+std::string obstacle_to(const char* name, const KernelCode& code, const Plan& plan) {
+  const Type type = plan.options.type;
+  if (!plan.card) return obstacle_on_emulator(name, code, plan.options.block, type);
+  const std::string obstacle = code.obstacle != nullptr ? code.obstacle(type) : "";
+  return obstacle.empty() && code.is_plain() ? gpu::obstacle_to(code, type) : obstacle;
 }
 
 }  // namespace
@@ -54,11 +58,13 @@ Plan make_plan(const Options& options) {
 
   for (const Kernel* kernel : options.kernels) {
     const CopyFor copy = plan.card ? kernel->gpu : kernel->emulated;
-    const std::string obstacle =
-        copy != nullptr ? obstacle_to(copy(options.block), plan) : "it needs a real GPU.";
+    const std::string obstacle = copy != nullptr
+                                     ? obstacle_to(kernel->name, copy(options.block), plan)
+                                     : "it needs a real GPU.";
     if (obstacle.empty()) {
       plan.names.emplace_back(kernel->name);
       plan.kernels.push_back(copy(options.block));
+      print_fault(plan.kernels.back().caveat);
     } else {
       notice(format("%s is left out: %s", kernel->name, obstacle.c_str()));
     }

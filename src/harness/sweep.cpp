@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "src/checking/reporting.h"
 #include "src/common/format.h"
 #include "src/common/notice.h"
 #include "src/common/sizes.h"
@@ -40,7 +41,7 @@ class Sweep {
   // A first launch also loads the kernel, which would make a quick one look slow.
   void load_kernels() {
     matrices_.load(plan_.options.shapes.front(), plan_.fill());
-    for (const KernelCode& code : plan_.kernels) matrices_.run(code);
+    for (const KernelCode& code : plan_.kernels) run_or_explain(matrices_, code);
   }
 
   Burst time(std::size_t kernel, std::size_t point, int samples) {
@@ -49,9 +50,9 @@ class Sweep {
   }
 
   void measure(const Shape& shape) {
-    const std::vector<Verdict> verdicts =
-        check_products(matrices_, plan_.kernels, shape, plan_.fill(),
-                       plan_.emulated() || plan_.options.check_only);
+    const std::vector<Verdict> verdicts = check_products(
+        matrices_, plan_.kernels, shape, plan_.fill(), plan_.emulated() || plan_.options.check_only,
+        results_.empty() || plan_.options.check_only);
     for (std::size_t kernel = 0; kernel < verdicts.size(); ++kernel) {
       const Verdict& verdict = verdicts[kernel];
       results_.push_back({kernel, shape, verdict, {}, {}});
@@ -114,15 +115,15 @@ class Sweep {
     }
   }
 
-  void note_fault(const Result& result) const {
-    notice(format("%s is wrong at %s: %s", plan_.names[result.kernel].c_str(),
-                  size_text(result.shape).c_str(), result.verdict.fault.c_str()));
+  void note_fault(const Result& result) {
+    faults_.print(plan_.names[result.kernel], result.shape, result.verdict.fault);
   }
 
   const Plan& plan_;
   Device& device_;
   Printer& printer_;
   Matrices matrices_;
+  FaultPrinter faults_;
   std::vector<Result> results_;
   std::vector<Series> series_;
   std::vector<std::vector<std::size_t>> results_of_points_;  // for each kernel

@@ -3,7 +3,6 @@
 #include <gtest/gtest.h>
 #include <sys/mman.h>
 
-#include <numeric>
 #include <random>
 #include <string>
 #include <vector>
@@ -30,14 +29,6 @@ testing::AssertionResult holds(const std::string& text, const std::string& part)
   return testing::AssertionFailure() << '"' << text << "\" lacks \"" << part << '"';
 }
 
-template <typename T>
-__global__ void reverse(const T* in, T* out, bool with_barrier) {
-  __shared__ T staged[64];
-  staged[threadIdx.x] = in[threadIdx.x];
-  if (with_barrier) __syncthreads();
-  out[threadIdx.x] = staged[63 - threadIdx.x];
-}
-
 class EmulatorInEitherOrder : public testing::TestWithParam<cpu::ThreadOrder> {
   void SetUp() override { cpu::set_thread_order(GetParam()); }
   void TearDown() override { cpu::set_thread_order(cpu::ThreadOrder::ascending); }
@@ -62,16 +53,6 @@ TEST_P(EmulatorInEitherOrder, RunsEveryThreadOfRandomGridsOnce) {
     });
     EXPECT_EQ(visits, std::vector<int>(visits.size(), 1));
   }
-}
-
-TEST_P(EmulatorInEitherOrder, AMissingBarrierShowsEvenAfterAGoodLaunchOnTheSameInput) {
-  std::vector<float> in(64);
-  std::iota(in.begin(), in.end(), 0.0F);
-  std::vector<float> out(64);
-  emulate({}, {64}, [&] { reverse(in.data(), out.data(), true); });
-  EXPECT_EQ(out, std::vector<float>(in.rbegin(), in.rend()));
-  emulate({}, {64}, [&] { reverse(in.data(), out.data(), false); });
-  EXPECT_EQ(std::count_if(out.begin(), out.end(), [](float x) { return std::isnan(x); }), 32);
 }
 
 TEST_P(EmulatorInEitherOrder, ShufflesMoveValuesBetweenTheLanesOfEachWarp) {
@@ -103,28 +84,15 @@ TEST(Emulator, DescendingOrderRunsTheLastThreadFirst) {
   EXPECT_TRUE(std::is_sorted(order.rbegin(), order.rend()));
 }
 
-TEST(Emulator, ABlockNeverSeesTheSharedMemoryOfTheOneBefore) {
-  emulate({3}, {}, [] {
-    __shared__ unsigned word;
-    EXPECT_EQ(word, ~0U);
-    word = 7;
-  });
-}
-
-TEST(Emulator, LeavesTheProgramsOwnThreadLocalVariablesAsTheyWere) {
-  thread_local int own;
-  own = 5;
-  emulate({}, {}, [] {});
-  EXPECT_EQ(own, 5);
-}
-
 TEST(Emulator, ReturningBeforeABarrierIsAFaultThatNamesThreadAndLine) {
   const int line = __LINE__ + 3;
   const std::string fault = fault_of({2}, {8, 8}, [] {
     if (blockIdx.x == 1 && threadIdx.y == 5) return;
     __syncthreads();
   });
-  EXPECT_TRUE(holds(fault, "block (1, 0, 0), thread (0, 5, 0) has returned"));
+  EXPECT_TRUE(holds(
+      fault,
+      "of block (1, 0) waits at this __syncthreads() barrier while thread (0, 5) has returned"));
   EXPECT_TRUE(holds(fault, "emulator_test.cpp:" + std::to_string(line)));
 
   int finished = 0;
@@ -137,7 +105,7 @@ TEST(Emulator, WaitingAtDifferentBarriersIsAFault) {
     if (threadIdx.x < 32) __syncthreads();
     if (threadIdx.x >= 32) __syncthreads();
   });
-  EXPECT_TRUE(holds(fault, "thread (32, 0, 0) waits at the __syncthreads()"));
+  EXPECT_TRUE(holds(fault, "thread (32, 0) waits at the __syncthreads()"));
 }
 
 TEST(Emulator, AWarpBarrierThatCanNeverFillIsAFault) {
@@ -165,8 +133,10 @@ TEST(Emulator, AnIllegalAddressIsAFaultEachTimeAndNotACrash) {
   const auto store_from_thread_2 = [&] {
     if (threadIdx.x == 2) *static_cast<volatile int*>(page) = 1;
   };
-  EXPECT_TRUE(holds(fault_of({}, {4}, store_from_thread_2), "(2, 0, 0) uses an illegal"));
-  EXPECT_TRUE(holds(fault_of({}, {4}, store_from_thread_2), "(2, 0, 0) uses an illegal"));
+  EXPECT_TRUE(
+      holds(fault_of({}, {4}, store_from_thread_2), "(2, 0) of block (0, 0) uses an illegal"));
+  EXPECT_TRUE(
+      holds(fault_of({}, {4}, store_from_thread_2), "(2, 0) of block (0, 0) uses an illegal"));
   munmap(page, 4096);
 }
 

@@ -187,9 +187,13 @@ TEST(TagPasses, LinesInOneTagBankAreServedOneAfterAnother) {
 }
 
 TEST(Tracer, AnAccessOutsideAMatrixIsAFault) {
-  const Shape overlapping_the_start{4, 4, 4, -1, 4, 4};
-  EXPECT_THROW(trace_everything(traced("global", 8), Type::float32, overlapping_the_start),
-               KernelFault);
+  const Shape overlapping_the_start{4, 4, 4, 4, 4, 4};
+  KernelCode code = traced("global", 8);
+  static const auto kernel = code.function<float>();
+  std::get<0>(code.functions) = [](const float* a, const float* b, float* c, int m, int n, int k,
+                                   int lda, int ldb,
+                                   int ldc) { kernel(a - 1, b, c, m, n, k, lda, ldb, ldc); };
+  EXPECT_THROW(trace_everything(code, Type::float32, overlapping_the_start), KernelFault);
 }
 
 }  // namespace

@@ -1,0 +1,5 @@
+// Stands in for what src/emulator/compiler writes for each plain kernel.
+#define LEFT_OUT
+#define CAVEAT ""
+#define SOURCE_TEXT ""
+#define IS_TESTED true

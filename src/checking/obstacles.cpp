@@ -1,0 +1,74 @@
+#include "src/checking/obstacles.h"
+
+#include "src/common/format.h"
+#include "src/emulator/product_arrays.h"
+#include "src/explain/compiled_kernels.h"
+
+namespace {
+
+// Known only in a build with nvcc.
+std::string too_many_registers(const std::string& name, const KernelCode& code, int block,
+                               Type type) {
+  const int threads = code.tiling.threads_x * code.tiling.threads_y;
+  for (const CompiledKernel& built : compiled_kernels()) {
+    if (built.name != name || built.type != type || (!code.own_tiles && built.block != block)) {
+      continue;
+    }
+    const std::optional<Capacity> capacity = capacity_of(built.capability);
+    const Footprint registers{built.footprint.registers_per_thread, 0};
+    if (!capacity ||
+        tightest(limits_on_blocks(built.capability, *capacity, threads, registers)) > 0) {
+      continue;
+    }
+    return format(
+        "%d registers x %d threads cannot launch: a multiprocessor of capability %d.%d has %d.\n"
+        "Use a smaller block or fewer outputs for each thread, or __launch_bounds__(%d).",
+        registers.registers_per_thread, threads, built.capability / 10, built.capability % 10,
+        capacity->registers, threads);
+  }
+  return "";
+}
+
+// Runs one tile for a moment. Any other fault is left for the check to find and report.
+template <typename T>
+std::string obstacle_in_trial(const KernelCode& traced, Type type) {
+  const Tiling& tiling = traced.tiling;
+  const int k = 2 * tiling.depth;
+  const Shape shape{tiling.rows, tiling.cols, k, k, tiling.cols, tiling.cols};
+  const auto a = cpu::allocate_guarded(sizeof(T) * shape.m * shape.lda);
+  const auto b = cpu::allocate_guarded(sizeof(T) * shape.k * shape.ldb);
+  const auto c = cpu::allocate_guarded(sizeof(T) * shape.m * shape.ldc);
+  const Operands operands{type, a.get(), b.get(), c.get(), shape};
+  const cpu::ProductArrays arrays(operands);
+  const Product<T> product = operands.as<T>();
+  cpu::LaunchPlan plan = cpu::plan_for(tiling, shape);
+  plan.bounds_only = true;
+  plan.patience_seconds = 0.05;
+  try {
+    cpu::emulate(plan, [&] {
+      traced.function<T>()(product.a, product.b, product.c, shape.m, shape.n, k, k, shape.n,
+                           shape.n);
+    });
+  } catch (const cpu::NotEmulated& lack) {
+    return lack.what();
+  } catch (const cpu::LaunchRefused& refusal) {
+    // Tiles that fit as float may not as double, which is no fault in the kernel.
+    if (type == Type::float64) return refusal.what();
+  } catch (const KernelFault&) {
+    return "";
+  }
+  return "";
+}
+
+}  // namespace
+
+std::string obstacle_on_emulator(const std::string& name, const KernelCode& code, int block,
+                                 Type type) {
+  std::string obstacle = code.obstacle != nullptr ? code.obstacle(type) : "";
+  if (!obstacle.empty() || code.traced == nullptr) return obstacle;
+  obstacle = code.traced().obstacle(type);
+  if (obstacle.empty()) obstacle = too_many_registers(name, code, block, type);
+  if (!obstacle.empty() || code.is_tested) return obstacle;
+  return with_type(
+      type, [&](auto zero) { return obstacle_in_trial<decltype(zero)>(code.traced(), type); });
+}

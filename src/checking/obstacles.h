@@ -1,0 +1,11 @@
+// Why the emulator should not run a kernel at all, or could not vouch for it if it did.
+#pragma once
+
+#include <string>
+
+#include "src/harness/kernel_code.h"
+
+// For an emulated copy: a type that it does not compile for or fit in, CUDA that the emulator
+// lacks, or more registers than a card has. Empty if there is none.
+std::string obstacle_on_emulator(const std::string& name, const KernelCode& code, int block,
+                                 Type type);

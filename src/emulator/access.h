@@ -1,0 +1,40 @@
+// A traced kernel's accesses, for those who count or follow them.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "src/emulator/array.h"
+
+namespace cpu {
+
+enum class Manner { plain, is_volatile, atomic, async };
+
+// An atomic update is one store. An asynchronous copy is a load and a store, as it starts.
+struct Access {
+  const void* code;  // see source_lines.h
+  const Array& array;
+  std::size_t offset, width;  // in bytes
+  bool is_store;
+  Manner manner;
+};
+
+// Hears of what the running thread (cpu::place) does. It may throw, which ends the launch.
+struct Observer {
+  virtual ~Observer() = default;
+
+  // Before each access that lies inside a global or shared array.
+  virtual void access(const Access& access) = 0;
+  // The block has passed a __syncthreads().
+  virtual void barrier() {}
+  // A lane calls a shuffle, a vote or __syncwarp().
+  virtual void warp_operation(bool /*is_shuffle*/) {}
+  // Something that is a fault only if its value is used.
+  virtual void doubt(const std::string& /*text*/) {}
+};
+
+// If set, hears of the accesses that traced code makes outside a kernel.
+extern void (*on_host_access)(const void* code, const void* address, std::size_t bytes,
+                              bool is_store);
+
+}  // namespace cpu

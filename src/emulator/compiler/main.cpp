@@ -1,0 +1,50 @@
+// kernel-compiler, through which make compiles kernels.
+//
+//   kernel-compiler g++ FLAG... -c SOURCE -o OBJECT
+//       Any CUDA source, for the emulator. Exits 3 if it uses what the emulator lacks.
+//   kernel-compiler --plain NAME FILE gpu|emulated|traced ERRORS COMPILER FLAG... -c ... -o ...
+//       One copy of a plain kernel. What g++ finds wrong with the kernel goes to the file ERRORS.
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "src/common/errors.h"
+#include "src/emulator/compiler/plain_kernel.h"
+
+namespace kernel_compiler {
+namespace {
+
+constexpr int LACKS_SOMETHING = 3;
+constexpr std::size_t PLAIN_WORDS = 5;
+
+int compile_plain(const std::vector<std::string>& words) {
+  if (words.size() <= PLAIN_WORDS) throw UsageError("--plain needs NAME FILE COPY ERRORS COMMAND.");
+  const std::string& copy = words[3];
+  Compiler compiler({words.begin() + PLAIN_WORDS, words.end()}, copy == "gpu");
+  const Built built = build_plain_kernel(compiler, words[1], words[2], copy == "gpu");
+  std::fputs(built.log.c_str(), stderr);
+  if (copy == "traced" && !built.lack.empty()) std::fprintf(stderr, "%s\n", built.lack.c_str());
+  if (copy != "gpu" && built.status == 0) put_file(words[4], built.errors);
+  return built.status;
+}
+
+int compile_any(const std::vector<std::string>& words) {
+  Compiler compiler(words, /*is_nvcc=*/false);
+  compiler.empty_cuda_headers(library_headers(with_own_headers(compiler.source())));
+  const Outcome outcome = compiler.run();
+  const std::string lack = outcome.status == 0 ? "" : lack_behind(outcome.log);
+  std::fputs((lack.empty() ? outcome.log : lack + "\n").c_str(), stderr);
+  return lack.empty() ? outcome.status : LACKS_SOMETHING;
+}
+
+}  // namespace
+}  // namespace kernel_compiler
+
+int main(int argc, char** argv) {
+  setenv("LC_ALL", "C", 1);  // the compilers' messages are read
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  return exit_status_of([&] {
+    return !words.empty() && words[0] == "--plain" ? kernel_compiler::compile_plain(words)
+                                                   : kernel_compiler::compile_any(words);
+  });
+}

@@ -1,0 +1,258 @@
+// A traced copy is compiled with g++'s sanitizers, which call a hook before every load and store,
+// and at a bad subscript or alignment. This file supplies the hooks in place of their libraries,
+// so that plain pointers in unchanged source can be checked. The shim's own accesses come here too.
+
+#include <cstring>
+#include <deque>
+#include <vector>
+
+#include "src/emulator/checker.h"
+#include "src/emulator/scheduler.h"
+#include "src/kernel.h"
+
+namespace cpu {
+namespace {
+
+// The compiler takes it that a hook never throws.
+template <typename Check>
+[[gnu::always_inline]] inline void with_checker(Check check) {
+  Checker* const checker = running_checker;
+  if (checker == nullptr) return;
+  try {
+    return check(*checker);
+  } catch (...) {
+    keep_exception();
+  }
+  abandon_thread();
+}
+
+[[gnu::always_inline]] inline void note(const void* code, const volatile void* pointer,
+                                        std::size_t width, bool is_store, Manner manner) {
+  const auto address = reinterpret_cast<std::uintptr_t>(pointer);
+  if (running_checker == nullptr) {
+    if (on_host_access == nullptr) return;
+    return on_host_access(code, const_cast<const void*>(pointer), width, is_store);
+  }
+  if (running_checker->is_private(address)) return;
+  if (manner == Manner::is_volatile && !is_store) count_poll();
+  with_checker([&](Checker & checker) __attribute__((always_inline)) {
+    checker.access(code, address, width, is_store, manner);
+  });
+}
+
+void note_any(const void* code, const volatile void* pointer, std::size_t width, bool is_store,
+              Manner manner) {
+  if (width != 0) note(code, pointer, width, is_store, manner);
+}
+
+// One call both loads and stores, and a site does one or the other.
+const void* loading_half(const void* code) { return static_cast<const char*>(code) - 1; }
+
+struct AsyncCopy {
+  bool traced;
+  char* target;
+  const void* source;
+  std::size_t bytes, zeros;
+};
+
+struct AsyncCopies {
+  std::vector<AsyncCopy> started;
+  std::deque<std::vector<AsyncCopy>> committed;
+};
+
+std::vector<AsyncCopies> async_copies;  // for each thread, once any has started one
+
+AsyncCopies& own_copies() {
+  async_copies.resize(MAX_BLOCK_THREADS);
+  return async_copies[place.rank];
+}
+
+// What the sanitizer passes to its handlers.
+struct Location {
+  const char* file;
+  std::uint32_t line, column;
+};
+
+struct TypeDescription {
+  std::uint16_t kind;
+  std::uint16_t signed_and_log_bits;
+  char name[1];
+};
+
+}  // namespace
+
+struct SubscriptData {
+  Location location;
+  const TypeDescription* array;
+  const TypeDescription* index;
+};
+
+struct AlignmentData {
+  Location location;
+  const TypeDescription* type;
+  unsigned char log_alignment;
+  unsigned char use;  // 1 is a store
+};
+
+void begin_atomic(bool traced, const volatile void* address, void* old, std::size_t bytes,
+                  bool may_be_waiting) {
+  const void* const code = __builtin_return_address(0);
+  const void* const word = const_cast<const void*>(address);
+  if (may_be_waiting) count_poll();
+  if (traced && reinterpret_cast<std::uintptr_t>(word) % bytes != 0) {
+    with_checker([&](Checker& checker) { checker.misaligned(code, word, bytes, true); });
+  }
+  if (traced) note_any(code, address, bytes, true, Manner::atomic);
+  std::memcpy(old, word, bytes);
+}
+
+void end_atomic(const volatile void* address, const void* value, std::size_t bytes) {
+  std::memcpy(const_cast<void*>(address), value, bytes);
+}
+
+void fence(bool whole_device) {
+  with_checker([&](Checker& checker) { checker.ordering().fence(whole_device); });
+}
+
+void start_async_copy(bool traced, void* target, const void* source, std::size_t bytes,
+                      std::size_t alignment, std::size_t zeros) {
+  if (bytes == 0) return;
+  if (traced) {
+    const void* const code = __builtin_return_address(0);
+    with_checker([&](Checker& checker) {
+      if (zeros < bytes && reinterpret_cast<std::uintptr_t>(source) % alignment != 0) {
+        checker.misaligned(code, source, alignment, false);
+      }
+      if (reinterpret_cast<std::uintptr_t>(target) % alignment != 0) {
+        checker.misaligned(code, target, alignment, true);
+      }
+    });
+    note_any(loading_half(code), source, bytes - zeros, false, Manner::async);
+    note_any(code, target, bytes, true, Manner::async);
+  }
+  own_copies().started.push_back({traced, static_cast<char*>(target), source, bytes, zeros});
+}
+
+void commit_async_copies() {
+  AsyncCopies& own = own_copies();
+  own.committed.emplace_back().swap(own.started);
+}
+
+void wait_for_async_copies(std::size_t batches_left) {
+  auto& committed = own_copies().committed;
+  for (; committed.size() > batches_left; committed.pop_front()) {
+    for (const AsyncCopy& copy : committed.front()) {
+      if (copy.zeros < copy.bytes) std::memcpy(copy.target, copy.source, copy.bytes - copy.zeros);
+      std::memset(copy.target + copy.bytes - copy.zeros, 0, copy.zeros);
+      if (copy.traced) running_checker->finish_copy(copy.target, copy.bytes);
+    }
+  }
+}
+
+void finish_async_copies() {
+  if (async_copies.empty()) return;
+  commit_async_copies();
+  wait_for_async_copies(0);
+}
+
+void forget_async_copies() { async_copies.clear(); }
+
+void* traced_memcpy(void* target, const void* source, std::size_t bytes) {
+  note_any(loading_half(__builtin_return_address(0)), source, bytes, false, Manner::plain);
+  note_any(__builtin_return_address(0), target, bytes, true, Manner::plain);
+  return std::memcpy(target, source, bytes);
+}
+
+void* traced_memset(void* target, int value, std::size_t bytes) {
+  note_any(__builtin_return_address(0), target, bytes, true, Manner::plain);
+  return std::memset(target, value, bytes);
+}
+
+}  // namespace cpu
+
+// NOLINTBEGIN(readability-identifier-naming,bugprone-macro-parentheses): the names are g++'s.
+extern "C" {
+
+#define DEFINE_HOOK(name, note, width, is_store, manner)                                   \
+  void name(void* address) {                                                               \
+    cpu::note(__builtin_return_address(0), address, width, is_store, cpu::Manner::manner); \
+  }
+// Reads of 4 and 8 bytes are most of a kernel's time, so they have the checker inlined.
+#define DEFINE_HOOKS(width, read)                                               \
+  DEFINE_HOOK(__tsan_read##width, read, width, false, plain)                    \
+  DEFINE_HOOK(__tsan_write##width, note_any, width, true, plain)                \
+  DEFINE_HOOK(__tsan_volatile_read##width, note_any, width, false, is_volatile) \
+  DEFINE_HOOK(__tsan_volatile_write##width, note_any, width, true, is_volatile)
+DEFINE_HOOKS(1, note_any)
+DEFINE_HOOKS(2, note_any)
+DEFINE_HOOKS(4, note)
+DEFINE_HOOKS(8, note)
+DEFINE_HOOKS(16, note_any)
+
+void __tsan_read_range(void* address, std::size_t width) {
+  cpu::note_any(__builtin_return_address(0), address, width, false, cpu::Manner::plain);
+}
+
+void __tsan_write_range(void* address, std::size_t width) {
+  cpu::note_any(__builtin_return_address(0), address, width, true, cpu::Manner::plain);
+}
+
+void __ubsan_handle_out_of_bounds(const cpu::SubscriptData* data, std::uint64_t index) {
+  const void* const code = __builtin_return_address(0);
+  const bool is_int = data->index->signed_and_log_bits == (5 << 1 | 1);
+  cpu::with_checker([&](cpu::Checker& checker) {
+    checker.bad_subscript(code, data->array->name,
+                          is_int ? static_cast<int>(index) : static_cast<std::int64_t>(index));
+  });
+}
+
+void __ubsan_handle_type_mismatch_v1(const cpu::AlignmentData* data, const void* address) {
+  const void* const code = __builtin_return_address(0);
+  cpu::with_checker([&](cpu::Checker& checker) {
+    checker.misaligned(code, address, std::size_t{1} << data->log_alignment, data->use == 1);
+  });
+}
+
+void __tsan_init() {}
+void __tsan_func_entry(void* /*caller*/) {}
+void __tsan_func_exit() {}
+void __tsan_vptr_update(void** /*pointer*/, void* /*value*/) {}
+
+// The atomics of C++ itself, which the host code beside a kernel may use.
+#define DEFINE_UPDATE(bits, name, builtin)                                                     \
+  std::uint##bits##_t __tsan_atomic##bits##_##name(std::uint##bits##_t* word,                  \
+                                                   std::uint##bits##_t value, int /*order*/) { \
+    return builtin(word, value, __ATOMIC_SEQ_CST);                                             \
+  }
+#define DEFINE_EXCHANGE(bits, strength)                                                    \
+  bool __tsan_atomic##bits##_compare_exchange_##strength(                                  \
+      std::uint##bits##_t* word, std::uint##bits##_t* expected, std::uint##bits##_t value, \
+      int /*order*/, int /*order*/) {                                                      \
+    return __atomic_compare_exchange_n(word, expected, value, false, __ATOMIC_SEQ_CST,     \
+                                       __ATOMIC_SEQ_CST);                                  \
+  }
+#define DEFINE_ATOMICS(bits)                                                                       \
+  std::uint##bits##_t __tsan_atomic##bits##_load(const std::uint##bits##_t* word, int /*order*/) { \
+    return __atomic_load_n(word, __ATOMIC_SEQ_CST);                                                \
+  }                                                                                                \
+  void __tsan_atomic##bits##_store(std::uint##bits##_t* word, std::uint##bits##_t value,           \
+                                   int /*order*/) {                                                \
+    __atomic_store_n(word, value, __ATOMIC_SEQ_CST);                                               \
+  }                                                                                                \
+  DEFINE_UPDATE(bits, exchange, __atomic_exchange_n)                                               \
+  DEFINE_UPDATE(bits, fetch_add, __atomic_fetch_add)                                               \
+  DEFINE_UPDATE(bits, fetch_sub, __atomic_fetch_sub)                                               \
+  DEFINE_UPDATE(bits, fetch_and, __atomic_fetch_and)                                               \
+  DEFINE_UPDATE(bits, fetch_or, __atomic_fetch_or)                                                 \
+  DEFINE_UPDATE(bits, fetch_xor, __atomic_fetch_xor)                                               \
+  DEFINE_EXCHANGE(bits, strong)                                                                    \
+  DEFINE_EXCHANGE(bits, weak)
+DEFINE_ATOMICS(8)
+DEFINE_ATOMICS(16)
+DEFINE_ATOMICS(32)
+DEFINE_ATOMICS(64)
+
+void __tsan_atomic_thread_fence(int /*order*/) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+void __tsan_atomic_signal_fence(int /*order*/) {}
+}
+// NOLINTEND(readability-identifier-naming,bugprone-macro-parentheses)

@@ -1,0 +1,4 @@
+// Stands in for CUDA's header.
+#pragma once
+
+#include <cooperative_groups.h>

@@ -1,0 +1,26 @@
+// One product on the emulator: its matrices as the checker knows them, and its launch.
+#pragma once
+
+#include <optional>
+
+#include "src/emulator/access.h"
+#include "src/emulator/emulator.h"
+#include "src/harness/kernel_code.h"
+
+namespace cpu {
+
+// The padding of their rows is outside them. C counts as unwritten where it holds its poison.
+class ProductArrays {
+ public:
+  explicit ProductArrays(const Operands& operands);
+
+  Array a, b, c;
+};
+
+// Its patience suits the work of one tile.
+LaunchPlan plan_for(const Tiling& tiling, const Shape& shape);
+
+// Runs any emulated or traced copy. The observer hears only of a plain kernel.
+void run_product(const KernelCode& code, const Operands& operands, Observer* observer = nullptr);
+
+}  // namespace cpu

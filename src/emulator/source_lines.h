@@ -1,0 +1,31 @@
+// From an address in a traced kernel's code to its file and line. addr2line, which comes with the
+// linker that g++ uses, reads the program's own debugging information.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace cpu {
+
+// The line is 0 where it is unknown, as in a stripped program.
+struct CodeLine {
+  std::string file;
+  int line = 0;
+
+  bool operator==(const CodeLine& other) const { return line == other.line && file == other.file; }
+};
+
+// For return addresses. Inside an inlined function of the shim or a library, gives the caller's.
+std::vector<CodeLine> lines_of(const std::vector<const void*>& codes);
+CodeLine line_of(const void* code);
+
+// "kernels/yours.cu:14", or "an unknown line".
+std::string place_of(const void* code);
+
+// "kernels/yours.cu:14: ", as a compiler's message begins, or nothing.
+std::string prefix_for(const void* code);
+
+// For the second place in a message that begins with the first: "line 12", or as place_of.
+std::string place_beside(const void* code, const void* first);
+
+}  // namespace cpu
