@@ -16,12 +16,12 @@ namespace {
 constexpr int MOST_MEGABYTES = 2;
 constexpr const char* KEYS =
     "format kernel block gpu emulated multiprocessors capability host date driver toolkit "
-    "revision label type pad cold fill slice range columns";
+    "revision label type pad cold fill slice source range columns";
 constexpr const char* COLUMNS = "n seconds spread samples gflops error status";
 
 // The keys that the program calculates with or branches on have a form, and one spelling.
 constexpr const char* CHECKED_KEYS =
-    "format kernel block emulated cold multiprocessors pad capability type";
+    "format kernel block slice emulated cold multiprocessors pad capability type";
 
 std::optional<std::string> checked_value(const std::string& key, std::string value) {
   const auto only_if = [&](bool possible) {
@@ -92,7 +92,10 @@ void complete_header(Series& series) {
   if (name) {
     header.emplace("kernel", name->kernel);
     header.emplace("block", name->block == AUTO_BLOCK ? "auto" : std::to_string(name->block));
-    header.merge(settings_in(series.device));
+    Header settings = settings_in(series.device);
+    // A full header would say so itself: there, -slice4 is somebody's label.
+    if (series.known("revision")) settings.erase("slice");
+    header.merge(settings);
   }
   header.emplace("range", format("%d:%d", series.points.front().n, series.points.back().n));
 }
@@ -154,7 +157,7 @@ std::string data_file_text(const Header& header, const std::vector<std::string>&
   std::string text;
   for (const std::string& key : words_of(KEYS)) {
     const std::string value = values.emplace(key, "unknown").first->second;
-    if (is_one_of(key, "fill slice") && is_one_of(value, "random unknown")) continue;
+    if (is_one_of(key, "fill slice source") && is_one_of(value, "random unknown")) continue;
     text += "# " + key + (value.empty() ? ":" : ": ") + value + "\n";
   }
   for (const std::string& row : rows) text += row + "\n";

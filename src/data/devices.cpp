@@ -21,7 +21,7 @@ std::vector<Series> read_folder(const std::string& folder, bool& some_unreadable
   if (!is_folder(folder)) return {};
   std::vector<std::string> paths;
   for (const std::string& path : list_folder(folder)) {
-    if (is_folder(path)) continue;
+    if (is_folder(path) || base_name(path) == "README.md") continue;
     if (parse_file_name(path)) {
       paths.push_back(path);
     } else {
@@ -60,14 +60,38 @@ void give_ids(Devices& devices) {
   }
 }
 
+// The name with one of its parts, such as -pad32, taken out.
+std::string without(const std::string& name, const std::string& part) {
+  const size_t at = (name + "-").rfind(part + "-");
+  return at == std::string::npos ? name : name.substr(0, at) + name.substr(at + part.size());
+}
+
+std::string pad_part(const Device& device) { return "-pad" + device.series[0]["pad"]; }
+std::string slice_part(const Device& device) { return "-slice" + device.series[0]["slice"]; }
+
+std::string title_of(const Device& device) {
+  std::string title = device.name;
+  if (device.slice() > 0)
+    title = without(title, slice_part(device)) + format(", slice of %d", device.slice());
+  if (device.emulated()) return title + " (emulated)";
+  return title + (device.is_published() ? " (published)" : device.shipped ? " (reference)" : "");
+}
+
+const Device* twin_without(const std::string& part, const Device& device, const Devices& all) {
+  const std::string id = without(device.id, part);
+  if (id == device.id) return nullptr;
+  const auto twin =
+      std::find_if(all.begin(), all.end(), [&](const Device& other) { return other.id == id; });
+  return twin != all.end() ? &*twin : nullptr;
+}
+
 void add_devices(const std::vector<Series>& all, bool shipped, Devices& devices) {
   std::map<std::pair<std::string, bool>, size_t> places;
   for (const Series& series : all) {
     const auto [place, is_new] =
         places.insert({{series.device, series.emulated()}, devices.size()});
     if (is_new) {
-      const char* origin = series.emulated() ? " (emulated)" : shipped ? " (reference)" : "";
-      devices.push_back({series.device, "", series.device + origin, shipped, false, {}});
+      devices.push_back({series.device, "", "", shipped, false, false, {}});
     }
     Device& device = devices[place->second];
     if (const Series* twin = device.find(series.name())) {
@@ -80,17 +104,12 @@ void add_devices(const std::vector<Series>& all, bool shipped, Devices& devices)
   }
 }
 
-std::string without_padding(const std::string& name, int pad) {
-  const std::string part = "-pad" + std::to_string(pad);
-  const size_t at = name.rfind(part);
-  return at == std::string::npos ? name : name.substr(0, at) + name.substr(at + part.size());
-}
-
 Devices choose_by_default(Devices devices) {
   std::set<std::string> own_gpus;
   for (const Device& device : devices) {
     if (device.shipped || device.emulated()) continue;
-    own_gpus.insert(lower_case(without_padding(device.name, device.series[0].pad())));
+    own_gpus.insert(
+        lower_case(without(without(device.name, pad_part(device)), slice_part(device))));
   }
   if (own_gpus.empty() && !devices.empty() && devices.back().shipped) {
     notice("no GPU data of your own here, so the reference sweeps are drawn.");
@@ -114,18 +133,35 @@ int distance(const Device& device, const std::string& word) {
   return contains("-" + name + "-", "-" + word + "-") ? 1 : 2;
 }
 
+std::vector<Device*> devices_named(const std::string& name, Devices& devices) {
+  const std::string word = lower_case(name);
+  int closest = NO_MATCH;
+  for (const Device& device : devices) closest = std::min(closest, distance(device, word));
+  std::vector<Device*> named;
+  std::vector<std::string> ids;
+  for (Device& device : devices) {
+    if (distance(device, word) == closest) named.push_back(&device);
+    ids.push_back(device.id);
+  }
+  if (closest != NO_MATCH) return named;
+  throw UsageError("no device has \"" + printable(name) + "\" in its name. There are: " +
+                   (ids.empty() ? "none" : joined(ids, ", ")) + ".");
+}
+
+void pick_out(const std::string& name, Devices& devices) {
+  std::vector<Device*> named = devices_named(name, devices);
+  const auto is_no_rival = [&](const Device* device) { return !is_comparable(*device, devices); };
+  named.erase(std::remove_if(named.begin(), named.end(), is_no_rival), named.end());
+  if (named.size() != 1) {
+    throw UsageError(format("--pick takes one machine with a GPU, and \"%s\" names %zu.",
+                            printable(name).c_str(), named.size()));
+  }
+  named[0]->is_picked = true;
+}
+
 Devices choose_by_name(Devices devices, const std::vector<std::string>& names) {
   for (const std::string& name : names) {
-    const std::string word = lower_case(name);
-    int closest = NO_MATCH;
-    for (const Device& device : devices) closest = std::min(closest, distance(device, word));
-    if (closest == NO_MATCH) {
-      std::vector<std::string> ids;
-      for (const Device& device : devices) ids.push_back(device.id);
-      throw UsageError("no device has \"" + printable(name) + "\" in its name. There are: " +
-                       (ids.empty() ? "none" : joined(ids, ", ")) + ".");
-    }
-    for (Device& device : devices) device.has_own_views |= distance(device, word) == closest;
+    for (Device* device : devices_named(name, devices)) device->has_own_views = true;
   }
   const auto is_left_out = [](const Device& device) { return !device.has_own_views; };
   devices.erase(std::remove_if(devices.begin(), devices.end(), is_left_out), devices.end());
@@ -133,6 +169,13 @@ Devices choose_by_name(Devices devices, const std::vector<std::string>& names) {
 }
 
 }  // namespace
+
+int Device::slice() const {
+  if (!series[0].known("slice")) return 0;
+  // The driver rounds the number that was asked for.
+  return series[0].multiprocessors() > 0 ? series[0].multiprocessors()
+                                         : std::atoi(series[0]["slice"].c_str());
+}
 
 const Series* Device::find(const std::string& name) const {
   for (const Series& one : series) {
@@ -151,11 +194,11 @@ const Series* Device::fastest_lab_series() const {
 }
 
 const Device* unpadded_twin(const Device& device, const Devices& all) {
-  const std::string id = without_padding(device.id, device.series[0].pad());
-  for (const Device& other : all) {
-    if (id != device.id && other.id == id) return &other;
-  }
-  return nullptr;
+  return twin_without(pad_part(device), device, all);
+}
+
+const Device* whole_card_twin(const Device& device, const Devices& all) {
+  return twin_without(slice_part(device), device, all);
 }
 
 bool is_comparable(const Device& device, const Devices& all) {
@@ -167,6 +210,7 @@ const char* const REQUEST_HELP =
                   "reference" chooses the cards whose sweeps ship with the lab.
   --into FOLDER   Where to write (default: plots).
   --few           Keep only the few pictures that a student needs, as PNG.
+  --pick NAME     Make this machine stand out from its kind of card in the comparisons.
 )";
 
 Request parse_request(const std::vector<std::string>& words) {
@@ -178,6 +222,10 @@ Request parse_request(const std::vector<std::string>& words) {
       request.help = true;
     } else if (word == "--few") {
       request.few = true;
+    } else if (word == "--pick") {
+      if (++i == words.size() || words[i].empty())
+        throw UsageError("--pick needs a machine's name.");
+      request.pick = words[i];
     } else if (word == "--into") {
       if (++i == words.size() || words[i].empty()) throw UsageError("--into needs a folder.");
       request.into = words[i];
@@ -205,16 +253,24 @@ void Chosen::finish() const {
 }
 
 Devices choose_devices(const std::vector<Series>& own, const std::vector<Series>& shipped,
-                       const std::vector<std::string>& names) {
+                       const std::vector<std::string>& names, const std::string& pick) {
   Devices devices;
   add_devices(own, false, devices);
   add_devices(shipped, true, devices);
   give_ids(devices);
+  for (Device& device : devices) device.title = title_of(device);
   std::stable_sort(devices.begin(), devices.end(), [](const Device& a, const Device& b) {
     return a.shipped != b.shipped ? b.shipped : counts_before(a.name, b.name);
   });
-  return names.empty() ? choose_by_default(std::move(devices))
-                       : choose_by_name(std::move(devices), names);
+  devices = names.empty() ? choose_by_default(std::move(devices))
+                          : choose_by_name(std::move(devices), names);
+  if (!pick.empty()) pick_out(pick, devices);
+  return devices;
+}
+
+Devices read_public_cards() {
+  bool ignored = false;
+  return choose_devices(read_folder(project_root() + "/data/public-cards", ignored), {}, {});
 }
 
 Chosen read_devices(const Request& request) {
@@ -238,7 +294,7 @@ Chosen read_devices(const Request& request) {
   const std::string reference = project_root() + "/data/reference";
   std::vector<Series> shipped;
   if (!is_same_file(folder, reference)) shipped = read_folder(reference, chosen.some_unreadable);
-  chosen.devices = choose_devices(own, shipped, request.names);
+  chosen.devices = choose_devices(own, shipped, request.names, request.pick);
   if (chosen.devices.empty()) throw RunError("no data files yet. Run ./collect_data.sh first.");
   return chosen;
 }

@@ -38,6 +38,10 @@ Header settings_in(const std::string& device) {
   const std::string pad = starts_with(parts.back(), "pad") ? parts.back().substr(3) : "";
   take(whole_number(pad).has_value(), "pad", pad);
   take(is_one_of(parts.back(), "double int"), "type", parts.back());
+  for (const std::string& part : parts) {  // it comes before any label
+    if (starts_with(part, "slice") && whole_number(part.substr(5)))
+      settings.emplace("slice", part.substr(5));
+  }
   settings["gpu"] = joined(parts, "-");
   settings["emulated"] = starts_with(device, "CPU") ? "yes" : "no";
   return settings;

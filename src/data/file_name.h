@@ -18,7 +18,7 @@ struct FileName {
 // The name may end with .txt, .csv, .tsv or .dat. Gives nothing for any other kind of name.
 std::optional<FileName> parse_file_name(const std::string& path);
 
-// The keys gpu, emulated, type, pad, cold and fill, as far as a device's name tells them.
+// The keys gpu, emulated, slice, type, pad, cold and fill, as far as a device's name tells them.
 Header settings_in(const std::string& device);
 
 // "08" and "8" give 8, and "auto" gives AUTO_BLOCK.
