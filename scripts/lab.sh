@@ -1,23 +1,12 @@
 #!/usr/bin/env bash
-# The whole lab on a fresh machine: tools, build, sweep, plots, report.
+# The whole lab on a fresh machine: tools, build, sweep, a student's few plots, and the report.
 set -euo pipefail
 
-usage() {
-  cat <<'TEXT'
-Usage: scripts/lab.sh [-jN]      (or: make lab)
-
-Installs gnuplot if it is missing, builds with N jobs, sweeps the global, shared, tuned and cublas
-kernels into data/, and writes the plots and plots/report.html.
-TEXT
-}
-
-step() { printf '\n== %s\n' "$1"; }
-run_make() { "${MAKE:-make}" --no-print-directory "$@"; }
-
+readonly USAGE='Usage: scripts/lab.sh [-jN]      (or: make lab)'
 case $* in
-  -h | --help) usage && exit ;;
+  -h | --help) echo "$USAGE" && exit ;;
   '' | -j[0-9]*) ;;
-  *) usage >&2 && exit 2 ;;
+  *) echo "$USAGE" >&2 && exit 2 ;;
 esac
 cd "$(dirname "$0")/.."
 
@@ -25,10 +14,10 @@ cd "$(dirname "$0")/.."
 scripts/tools.sh gnuplot || echo "Going on without gnuplot: the sweep does not need it."
 eval "$(scripts/tools.sh --env)"
 
-step Build
-run_make "$@" all
+printf '\n== Build\n'
+"${MAKE:-make}" --no-print-directory "$@" all
 
-step Sweep
+printf '\n== Sweep\n'
 ./collect_data.sh --kernels global,shared,tuned,cublas
 
 if ! scripts/tools.sh --has gnuplot; then
@@ -36,8 +25,8 @@ if ! scripts/tools.sh --has gnuplot; then
   scripts/tools.sh --check gnuplot
 fi
 
-step "Plots and report"
-run_make report
+printf '\n== Plots and report\n'
+scripts/report.sh data --few
 
-printf '\nThe plots are in plots/ and the data in data/. Open this in a browser:\n    %s\n' \
+printf '\nThe data is in data/, and "gnuplot plot.gp" draws every further view. Open this in a browser:\n    %s\n' \
   "$PWD/plots/report.html"

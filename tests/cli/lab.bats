@@ -1,9 +1,8 @@
 #!/usr/bin/env bats
-# make lab: its steps as mocks, and once for real.
+# make lab, with mocks for its steps. tests/slow/lab.bats runs it for real.
 # shellcheck disable=SC2154  # the helpers set their variables
 
 load ../helpers
-load build_helpers
 load tools_helpers
 
 setup() {
@@ -14,6 +13,7 @@ setup() {
   mock make
   mock apt-get
   mock_file "$project/collect_data.sh" ''
+  mock_file "$project/scripts/report.sh" ''
 }
 
 lab() { on_machine "$project/scripts/lab.sh"; }
@@ -24,7 +24,7 @@ lab() { on_machine "$project/scripts/lab.sh"; }
   assert_equal "${lines[-1]}" "    $project/plots/report.html"
   assert_equal "$(<"$calls")" "make --no-print-directory all
 collect_data.sh --kernels global,shared,tuned,cublas
-make --no-print-directory report"
+report.sh data --few"
 }
 
 @test "with no way to get gnuplot it still sweeps, then fails with the line to run" {
@@ -40,18 +40,4 @@ make --no-print-directory report"
   run -1 lab
   refute_called report
   refute_contains report.html
-}
-
-@test "make lab leaves data for every kernel, plots and the page" {
-  skip_without gnuplot
-  copy_sources "$project"
-  cd "$project"
-  mkdir data
-  cp -R "$ROOT/data/reference" data/
-  cp "$ROOT"/{collect_data.sh,plot.gp} "$ROOT"/matmul{08,16,32} .
-  hide_nvcc # so that a GPU build is used as it is
-  run -0 make lab
-  assert_equal "${lines[-1]}" "    $project/plots/report.html"
-  ls data/{Global,Shared}.*.{08,16,32} data/Tuned.*.auto plots/times-*.{png,svg}
-  grep -q 'Shared/32' plots/report.html
 }
