@@ -33,7 +33,19 @@ $(HOST_OBJ)/src/harness/blocks.cpp.o: OWN_FLAGS := -I$(HOST_OBJ)
 
 # These run for moments, so they are compiled for a quick build.
 $(ANALYSIS_OBJECTS) $(COMMAND_OBJECTS): OWN_FLAGS := -Og
-$(HOST_OBJ)/tests/%: OWN_FLAGS := -O0 -Isrc/emulator/include -Wno-unknown-pragmas
+
+# Half of a test file's time would go on GoogleTest's header, so that is compiled once.
+TEST_FLAGS := -O0 -Isrc/emulator/include -Wno-unknown-pragmas
+TEST_PRELUDE := $(HOST_OBJ)/tests/prelude.h
+UNIT_OBJECTS := $(patsubst %,$(HOST_OBJ)/%.o,$(wildcard tests/unit/*.cpp))
+$(UNIT_OBJECTS): OWN_FLAGS := $(TEST_FLAGS) -include $(TEST_PRELUDE)
+$(UNIT_OBJECTS): | $(TEST_PRELUDE).gch
+
+$(TEST_PRELUDE):
+	@$(call atomically,printf '#include <%s>\n' gtest/gtest.h filesystem fstream random >"$$tmp")
+
+$(TEST_PRELUDE).gch: $(TEST_PRELUDE)
+	@$(call atomically,$(CXX) $(HOST_FLAGS) $(TEST_FLAGS) -x c++-header -c $< -o "$$tmp")
 
 $(OBJ)/%.cpp.o: %.cpp
 	$(call compile,$(CXX) $(HOST_FLAGS) $(if $(NVCC),-DWITH_CUDA $(CUDA_INCLUDES)))

@@ -65,23 +65,30 @@ run_gpu_scripts() {
   done
 }
 
+# bats_file FILE: shows its output when it ends, and keeps that and its status in $results.
+bats_file() {
+  local kept=$results/${1##*/}
+  bats --tap "$1" </dev/null >"$kept" 2>&1
+  echo $? >"$kept.status"
+  printf '== %s\n%s\n# %d s\n' "${1#"$root"/}" "$(<"$kept")" "$SECONDS"
+}
+
+# run_bats JOBS FILE...: through xargs, since a job started with & would ignore Ctrl-C.
 run_bats() {
-  local file status skips start
+  local file log skips
   needed_tools+=(bats gnuplot)
   if ! command -v bats >/dev/null; then
     failures+=("cli: bats is not installed")
     return
   fi
-  for file in "$@"; do
-    echo "== ${file#"$root"/}"
-    start=$SECONDS
-    logged bats --tap "$file"
-    status=$?
-    echo "# $((SECONDS - start)) s"
+  printf '%s\0' "${@:2}" | xargs -0 -n 1 -P "$1" \
+    bash -c "$(declare -p root results && declare -f bats_file)"'; bats_file "$1"' -
+  for file in "${@:2}"; do
+    log=$results/${file##*/}
     skips=$(count_lines '^ok [0-9]+ .* # skip')
     skipped=$((skipped + skips))
     passed=$((passed + $(count_lines '^ok [0-9]+ ') - skips))
-    add_failures "${file##*/}" "$status" "$(sed -En 's/^not ok [0-9]+ //p' "$log")"
+    add_failures "${file##*/}" "$(cat "$log.status" || echo 1)" "$(sed -En 's/^not ok [0-9]+ //p' "$log")"
   done
 }
 
@@ -107,8 +114,9 @@ unset "${!LC_@}"
 # The unit tests are built by now, and what other tests build is not for the sanitizers.
 unset SANITIZE
 export LANG=C.UTF-8
-log=$(mktemp) || exit
-trap 'rm -f "$log"' EXIT
+results=$(mktemp -d) || exit
+trap 'rm -rf "$results"' EXIT
+log=$results/googletest
 
 for suite in "$@"; do
   case $suite in
@@ -117,8 +125,9 @@ for suite in "$@"; do
       run_googletest gpu_tests
       run_gpu_scripts
       ;;
-    cli | slow) run_bats "$root/tests/$suite"/*.bats ;;
-    *) run_bats "$suite" ;;
+    cli) run_bats "$(nproc)" "$root"/tests/cli/*.bats ;;
+    slow) run_bats 1 "$root"/tests/slow/*.bats ;; # they build on every core, and some start servers
+    *) run_bats 1 "$suite" ;;
   esac
 done
 

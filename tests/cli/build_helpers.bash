@@ -20,8 +20,8 @@ lend_objects() {
   # shellcheck disable=SC2016  # for make to expand
   objects=$(make -s -C "$ROOT" NVCC= --eval 'objects: ; @echo $(HOST_OBJ)' objects)
   [[ -d $ROOT/$objects ]] || return 0
-  mkdir -p "$1/build"
-  cp -Rp "$ROOT/$objects" "$1/build/"
+  mkdir -p "$1/$objects"
+  find "$ROOT/$objects" -mindepth 1 -maxdepth 1 ! -name '*tests*' -exec cp -Rp -t "$1/$objects" {} +
 }
 
 # Takes nvcc off the PATH, and out of the usual place where the copy in this folder would look.

@@ -7,7 +7,7 @@ make_bare_machine() {
   calls=$BATS_TEST_TMPDIR/calls
   mkdir -p "$machine"
   : >"$calls"
-  for tool in awk bash cat chmod cp cut dirname env grep mkdir mktemp rm sed sort tail tee; do
+  for tool in bash cat chmod cp cut dirname env grep mkdir mktemp nproc rm sed sort tail tee xargs; do
     ln -s "$(command -v "$tool")" "$machine/"
   done
   mock id 'echo 1000'
