@@ -98,7 +98,7 @@ end_job() {
   local status=$?
   trap '' TERM PIPE
   set +e
-  [[ $mode == local ]] || disconnect
+  [[ $mode == local ]] || { disconnect; rm -f -- "$COLLECT_OUTCOMES/$COLLECT_TARGET.calling"; }
   if [[ $finished == no ]]; then
     warn "No data file was changed. What was measured is in $log"
     [[ $mode != local ]] || warn "To continue: $resume_command"

@@ -230,6 +230,7 @@ int slurm_jobs(RunOptions& options, const Arguments& /*none*/) {
   for (const SlurmJob& job : slurm_jobs_for(options, listing, earlier)) {
     assign("targets[${#targets[@]}]", job.type);
     assign("refusals[" + job.type + "]", job.refusal);
+    assign("partitions[" + job.type + "]", job.partitions);
     assign("srun_options[" + job.type + "]", job.flags);
   }
   return 0;

@@ -65,7 +65,7 @@ std::vector<SlurmJob> slurm_jobs_for(const RunOptions& options, const std::strin
       job.refusal = "every node with a GPU of type " + type + " is down or drained.";
     } else {
       job.flags = type == UNTYPED_GPU ? "--gres=gpu:1" : "--gres=gpu:" + type + ":1";
-      job.flags += " --partition=" + joined(cluster.at(type), ",");
+      job.partitions = joined(cluster.at(type), ",");
       const auto latest =
           std::find_if(newest_first.begin(), newest_first.end(), [&](const Log& log) {
             return log.header.at("via") == "slurm " + type && is_slurm_name(log.header.at("node"));

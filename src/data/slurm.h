@@ -5,8 +5,9 @@
 
 struct SlurmJob {
   std::string type;
-  std::string flags;    // for srun
-  std::string refusal;  // why there can be no job
+  std::string flags;       // for srun
+  std::string partitions;  // those with a working node of the type
+  std::string refusal;     // why there can be no job
 };
 
 // `listing` is sinfo's "%R %a %T %G", whose last part may be "gpu:a100:4(S:0,1),gpu:t4:2" or

@@ -22,7 +22,10 @@ setup() {
   done
 }
 
-teardown() { stop_collector; }
+teardown() {
+  stop_collector
+  stop_jump_host
+}
 
 # on_host HOST LINE: the host runs this line at each login.
 on_host() {
@@ -174,4 +177,19 @@ unshare_home() {
   run collect --hosts down --kernels globel
   assert_status 2
   refute_contains refused
+}
+
+@test "twenty hosts behind one jump host stay within sshd's default MaxStartups" {
+  start_jump_host 10
+  run collect --hosts "$(echo behind{1..20} | tr ' ' ,)" --range 10 --blocks 8
+  assert_status 0
+  assert_contains '20 of 20 succeeded'
+  run ! grep -i 'drop\|throttl' "$LAB/gate.log"
+}
+
+@test "a login that a busy jump host drops is tried again" {
+  start_jump_host 1
+  run collect --hosts behind1,behind2 --range 10 --blocks 8
+  assert_status 0
+  grep -qi 'drop\|throttl' "$LAB/gate.log"
 }

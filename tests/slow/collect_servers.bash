@@ -83,6 +83,10 @@ END
     printf 'Host %s %s.*\n  SetEnv LAB_HOST=%s\n' "$key" "$key" "$key"
   done >"$LAB/ssh_config"
   cat >>"$LAB/ssh_config" <<END
+Host behind*
+  ProxyJump gate
+Host gate
+  Port 2224
 Host down
   Port 2223
 Host keyless
@@ -98,6 +102,27 @@ END
   add_client ssh -F "$LAB/ssh_config"
   start_server sshd -D -e -f "$LAB/sshd_config"
   eventually grep -q 'Server listening' "$LAB/sshd.log"
+}
+
+# The hosts behind1, behind2... are reached through this one, which takes half a second over a key
+# and drops every login beyond MOST at once. start_jump_host MOST
+start_jump_host() {
+  sed "s/:2222/:2224/; /^AuthorizedKeysFile/d" "$LAB/sshd_config" >"$LAB/gate_config"
+  cat >>"$LAB/gate_config" <<END
+MaxStartups $1
+AuthorizedKeysFile none
+AuthorizedKeysCommand /bin/sh -c "sleep 0.5; cat '$LAB/user_key.pub'"
+AuthorizedKeysCommandUser $(id -un)
+END
+  "$LAB/in_lab" "$(command -v sshd)" -D -e -f "$LAB/gate_config" >"$LAB/gate.log" 2>&1 3>&- &
+  jump_host=$!
+  eventually grep -q 'Server listening' "$LAB/gate.log"
+}
+
+stop_jump_host() {
+  [[ ${jump_host:-} ]] || return 0
+  kill "$jump_host"
+  wait "$jump_host" || true
 }
 
 start_sshd_if_possible() {
@@ -144,11 +169,13 @@ SelectTypeParameters=CR_CPU
 SlurmdParameters=config_overrides
 SchedulerParameters=sched_interval=1
 GresTypes=gpu
+EnforcePartLimits=ALL
 NodeName=node1 NodeAddr=127.0.0.1 NodeHostname=localhost CPUs=4 Gres=gpu:k620:1,gpu:P400:1
 NodeName=node2 NodeAddr=127.0.0.2 CPUs=1 Gres=gpu:k2000:1 State=DOWN
 NodeName=node3 NodeAddr=127.0.0.3 CPUs=1 State=DOWN
 PartitionName=plain Nodes=node3 Default=YES
 PartitionName=teaching Nodes=node1,node2
+PartitionName=short Nodes=node1 MaxTime=1 State=INACTIVE
 END
   local client
   for client in srun sinfo squeue scontrol scancel; do add_client "$client"; done

@@ -34,6 +34,7 @@ teardown() {
   stop_collector
   if [[ -e $LAB/slurmd.log ]]; then
     scancel --partition=teaching
+    scontrol update PartitionName=short State=INACTIVE
     eventually queue_is_empty
   fi
 }
@@ -143,4 +144,24 @@ jobs_are() {
   assert_status 1
   assert_matches '^k620 +failed .*(CANCELLED|signal TERM|Terminated|connection was lost)'
   assert_equal "$(grep -c ',ok,' data/logs/*.log)" 8
+}
+
+@test "inside an allocation each type still gets a new job, with its own GPU" {
+  # shellcheck disable=SC2016 # expanded in the job
+  run srun --partition=teaching --cpus-per-task=2 --chdir="$PWD" env PATH="${PATH//"$LAB/clients:"/}" \
+    bash -c 'echo "$SLURM_JOB_ID" >outer && exec "$0" --data data --slurm k620,P400 --range 10:12' "$COLLECT"
+  assert_status 0
+  assert_contains 'inside a Slurm job'
+  assert_whole_run 2 10 12 data/{Global,Shared}.QuadroP400.{08,16,32}
+  assert_equal "$(cut -d ' ' -f 1 calls.jobs | grep -vxFf outer | sort -u | wc -l)" 2
+}
+
+@test "under EnforcePartLimits=ALL a partition that refuses the job is left out" {
+  scontrol update PartitionName=short State=UP
+  SLURM_TIMELIMIT=5 run collect --slurm k620 --range 10:12
+  assert_status 0
+  assert_contains 'accept the job: teaching'
+  SLURM_TIMELIMIT=5 run collect --slurm k620 --partition short --range 10:12
+  assert_status 1
+  assert_matches '^k620 +failed .*time limit'
 }

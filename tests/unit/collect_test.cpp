@@ -349,7 +349,9 @@ TEST(Slurm, GpuTypesAreReadFromEveryFormThatSinfoPrints) {
       "sick up drained gpu:p100:1\n";
   std::map<std::string, std::string> flags;
   for (const SlurmJob& job : slurm_jobs_for(options_of("--slurm"), listing, {})) {
-    flags[job.type] = contains(job.refusal, "down or drained") ? "down" : job.flags;
+    flags[job.type] = contains(job.refusal, "down or drained")
+                          ? "down"
+                          : job.flags + " --partition=" + job.partitions;
   }
   const Header expected = {{"gpu", "--gres=gpu:1 --partition=old"},
                            {"1g.5gb", "--gres=gpu:1g.5gb:1 --partition=big"},
