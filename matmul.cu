@@ -139,9 +139,10 @@ TripTimes multiply_on_gpu(KernelFunction<T> kernel, const Tiling& tiling, const 
   // An event is a mark in the GPU's queue, stamped with the time at which the GPU reaches it.
   // The host's own clock would time a launch's joining the queue, and not its running.
   cudaEvent_t start, copied_in, multiplied, copied_back;
-  for (cudaEvent_t* event : {&start, &copied_in, &multiplied, &copied_back}) {
-    check(cudaEventCreate(event), "creating an event");
-  }
+  check(cudaEventCreate(&start), "creating an event");
+  check(cudaEventCreate(&copied_in), "creating an event");
+  check(cudaEventCreate(&multiplied), "creating an event");
+  check(cudaEventCreate(&copied_back), "creating an event");
   check(cudaEventRecord(start), "recording an event");
 
   // 2. Copy in. C need not go: the kernel writes all of it.
@@ -165,9 +166,10 @@ TripTimes multiply_on_gpu(KernelFunction<T> kernel, const Tiling& tiling, const 
   seconds.copy_back = seconds_between(multiplied, copied_back);
 
   // 6. Free.
-  for (cudaEvent_t event : {start, copied_in, multiplied, copied_back}) {
-    check(cudaEventDestroy(event), "destroying an event");
-  }
+  check(cudaEventDestroy(start), "destroying an event");
+  check(cudaEventDestroy(copied_in), "destroying an event");
+  check(cudaEventDestroy(multiplied), "destroying an event");
+  check(cudaEventDestroy(copied_back), "destroying an event");
   check(cudaFree(a), "freeing A");
   check(cudaFree(b), "freeing B");
   check(cudaFree(c), "freeing C");

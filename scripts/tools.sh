@@ -116,14 +116,17 @@ for tool; do
   echo "tools.sh: \"$tool\" is not a tool that I know. See scripts/tools.sh --list." >&2 && exit 2
 done
 
-mapfile -t missing < <(missing_of "$@")
-for step in install_with_apt install_with_conda compile_german_locale; do
-  [[ ${#missing[@]} -gt 0 && $mode != check && $mode != has ]] || break
-  "$step" "${missing[@]}"
-  mapfile -t missing < <(missing_of "${missing[@]}")
-done
+# Fails if nothing is missing any more.
+some_missing() { mapfile -t missing < <(missing_of "${missing[@]}") && [[ ${#missing[@]} -gt 0 ]]; }
 
-[[ ${#missing[@]} -gt 0 ]] || exit 0
+missing=("$@")
+if [[ $mode == install || $mode == optional ]]; then
+  ! some_missing || install_with_apt "${missing[@]}"
+  ! some_missing || install_with_conda "${missing[@]}"
+  ! some_missing || compile_german_locale "${missing[@]}"
+fi
+
+some_missing || exit 0
 [[ $mode != has ]] || exit 1
 [[ $mode != optional ]] || { echo "Not available here, so their tests are skipped: ${missing[*]}" && exit; }
 if command -v apt-get >/dev/null && [[ -n $(debian_packages "${missing[@]}") ]]; then

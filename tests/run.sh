@@ -66,6 +66,7 @@ run_gpu_scripts() {
 }
 
 # bats_file FILE: shows its output when it ends, and keeps that and its status in $results.
+# shellcheck disable=SC2317  # xargs calls it
 bats_file() {
   local kept=$results/${1##*/}
   bats --tap "$1" </dev/null >"$kept" 2>&1
@@ -82,7 +83,7 @@ run_bats() {
     return
   fi
   printf '%s\0' "${@:2}" | xargs -0 -n 1 -P "$1" \
-    bash -c "$(declare -p root results && declare -f bats_file)"'; bats_file "$1"' -
+    bash -c "$(declare -p root results && declare -f bats_file); bats_file \"\$1\"" -
   for file in "${@:2}"; do
     log=$results/${file##*/}
     skips=$(count_lines '^ok [0-9]+ .* # skip')
