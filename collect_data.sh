@@ -18,6 +18,7 @@ run() {
 # The whole experiment. By default the first turn of the loop runs:
 #   matmul08 1580:1620 --kernels global,shared --type float --device 0 --csv --live
 measure() {
+  trap exit TERM
   for program in "${programs[@]}"; do
     if [[ ${sizes[$program]} ]]; then # --resume may leave a program nothing to do
       command="$program ${sizes[$program]} --kernels ${kernels[$program]} $settings --csv --live"
@@ -29,7 +30,12 @@ measure() {
       }
     fi
     echo "# finished: $program"
-  done
+  done 2>/dev/null # Bash's own note of a crash: the log says it better
+}
+
+keep_and_show() {
+  trap '' TERM # outlast an interruption, so that every point which you have seen is in the log
+  tee --append --output-error=exit "$log" | step show "$log"
 }
 
 sweep() {
@@ -41,9 +47,7 @@ sweep() {
   set_from open-log "$description" "$status" "$host" "$node" "$(checksum_of_kernels)"
 
   if [[ $finished == no ]]; then
-    # tee outlasts an interruption, so that every point which you have seen is in the log.
-    measure | (trap '' TERM && tee --append --output-error=exit "$log") | step show "$log" ||
-      fail "$full_disk"
+    measure | keep_and_show || fail "$full_disk"
     step check-log "$log"
     echo '# complete: yes' >>"$log" || fail "$full_disk"
     finished=yes

@@ -78,7 +78,7 @@ start_job() {
   if [[ -z ${lifeline:-} ]]; then
     exec {lifeline}<> <(:)
     exec {watched}<"/dev/fd/$lifeline"
-    trap 'exec {lifeline}>&-' INT TERM HUP
+    trap 'exec {lifeline}>&-' INT TERM HUP QUIT
   fi
   set -m
   be_job "$@" </dev/null {lifeline}>&- &

@@ -62,14 +62,14 @@ bool read_line(std::string& line) {
 
 // Finds out now, not after the sweep, whether results can be saved.
 int check_options(RunOptions& options, const Arguments& /*none*/) {
-  try {
-    for (const std::string& folder : {options.data, options.data + "/logs"}) {
+  for (const std::string& folder : {options.data, options.data + "/logs"}) {
+    try {
       make_folder(folder);
       const ScratchFolder trial(folder);
+    } catch (const RunError& error) {
+      throw RunError("cannot write in " + folder + std::strrchr(error.what(), ':') +
+                     " Nothing was measured. Name another folder with --data DIR.");
     }
-  } catch (const RunError& error) {
-    throw RunError(error.what() +
-                   std::string(" So nothing was measured. Name another folder with --data DIR."));
   }
   Arguments asked = options.flags();
   asked.insert(asked.begin(), {"--kernels", options.kernels});

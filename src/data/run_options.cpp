@@ -97,7 +97,6 @@ void set_option(RunOptions& options, const Argument& given) {
   if (option == "--range") options.range = parse_range(value);
   if (option == "--blocks") options.programs = programs_for(given);
   if (option == "--data") options.data = given.line();
-  if (option == "--split") options.logs.push_back(value);
   if (option == "--hosts") options.targets = hosts_in(given);
   if (option == "--pad") options.settings["pad"] = std::to_string(parse_size(option, value));
   if (option == "--slice") options.settings["slice"] = std::to_string(parse_size(option, value));
@@ -144,12 +143,14 @@ std::string take_option(RunOptions& options, std::deque<std::string>& words) {
     options.settings["cold"] = "yes";
   } else if (option == "--resume") {
     options.resume = true;
+  } else if (option == "--split") {
+    return option;  // its logs are the words that belong to no option
   } else if (options.mode == "split" && !starts_with(option, "-")) {
     options.logs.push_back(option);
     return "--split";
   } else if (!is_one_of(option,
                         "--range --blocks --kernels --type --fill --device --pad --label --data "
-                        "--split --hosts --slurm --partition --slice")) {
+                        "--hosts --slurm --partition --slice")) {
     throw UsageError("\"" + option + "\" is not an option. See --help.");
   } else if (option != "--slurm" || !starts_with(next, "-")) {
     if (next.empty() || starts_with(next, "--")) {
@@ -174,6 +175,9 @@ RunOptions parse_run_options(const std::vector<std::string>& command) {
   for (std::deque words(command.begin() + 1, command.end()); !words.empty();) {
     const std::string option = take_option(options, words);
     if (!is_one_of(option, "--split --data --label")) sweep_option = option;
+  }
+  if (options.mode == "split" && options.logs.empty()) {
+    throw UsageError("--split needs a value. See --help.");
   }
   if (options.mode == "split" && !sweep_option.empty()) {
     throw UsageError("--split takes its settings from the log, so " + sweep_option +

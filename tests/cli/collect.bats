@@ -104,6 +104,7 @@ teardown() { stop_collector; }
     MOCK_SCALE=2 MOCK_AT=32:11 MOCK_DO=${fault%%:*} run collect --range 10:12
     assert_status 1
     assert_matches "^collect_data.sh: .*${fault#*:}"
+    refute_contains ': line '
     assert_equal "$(fingerprint)" "$before"
     grep -q '^shared,QuadroK620,32,float,10,' "$(sed -n 's/.*What was measured is in //p' <<<"$output")"
   done

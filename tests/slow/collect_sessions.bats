@@ -69,6 +69,7 @@ teardown() { stop_collector; }
     wait_for_collector
     assert_status 1
     assert_contains '--range 10:12 --resume'
+    refute_contains Terminated
     eventually no_mock_is_running
     assert_equal "$(ls -A data)" logs
     assert_equal "$(grep -c ',ok,' "$(newest_log)")" 8

@@ -111,6 +111,7 @@ TEST(CollectOptions, OtherBadValuesAreRefusedWithTheChoices) {
   expect_bad_usage("--label a\nb", "line break");
   expect_bad_usage("--label| ", "blank");
   expect_bad_usage("--label --cold", "--label needs a value");
+  expect_bad_usage("--split --label a", "--split needs a value");
   expect_bad_usage("--range", "--range needs a value");
   expect_bad_usage("--cold=no", "--cold takes no value");
   expect_bad_usage("1580", "\"1580\" is not an option");
@@ -139,7 +140,7 @@ TEST(CollectOptions, ALeadingZeroIsNotOctal) {
 }
 
 TEST(CollectOptions, SplitTakesManyLogsAndALabel) {
-  const RunOptions options = options_of("--split a.log b=1.log --label x c.log");
+  const RunOptions options = options_of("--split=a.log b=1.log --split --label x c.log");
   EXPECT_EQ(options.logs, (Words{"a.log", "b=1.log", "c.log"}));
   EXPECT_EQ(options.settings.at("label"), "x");
 }
