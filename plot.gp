@@ -62,7 +62,7 @@ do for [picture in pictures] {
         }
 
         # 4. Cards against each other: one kernel and block, a curve for each card. They may be
-        #    fifty times apart, so the scale is logarithmic.
+        #    fifty times apart, so the scale is logarithmic. In a class, a kind of card has a band.
         if (view eq "across") {
             factor = 1000
             load views."axes.gp"
@@ -71,7 +71,7 @@ do for [picture in pictures] {
             set logscale y
             set yrange [low:high]
             plot for [i = 1:curves] curve(i) using 1:(1000 * $2) with linespoints linestyle i title title_of[i], \
-                 @SPREAD_AND_NOISE
+                 @BANDS, @SPREAD_AND_NOISE
         }
 
         # 5. The further views are in gnuplot/: speed, speed-up, the ranking, the model and others.

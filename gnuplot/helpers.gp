@@ -1,5 +1,6 @@
 # What plot.gp and the views share. A curve's columns are n, the value (NaN if it is off the scale),
-# its relative spread, its state (0 steady, 1 noisy, 2 off the scale), and the value again.
+# its relative spread, its state (0 steady, 1 noisy, 2 off the scale), and the least and the most
+# of several machines, or the value twice.
 set encoding utf8
 curve(i) = '$curve'.i
 smaller(a, b) = a < b ? a : b
@@ -34,3 +35,5 @@ SPREAD_AND_NOISE = 'for [i = 1:curves] curve(i) using 1:(bar_foot(factor * $2, $
         with points pointtype 6 pointsize 2.4 * dot linewidth 2 linecolor rgb "black" notitle, \
     for [i = 1:curves] curve(i) using 1:($4 == 2 ? tail($5) : NaN):(0):(tip($5) - tail($5)) \
         with vectors filled head linewidth 3 linecolor rgb colour_of[i] notitle'
+BANDS = 'for [i = 1:curves] curve(i) using 1:(factor * $5):(factor * $6) \
+    with filledcurves fillstyle transparent solid 0.3 noborder linecolor rgb colour_of[i] notitle'

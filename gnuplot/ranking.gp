@@ -14,9 +14,8 @@ set xtics font small
 set grid xtics ytics
 set lmargin at screen across(40 + 0.62 * row_pixels * widest_row_title)
 set tmargin at screen 1 - up(92)
-set bmargin at screen up(92)
 set rmargin at screen 1 - across(220)
 set key at screen 1 - across(212), 1 - up(92) left top
 
 plot for [c = 1:curves] curve(c) using 1:2 with points pointtype marker_of[c] \
-    pointsize (rows > 20 ? 1.2 : 2) * dot linewidth 2.5 linecolor rgb colour_of[c] title title_of[c]
+    pointsize (many_dots ? 1.2 : 2) * dot linewidth 2.5 linecolor rgb colour_of[c] title title_of[c]

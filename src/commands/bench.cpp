@@ -2,6 +2,7 @@
 
 #include "src/plots/bench.h"
 
+#include <algorithm>
 #include <cstdio>
 
 #include "src/commands/command.h"
@@ -20,13 +21,24 @@ namespace {
 
 constexpr const char* BENCH_USAGE = R"(Usage: scripts/bench.sh [OPTION...]      (or: make bench)
 
-Checks and times every kernel in one process, with the largest block. Prints tables of speed, of
-speed beside cuBLAS and of error, and writes plots/ladder.csv and the ladder's pictures.
+Checks and times kernels beside cuBLAS, with the largest block. Prints tables of speed, of speed over
+cuBLAS's and of error. With no option but --device it has four parts, each of them one process:
 
-  --window FIRST:LAST   sizes summarised by their geometric mean (1580:1620)
-  --sizes N,N,...       sizes shown one by one (256,512,1024,2048,4096,8192)
-  --kernels LIST        (all)
-  --type, --fill, --device, --pad   as for matmul32
+  ladder   every kernel, at the lab's sizes and from 256 to 8192      plots/ladder.csv
+  small    tuned, tensor and cublas from 64 to 1000                   plots/ladder-small.csv
+  shapes   the same three on thin and deep shapes                     plots/ladder-shapes.csv
+  double   the same three in double                                   plots/ladder-double.csv
+
+Where there is gnuplot, pictures are drawn beside those files. With options it runs one part:
+
+  --part NAME                 (ladder, or with --shapes, shapes)
+  --window FIRST:LAST[:STEP]  sizes summarised by their geometric mean and their worst
+  --sizes LIST                sizes and shapes shown one by one, such as 4096,4096x1x4096
+  --shapes N                  N random shapes, with one or two sides from 1 to 256 and the rest from
+                              2000 to 20000; they need up to 2 GB on the GPU
+  --seed N                    for those shapes (1)
+  --kernels, --type, --fill, --device, --pad   as for matmul32
+  --from CSV                  measure nothing: the tables and pictures of such a file
 )";
 
 constexpr const char* LADDER_USAGE =
@@ -43,25 +55,71 @@ PEAK_GFLOPS, if above 0, is drawn as the limit of the card's FP32 units.
 
 using Options = std::map<std::string, std::string>;
 
-Options parse_options(const Arguments& words) {
-  Options options;
-  for (size_t i = 0; i < words.size(); i += 2) {
-    if (!is_one_of(words[i], "--window --sizes --kernels --type --fill --device --pad")) {
-      throw UsageError("\"" + words[i] + "\" is not an option. See --help.");
-    }
-    if (i + 1 == words.size()) throw UsageError(words[i] + " needs a value. See --help.");
-    options[words[i]] = words[i + 1];
+constexpr const char* PASSED_ON = "--kernels --type --fill --device --pad";
+
+// Each part's defaults.
+const std::map<std::string, Options> PARTS = {
+    {"ladder", {{"--window", "1580:1620"}, {"--sizes", "256,512,1024,2048,4096,8192"}}},
+    {"small", {{"--window", "64:1000:13"}, {"--sizes", "128,256,512,768"}}},
+    {"shapes",
+     {{"--sizes",
+       "4096x1x4096,1x4096x4096,4096x4096x1,4096x16x4096,4096x64x4096,64x4096x4096,"
+       "4096x4096x64,128x128x16384,16x16x16384,16384x32x32"}}},
+    {"double", {{"--window", "1580:1620"}, {"--sizes", "4096"}, {"--type", "double"}}}};
+const Options ON_THE_EMULATOR = {{"--window", "60:68"}, {"--sizes", "32,128,256"}};
+
+std::string stem_of(const std::string& part) { return part == "ladder" ? part : "ladder-" + part; }
+
+std::string part_saved_in(const std::string& path) {
+  for (const auto& [part, defaults] : PARTS) {
+    if (base_name(path) == stem_of(part) + ".csv") return part;
   }
-  return options;
+  return "ladder";
+}
+
+int whole_option(const std::string& name, const std::string& value, int least, int most) {
+  const long long number = whole_number(value).value_or(-1);
+  if (number < least || number > most) {
+    throw UsageError(format("%s takes a number from %d to %d, not \"%s\".", name.c_str(), least,
+                            most, value.c_str()));
+  }
+  return number;
 }
 
 Window parse_window(const std::string& text) {
-  const Arguments ends = split(text, ':');
-  if (ends.size() != 2 || !whole_number(ends[0]) || !whole_number(ends[1])) {
+  if (text.empty()) return {};
+  if (!contains(text, ":") || text.find_first_not_of("0123456789:") != std::string::npos) {
     throw UsageError("--window takes FIRST:LAST, not \"" + text + "\".");
   }
   const std::vector<Shape> shapes = parse_sizes({text}, 1);
-  return {shapes.front().n, shapes.back().n};
+  return {shapes.front().n, shapes.back().n, shapes.size() > 1 ? shapes[1].n - shapes[0].n : 1};
+}
+
+Options parse_options(const Arguments& words) {
+  Options options;
+  for (size_t i = 0; i < words.size(); i += 2) {
+    if (!is_one_of(words[i], PASSED_ON) &&
+        !is_one_of(words[i], "--part --window --sizes --shapes --seed --from")) {
+      throw UsageError("\"" + words[i] + "\" is not an option. See --help.");
+    }
+    if (i + 1 == words.size()) throw UsageError(words[i] + " needs a value. See --help.");
+    if (!words[i + 1].empty()) options[words[i]] = words[i + 1];
+  }
+  if (options.count("--part") > 0 && PARTS.count(options["--part"]) == 0) {
+    throw UsageError("--part takes ladder, small, shapes or double.");
+  }
+  if (options.count("--sizes") > 0) parse_sizes(words_of(options["--sizes"], ","), 1);
+  if (options.count("--shapes") > 0) {
+    options.emplace("--part", "shapes");
+    options.emplace("--seed", "1");
+    const int count = whole_option("--shapes", options["--shapes"], 1, 1000);
+    options["--sizes"] +=
+        "," +
+        joined(seeded_shapes(count, whole_option("--seed", options["--seed"], 0, 999999999)), ",");
+  } else if (options.count("--seed") > 0) {
+    throw UsageError("--seed goes with --shapes N.");
+  }
+  return options;
 }
 
 // Runs the executable with the largest block, with those of the options that are its own.
@@ -70,8 +128,7 @@ int run_matmul(Arguments words, const Options& options, const std::string& outpu
   words.insert(words.begin(), (folder != nullptr ? folder : project_root()) + "/matmul" +
                                   block_text(block_sizes().back()));
   for (const auto& [name, value] : options) {
-    if (is_one_of(name, "--kernels --type --fill --device --pad"))
-      words.insert(words.end(), {name, value});
+    if (is_one_of(name, PASSED_ON)) words.insert(words.end(), {name, value});
   }
   return Process(words, "", output, false).wait();
 }
@@ -81,58 +138,128 @@ Header facts_in(const std::string& description) {
   for (const std::string& line : lines_of(description)) {
     facts[line.substr(0, line.find(':'))] = trimmed(line.substr(line.find(':') + 1));
   }
-  // "global:block tuned:auto" becomes a value for --kernels.
-  Arguments kernels = words_of(facts["kernels"]);
-  for (std::string& kernel : kernels) kernel = split(kernel, ':')[0];
-  facts["kernels"] = joined(kernels, ",");
   return facts;
 }
 
-void draw_ladder(const BenchRows& rows, const std::string& folder, double peak) {
+// From "global:block tuned:auto", a value for --kernels.
+std::string kernels_in(const std::string& described, bool fast_only) {
+  Arguments kernels;
+  for (const std::string& word : words_of(described)) {
+    const std::string kernel = split(word, ':')[0];
+    if (!fast_only || is_one_of(kernel, "tuned tensor cublas")) kernels.push_back(kernel);
+  }
+  return joined(kernels, ",");
+}
+
+BenchRows read_rows(const std::string& path) {
+  if (!path_exists(path)) throw RunError("cannot read " + path + ". make bench writes it.");
+  BenchRows rows = parse_bench(read_file(path));
+  if (rows.empty()) throw RunError(path + " is not what the executables print with --csv.");
+  return rows;
+}
+
+// The window of a saved run: the part's own if the run has both its ends.
+Window window_in(const BenchRows& rows, const std::string& part) {
+  Options defaults = PARTS.at(part);
+  const Window usual = parse_window(defaults["--window"]);
+  const Window found = find_window(rows);
+  const auto has = [&](int n) {
+    return std::any_of(rows.begin(), rows.end(),
+                       [n](const BenchRow& row) { return row.is_square() && row.m == n; });
+  };
+  return usual.step > 1 && has(usual.first) && has(usual.last) &&
+                 found.last - found.first < usual.step
+             ? usual
+             : found;
+}
+
+// False if the rows give no picture, as shapes do not.
+bool draw(const BenchRows& rows, const std::string& part, Window window, const std::string& folder,
+          double peak) {
   for (const BenchRow& row : rows) {
     if (row.wrong)
       notice(row.kernel + " was wrong at " + row.size() + ", so that point has no speed.");
   }
-  const Pictures pictures = ladder_pictures(rows, peak);
-  if (pictures.empty())
-    throw RunError("no square product was right and timed, so there is nothing to draw.");
+  const Pictures pictures = part == "ladder"
+                                ? ladder_pictures(rows, peak)
+                                : Pictures{window_picture(rows, window, stem_of(part))};
+  if (pictures.empty() || pictures[0].curves.empty()) return false;
   Drawing drawing(folder);
   drawing.start(pictures);
   std::fputs(list_pictures(drawing.finish(), folder).c_str(), stdout);
+  return true;
+}
+
+void show(const BenchRows& rows, const std::string& part, Window window, double peak) {
+  std::puts(bench_tables(rows, window, peak).c_str());
+  try {
+    draw(rows, part, window, "plots", peak);
+  } catch (const NoGnuplot&) {
+    std::printf("There is no gnuplot here, so plots/%s.csv is not drawn. make lab installs it.\n",
+                stem_of(part).c_str());
+  }
+}
+
+// The exit status of the executable. Sets `has_cublas`.
+int run_part(const std::string& part, Options options, bool& has_cublas) {
+  const bool chose_kernels = !options.emplace("--kernels", "all").second;
+  Options defaults = PARTS.at(part);
+  const std::string type =
+      options.emplace("--type", defaults.emplace("--type", "float").first->second).first->second;
+  const ScratchFolder work(check_writable("plots"));
+  if (const int status = run_matmul({"--describe"}, options, work / "facts")) return status;
+  Header facts = facts_in(read_file(work / "facts"));
+  options["--kernels"] = kernels_in(facts["kernels"], part != "ladder" && !chose_kernels);
+  has_cublas = contains(options["--kernels"], "cublas");
+
+  const bool emulated = facts["emulated"] == "yes";
+  if (emulated && part != "shapes") defaults = ON_THE_EMULATOR;
+  options.merge(defaults);
+  const Window window = parse_window(options["--window"]);
+  if (emulated) {
+    std::puts("On the CPU emulator: these times say nothing about any GPU.");
+  } else {
+    std::printf("%s, CUDA %s, %s, block %d.\n", facts["gpu"].c_str(), facts["toolkit"].c_str(),
+                type.c_str(), block_sizes().back());
+  }
+  const int status =
+      run_matmul(words_of("--csv," + options["--window"] + "," + options["--sizes"], ","), options,
+                 work / "csv");
+  const BenchRows rows = parse_bench(read_file(work / "csv"));
+  if (rows.empty()) return status;
+  move_file(work / "csv", "plots/" + stem_of(part) + ".csv");
+  show(rows, part, window,
+       emulated || type != "float" ? 0 : std::atof(facts["peak_gflops"].c_str()));
+  return status;
 }
 
 int bench(const Arguments& words) {
   speak_as("bench.sh");
   if (asks_for_help(words)) return show_usage(BENCH_USAGE, 0);
   Options options = parse_options(words);
-  options.emplace("--kernels", "all");
-  const std::string type = options.emplace("--type", "float").first->second;
-  const ScratchFolder work(check_writable("plots"));
-  if (const int status = run_matmul({"--describe"}, options, work / "facts")) return status;
-  Header facts = facts_in(read_file(work / "facts"));
-  options["--kernels"] = facts["kernels"];
-
-  const bool emulated = facts["emulated"] == "yes";
-  options.emplace("--window", emulated ? "60:68" : "1580:1620");
-  options.emplace("--sizes", emulated ? "32,128,256" : "256,512,1024,2048,4096,8192");
-  const Window window = parse_window(options["--window"]);
-  const double peak = emulated || type != "float" ? 0 : std::atof(facts["peak_gflops"].c_str());
-  std::puts(emulated ? "On the CPU emulator: these times say nothing about any GPU."
-                     : format("%s, CUDA %s, %s, block %d.", facts["gpu"].c_str(),
-                              facts["toolkit"].c_str(), type.c_str(), block_sizes().back())
-                           .c_str());
-
-  const int status =
-      run_matmul(words_of("--csv," + options["--window"] + "," + options["--sizes"], ","), options,
-                 work / "csv");
-  const BenchRows rows = parse_bench(read_file(work / "csv"));
-  if (rows.empty()) return status;
-  move_file(work / "csv", "plots/ladder.csv");
-  std::puts(bench_tables(rows, window, peak).c_str());
-  try {
-    draw_ladder(rows, "plots", peak);
-  } catch (const NoGnuplot&) {
-    std::puts("There is no gnuplot here, so plots/ladder.csv is not drawn. make lab installs it.");
+  if (options.count("--from") > 0) {
+    const BenchRows rows = read_rows(options["--from"]);
+    const std::string part =
+        options.emplace("--part", part_saved_in(options["--from"])).first->second;
+    const Window window =
+        options.count("--window") > 0 ? parse_window(options["--window"]) : window_in(rows, part);
+    std::printf("%s%s, %s.\n", rows[0].device.c_str(),
+                starts_with(rows[0].device, "CPU") ? " (emulated)" : "", rows[0].type.c_str());
+    show(rows, part, window, 0);
+    return 0;
+  }
+  const bool runs_all = options.size() == options.count("--device");
+  bool has_cublas = false;
+  options.emplace("--part", "ladder");
+  int status = run_part(options["--part"], options, has_cublas);
+  if (!runs_all || status == 2) return status;
+  if (!has_cublas) {
+    std::puts("The small, thin and double parts are held against cuBLAS, which does not run here.");
+    return status;
+  }
+  for (const char* part : {"small", "shapes", "double"}) {
+    std::printf("\n== %s\n", part);
+    status = std::max(status, run_part(part, options, has_cublas));
   }
   return status;
 }
@@ -146,10 +273,11 @@ int ladder(const Arguments& words) {
   const double limit = std::strtod(peak.c_str(), &end);
   if (*end != '\0' || !(limit >= 0 && limit < 1e12))
     throw UsageError("\"" + peak + "\" is not a number of GFLOP/s.");
-  if (!path_exists(words[0])) throw RunError("cannot read " + words[0] + ". make bench writes it.");
-  const BenchRows rows = parse_bench(read_file(words[0]));
-  if (rows.empty()) throw RunError(words[0] + " is not what the executables print with --csv.");
-  draw_ladder(rows, words[1], limit);
+  const BenchRows rows = read_rows(words[0]);
+  const std::string part = part_saved_in(words[0]);
+  if (!draw(rows, part, window_in(rows, part), words[1], limit)) {
+    throw RunError("no square product was right and timed, so there is nothing to draw.");
+  }
   return 0;
 }
 

@@ -10,7 +10,7 @@
 namespace {
 
 constexpr const char* USAGE =
-    R"(Usage: gnuplot -c plot.gp [DIR [dumb] [NAME,...]] [--into FOLDER] [--few]
+    R"(Usage: gnuplot -c plot.gp [DIR [dumb] [NAME,...]] [--into FOLDER] [--few] [--pick NAME]
        (scripts/plot.sh and matmul-plot take the same arguments)
 
 Draws every view of the data files in DIR (default: data), as PNG and SVG.

@@ -16,7 +16,7 @@ struct Device {
   std::vector<Series> series;  // in the ladder's order; never empty
 
   bool emulated() const { return series[0].emulated(); }
-  bool is_published() const { return series[0].known("source"); }  // others measured it
+  bool is_published() const { return series[0].known("credit"); }  // others measured it
 
   // How many of its card's multiprocessors it was given, or 0 for the whole card.
   int slice() const;

@@ -4,18 +4,92 @@
 #include <set>
 
 #include "src/common/format.h"
+#include "src/common/text.h"
+#include "src/data/kinds.h"
 #include "src/plots/plan.h"
 #include "src/plots/style.h"
 
 namespace {
 
-using Compared = std::vector<const Device*>;
+// What has a curve, or a row of the ranking: one machine, or a kind of card.
+struct Rival {
+  std::string title, colour;
+  int marker = 0;
+  std::vector<const Device*> devices;
+  const CardKind* kind = nullptr;  // if it is drawn as a band
+
+  const Series* find(const std::string& name) const {
+    if (kind == nullptr) return devices[0]->find(name);
+    return kind->find(name) != nullptr ? &kind->find(name)->median : nullptr;
+  }
+};
+
+struct Field {
+  std::vector<const Device*> devices;
+  std::vector<Rival> rivals;
+};
+
+std::string title_of(const Machine& machine) {
+  std::vector<std::string> notes;
+  if (machine.device->is_picked) notes.emplace_back("picked");
+  if (machine.is_slow) notes.push_back("slow: " + rounded(machine.slowdown) + "x");
+  return machine.device->title + (notes.empty() ? "" : " (" + joined(notes, ", ") + ")");
+}
+
+// A few machines have a curve each. Of many, only the slow and the picked stand apart from their
+// kind.
+Field field_of(const std::vector<CardKind>& kinds) {
+  Field field;
+  for (const CardKind& kind : kinds) {
+    for (const Machine& machine : kind.machines) field.devices.push_back(machine.device);
+  }
+  const auto add = [&](const std::string& title, const std::vector<const Device*>& devices,
+                       const CardKind* kind) {
+    const size_t place = field.rivals.size();
+    const bool is_picked = kind == nullptr && devices[0]->is_picked;
+    field.rivals.push_back(
+        {title, is_picked ? "#000000" : device_colour(place), device_marker(place), devices, kind});
+  };
+  for (const CardKind& kind : kinds) {
+    const bool is_band = field.devices.size() > MOST_CURVES && kind.machines.size() > 1;
+    std::vector<const Device*> usual;
+    for (const Machine& machine : kind.machines) {
+      if (!machine.is_slow) usual.push_back(machine.device);
+    }
+    if (is_band)
+      add(format("%s (%zu machines)", kind.name.c_str(), kind.machines.size()), usual, &kind);
+    for (const Machine& machine : kind.machines) {
+      if (!is_band || machine.is_slow || machine.device->is_picked)
+        add(title_of(machine), {machine.device}, nullptr);
+    }
+  }
+  return field;
+}
+
+// "3 devices and 2 slices": those that have a series of this name, or all.
+std::string census(const Field& field, const std::string& name = "") {
+  int whole = 0;
+  int slices = 0;
+  for (const Device* device : field.devices) {
+    if (name.empty() || device->find(name) != nullptr) (device->slice() > 0 ? slices : whole)++;
+  }
+  std::vector<std::string> parts;
+  if (whole > 0) parts.push_back(format("%d device%s", whole, whole > 1 ? "s" : ""));
+  if (slices > 0) parts.push_back(format("%d slice%s", slices, slices > 1 ? "s" : ""));
+  return joined(parts, " and ");
+}
+
+std::string credits(const std::vector<const Device*>& devices) {
+  std::set<std::string> all;
+  for (const Device* device : devices) all.insert(credit_for(device->series[0]));
+  return trimmed(joined({all.begin(), all.end()}, " "));
+}
 
 // One of each kernel and block that a device with views of its own has, in the ladder's order.
-std::vector<const Series*> examples_in(const Compared& compared) {
+std::vector<const Series*> examples_in(const Field& field) {
   const auto before = [](const Series* a, const Series* b) { return *a < *b; };
   std::set<const Series*, decltype(before)> examples(before);
-  for (const Device* device : compared) {
+  for (const Device* device : field.devices) {
     for (const Series& series : device->series) {
       if (device->has_own_views) examples.insert(&series);
     }
@@ -23,35 +97,50 @@ std::vector<const Series*> examples_in(const Compared& compared) {
   return {examples.begin(), examples.end()};
 }
 
-Picture start(const std::string& kind, const Series& example, const Compared& compared,
+Picture start(const std::string& kind, const Series& example, const Field& field,
               Quantity quantity) {
   Picture picture;
   picture.name = kind + "-" + file_word(example);
   picture.kind = kind;
   picture.subject = example.name();
-  for (size_t place = 0; place < compared.size(); place++) {
-    const Series* series = compared[place]->find(example.name());
+  picture.footnote = credits(field.devices);
+  for (const Rival& rival : field.rivals) {
+    const Series* series = rival.find(example.name());
     if (series == nullptr) continue;
-    picture.curves.push_back({compared[place]->title, device_colour(place), device_marker(place),
-                              curve_of(*series, quantity).marks});
+    std::vector<Mark> marks = curve_of(*series, quantity).marks;
+    const Band* band = rival.kind != nullptr ? rival.kind->find(example.name()) : nullptr;
+    for (size_t i = 0; band != nullptr && i < marks.size(); i++) {
+      marks[i].spread = 0;  // the band says more
+      if (quantity != Quantity::seconds) continue;
+      marks[i].low = band->fastest[i];
+      marks[i].high = band->slowest[i];
+    }
+    picture.curves.push_back({rival.title, rival.colour, rival.marker, marks});
   }
   return picture;
 }
 
-Picture across(const Series& example, const Compared& compared) {
-  Picture picture = start("across", example, compared, Quantity::seconds);
+bool has_bands(const Field& field) {
+  return std::any_of(field.rivals.begin(), field.rivals.end(),
+                     [](const Rival& rival) { return rival.kind != nullptr; });
+}
+
+Picture across(const Series& example, const Field& field) {
+  Picture picture = start("across", example, field, Quantity::seconds);
   picture.view = "across";
-  picture.heading = format("%s on %zu devices", example.name().c_str(), picture.curves.size());
-  picture.remark = "On a log scale, equal ratios are equal distances.";
+  picture.heading = example.name() + " on " + census(field, example.name());
+  picture.remark = has_bands(field) ? "A kind of card is its median machine, in a band from its "
+                                      "fastest to its slowest. A slow machine is drawn apart."
+                                    : "On a log scale, equal ratios are equal distances.";
   picture.numbers["crowded"] = picture.curves.size() > MOST_CURVES;
   finish_curves(picture, "milliseconds", true);
   return picture;
 }
 
-Picture shapes(const Series& example, const Compared& compared) {
-  Picture picture = start("shapes", example, compared, Quantity::shape);
-  picture.heading = format("%s: the shapes of %zu devices' curves", example.name().c_str(),
-                           picture.curves.size());
+Picture shapes(const Series& example, const Field& field) {
+  Picture picture = start("shapes", example, field, Quantity::shape);
+  picture.heading =
+      example.name() + ": the shapes of the curves of " + census(field, example.name());
   picture.remark =
       "Time for each multiply-add, over that device's own median: fast and slow cards on one "
       "scale.";
@@ -64,51 +153,91 @@ Picture shapes(const Series& example, const Compared& compared) {
   int step = points.size() > 1 ? points[1].n - points[0].n : 1;
   for (size_t i = 1; i < points.size(); i++) step = std::min(step, points[i].n - points[i - 1].n);
   picture.numbers["x_step"] = step;
-  picture.footnote = "Orange is slower and blue is faster. A noisy point is ringed.";
+  picture.footnote =
+      "Orange is slower and blue is faster. A noisy point is ringed.  " + picture.footnote;
   picture.view = "stripes";
   return picture;
 }
 
-// A row for each device, fastest on top, and a dot for each series.
-Picture ranking(const std::vector<const Series*>& examples, const Compared& compared) {
+double best_speed(const Rival& rival) {
+  const Device& device = *rival.devices[0];
+  const Series* best = device.fastest_lab_series();
+  return rival.find((best != nullptr ? *best : device.series[0]).name())->median_gflops();
+}
+
+// A row for each rival, fastest on top, and a dot for each series of each of its machines.
+Picture ranking(const std::vector<const Series*>& examples, const Field& field) {
   Picture picture;
   picture.name = picture.kind = picture.view = "ranking";
-  picture.heading = format("%zu devices, by their fastest lab kernel", compared.size());
+  picture.heading = census(field) + ", by their fastest lab kernel";
   picture.remark = "Each dot is the median over that sweep's sizes.";
-  std::multimap<double, const Device*> by_speed;
-  for (const Device* device : compared) {
-    const Series* best = device->fastest_lab_series();
-    by_speed.emplace((best != nullptr ? *best : device->series[0]).median_gflops(), device);
-  }
-  for (const auto& [speed, device] : by_speed) picture.lists["row_title"].push_back(device->title);
-  picture.numbers["rows"] = compared.size();
+  picture.footnote = credits(field.devices);
+  std::multimap<double, const Rival*> by_speed;
+  for (const Rival& rival : field.rivals) by_speed.emplace(best_speed(rival), &rival);
+  for (const auto& [speed, rival] : by_speed) picture.lists["row_title"].push_back(rival->title);
+  picture.numbers["rows"] = by_speed.size();
   for (const Series* example : examples) {
     Curve curve{example->name(), series_colour(*example), series_marker(*example), {}};
     double row = 0;
-    for (const auto& [speed, device] : by_speed) {
+    for (const auto& [speed, rival] : by_speed) {
       row++;
-      if (const Series* series = device->find(example->name()))
-        curve.marks.push_back({series->median_gflops(), row});
+      for (size_t i = 0; i < rival->devices.size(); i++) {
+        const double height =
+            row + 0.6 * ((i + 0.5) / rival->devices.size() - 0.5);  // so that none hides another
+        if (const Series* series = rival->devices[i]->find(example->name()))
+          curve.marks.push_back({series->median_gflops(), height});
+      }
     }
     picture.curves.push_back(curve);
   }
+  picture.numbers["many_dots"] = has_bands(field) || by_speed.size() > 20;
   return picture;
 }
 
 }  // namespace
 
 void plan_across(const Devices& devices, Pictures& pictures) {
-  Compared compared;
-  for (const Device& device : devices) {
-    if (is_comparable(device, devices)) compared.push_back(&device);
-  }
-  const std::vector<const Series*> examples = examples_in(compared);
-  if (compared.size() < 2 || examples.empty()) return;
-  pictures.push_back(ranking(examples, compared));
+  const std::vector<CardKind> kinds = kinds_of(devices);
+  const Field field = field_of(kinds);
+  const std::vector<const Series*> examples = examples_in(field);
+  if (field.devices.size() < 2 || examples.empty()) return;
+  pictures.push_back(ranking(examples, field));
   for (const Series* example : examples) {
-    const Picture times = across(*example, compared);
-    if (times.curves.size() < 2) continue;
-    pictures.push_back(shapes(*example, compared));
-    pictures.push_back(times);
+    const auto has_it = [&](const Device* device) {
+      return device->find(example->name()) != nullptr;
+    };
+    if (std::count_if(field.devices.begin(), field.devices.end(), has_it) < 2) continue;
+    pictures.push_back(shapes(*example, field));
+    pictures.push_back(across(*example, field));
   }
+}
+
+// Both kernels on each card: how far apart the cards are, and what shared memory gains on each.
+void plan_public_cards(const Devices& cards, Pictures& pictures) {
+  Picture picture;
+  picture.name = picture.kind = "public-cards";
+  picture.heading = "Old cards and new: both kernels with block " + middle_block();
+  std::vector<const Device*> drawn;
+  std::vector<std::string> gains;
+  for (const Device& card : cards) {
+    const Series* global = card.find("Global/" + middle_block());
+    const Series* shared = card.find("Shared/" + middle_block());
+    if (global == nullptr || shared == nullptr || !is_comparable(card, cards)) continue;
+    const std::string name = replaced(card.title, " (published)", "");
+    for (const Series* series : {shared, global}) {
+      picture.curves.push_back({name + ", " + (series == shared ? "Shared" : "Global"),
+                                device_colour(drawn.size()),
+                                device_marker(drawn.size()) - (series == global),
+                                curve_of(*series, Quantity::gflops).marks});
+    }
+    drawn.push_back(&card);
+    if (const double gain = speed_ratio(*shared, *global); gain > 0)
+      gains.push_back(format("%s %.1fx", name.c_str(), gain));
+  }
+  if (drawn.size() < 2 || drawn.size() > MOST_CURVES) return;
+  picture.remark = "Shared over Global: " + joined(gains, ", ");
+  finish_curves(picture, "GFLOP/s", true);
+  picture.footnote =
+      credits(drawn) + " Single launches of their own kernels; see data/public-cards.";
+  pictures.push_back(picture);
 }

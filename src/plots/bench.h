@@ -20,9 +20,11 @@ using BenchRows = std::vector<BenchRow>;
 struct Window {
   int first = 0;
   int last = 0;
+  int step = 1;
 
   bool holds(const BenchRow& row) const {
-    return row.is_square() && row.point.n >= first && row.point.n <= last;
+    return row.is_square() && row.point.n >= first && row.point.n <= last &&
+           (row.point.n - first) % step == 0;
   }
 };
 
@@ -34,7 +36,14 @@ BenchRows parse_bench(const std::string& csv);
 Window find_window(const BenchRows& rows);
 
 // Markdown, with a row for each kernel. The window's sizes share a column: their geometric mean.
+// Shapes that are not square have a table of their own, with a row each.
 // `peak` is the limit of the FP32 units in GFLOP/s, or 0.
 std::string bench_tables(const BenchRows& rows, Window window, double peak);
 
 Pictures ladder_pictures(const BenchRows& rows, double peak);
+
+// The window's curves alone, on a linear axis, for a close look beside cuBLAS.
+Picture window_picture(const BenchRows& rows, Window window, const std::string& name);
+
+// As MxNxK: one or two sides are from 1 to 256, and the rest from 2000 to 20000.
+std::vector<std::string> seeded_shapes(int count, unsigned seed);

@@ -13,11 +13,15 @@
 
 namespace {
 
-std::string description_of(const Series& series) {
+std::string description_of(const Device& device) {
+  const Series& series = device.series[0];
   if (series.emulated()) return "Emulated on a CPU. These times say nothing about any GPU.";
-  std::string text = series["gpu"];
-  if (series.known("multiprocessors"))
+  std::string text = series["gpu"].substr(0, series["gpu"].find(", slice of"));
+  if (device.slice() > 0) {
+    text += format(", on a slice of %d of its multiprocessors", device.slice());
+  } else if (series.known("multiprocessors")) {
     text += ", " + series["multiprocessors"] + " multiprocessors";
+  }
   text += ", " + series["type"];
   if (series.pad() > 1) text += ", rows padded to a multiple of " + series["pad"];
   return series["cold"] == "yes" ? text + ", cold cache" : text;
@@ -29,7 +33,8 @@ Picture start(const std::string& kind, const Device& device, const std::string& 
   picture.kind = kind;
   picture.device = device.id;
   picture.heading = heading + ": " + device.title;
-  picture.remark = description_of(device.series[0]);
+  picture.remark = description_of(device);
+  picture.footnote = credit_for(device.series[0]);
   return picture;
 }
 
@@ -41,7 +46,7 @@ Picture curves_picture(const std::string& kind, const Device& device, const std:
   for (const Series& series : device.series) {
     if (series.block() == AUTO_BLOCK && !series.is_lab_kernel() &&
         device.fastest_lab_series() != nullptr) {
-      picture.footnote = "The \"kernels\" picture adds the faster rungs.";
+      picture.footnote = "The \"kernels\" picture adds the faster rungs.  " + credit_for(series);
     } else {
       picture.curves.push_back(curve_of(series, quantity));
     }

@@ -51,6 +51,18 @@ bool is_whole(const std::string& text, const std::string& format) {
                   format == "png" ? "IEND" : "</svg>");
 }
 
+// The SVG terminal draws a hollow marker with a hairline, whatever the line's width.
+std::string with_bold_markers(const std::string& svg) {
+  const std::string circle = "id='gpPt5' stroke-width='";
+  const size_t at = svg.find(circle);
+  const size_t end = svg.find("</defs>");
+  if (at == std::string::npos || end == std::string::npos) return svg;
+  const size_t start = at + circle.size();
+  const std::string hairline =
+      "stroke-width='" + svg.substr(start, svg.find('\'', start) - start) + "'";
+  return replaced(svg.substr(0, end), hairline, "stroke-width='0.35'") + svg.substr(end);
+}
+
 }  // namespace
 
 const std::string& check_writable(const std::string& folder) {
@@ -102,6 +114,7 @@ Pictures Drawing::finish() {
         throw RunError("gnuplot could not write all of " + name + " in " + printable(folder_) +
                        ". Is that disk full?");
       }
+      if (format == "svg") write_file(work_ / name, with_bold_markers(text));
       if (read_svg_ && format == "svg") picture.svg = text;
       if (contains(picture.formats, format)) kept.push_back(name);
     }

@@ -5,6 +5,7 @@
 
 #include "src/common/format.h"
 #include "src/common/text.h"
+#include "src/data/file_name.h"
 #include "src/plots/bench.h"
 
 namespace {
@@ -99,4 +100,16 @@ Pictures ladder_pictures(const BenchRows& rows, double peak) {
                               "small to large", peak));
   }
   return pictures;
+}
+
+Picture window_picture(const BenchRows& rows, Window window, const std::string& name) {
+  const std::vector<Series> all = series_of(rows, window, true);
+  if (all.empty()) return {};
+  Picture picture = start(
+      name,
+      format("%s, sizes %d to %d", capitalised(all[0]["type"]).c_str(), window.first, window.last),
+      "Higher is faster.", all[0]);
+  for (const Series& series : all) picture.curves.push_back(curve_of(series, Quantity::gflops));
+  finish_curves(picture, speed_unit(all[0]));
+  return picture;
 }

@@ -11,7 +11,7 @@
 
 namespace {
 
-constexpr size_t LONGEST_TITLE = 36;
+constexpr size_t LONGEST_TITLE = 40;
 
 // Cuts the middle, since names differ at their ends.
 std::string shortened(const std::string& text, size_t most) {
@@ -33,6 +33,7 @@ std::map<std::string, double> extent_of(const std::vector<Curve>& curves) {
     for (const Mark& mark : curve.marks) {
       x.push_back(mark.x);
       if (is_on_scale(mark)) y.push_back(mark.y);
+      if (is_on_scale(mark) && mark.high > 0) y.insert(y.end(), {mark.low, mark.high});
     }
   }
   if (x.empty()) return {};
@@ -73,10 +74,12 @@ std::string script_of(const std::vector<Curve>& curves) {
     widest = std::max(widest, std::min(curve.title.size(), LONGEST_TITLE));
     text += format("$curve%zu << END\n", titles.size());
     for (const Mark& mark : curve.marks) {
-      const std::string y = format("%.6e", mark.y);
+      const std::string y = is_on_scale(mark) ? format("%.6e", mark.y) : "NaN";
       if (is_on_scale(mark)) ends.back() = y;
-      text += format("%.7g %s %.3e %d %s\n", mark.x, is_on_scale(mark) ? y.c_str() : "NaN",
-                     mark.spread.value_or(0), static_cast<int>(mark.state), y.c_str());
+      const bool has_band = mark.high > 0;
+      text += format("%.7g %s %.3e %d %.6e %.6e\n", mark.x, y.c_str(), mark.spread.value_or(0),
+                     static_cast<int>(mark.state), has_band ? mark.low : mark.y,
+                     has_band ? mark.high : mark.y);
     }
     text += "END\n";
   }
@@ -143,7 +146,7 @@ std::string marks_explained(const std::vector<Curve>& curves) {
         off_scale.insert(mark.x);
         continue;
       }
-      if (mark.spread) spreads.push_back(*mark.spread);
+      if (mark.spread > 0) spreads.push_back(*mark.spread);
       any_unknown |= !mark.spread;
       any_noisy |= mark.state == PointState::noisy;
     }
@@ -162,6 +165,10 @@ std::string marks_explained(const std::vector<Curve>& curves) {
   return text + "Arrows: off the scale at " + place + " (a first launch or a stall).  ";
 }
 
+std::string credit_for(const Series& series) {
+  return series.known("credit") ? "Published times: " + series["credit"] + "." : "";
+}
+
 const char* speed_unit(const Series& series) {
   return series["type"] == "int" ? "billion operations a second" : "GFLOP/s";
 }
@@ -170,7 +177,7 @@ std::string script_of(const Picture& picture) {
   std::string text =
       "name = " + gnuplot_string(picture.name) + "\nview = " + gnuplot_string(picture.view) +
       "\nheading = " + words(picture.heading, 76) + "\nremark = " + words(picture.remark, 116) +
-      "\nfootnote = " + words(trimmed(picture.footnote), 150) + "\n";
+      "\nfootnote = " + words(trimmed(picture.footnote), 190) + "\n";
   std::map<std::string, double> numbers = picture.numbers;
   numbers.merge(extent_of(picture.curves));
   for (const auto& [name, value] : numbers) text += format("%s = %.8g\n", name.c_str(), value);

@@ -14,6 +14,8 @@ struct Mark {
   double y = 0;
   std::optional<double> spread = 0;  // relative to y
   PointState state = PointState::steady;
+  double low = 0;  // the ends of a band, where there is one
+  double high = 0;
 };
 
 struct Curve {
@@ -55,6 +57,9 @@ Curve ratio_curve(const Series& series, const Series& base);
 // Completes a picture of curves over n, whose axis will also take in any numbers["level"].
 // It is logarithmic if asked, or if the curves are far apart.
 void finish_curves(Picture& picture, const std::string& y_label, bool logarithmic = false);
+
+// "Published times: ...", if others measured them.
+std::string credit_for(const Series& series);
 
 // What the bars, rings and arrows on these curves mean.
 std::string marks_explained(const std::vector<Curve>& curves);

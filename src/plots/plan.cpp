@@ -16,7 +16,7 @@ std::vector<const Device*> devices_to_model(const Devices& devices) {
   std::vector<const Device*> chosen;
   std::vector<std::string> lacking;
   for (const Device& device : devices) {
-    if (!device.has_own_views || !is_comparable(device, devices)) continue;
+    if (!device.has_own_views || !is_comparable(device, devices) || device.is_published()) continue;
     if (device.series[0].known("multiprocessors")) {
       chosen.push_back(&device);
     } else {
@@ -33,10 +33,8 @@ std::vector<const Device*> devices_to_model(const Devices& devices) {
   return {};
 }
 
-// Where one comparison must stand for all, it is that of the middle block.
 bool has_middle_block(const Picture& picture) {
-  const std::vector<int> blocks = block_sizes();
-  return ends_with(picture.subject, "/" + std::to_string(blocks[blocks.size() / 2]));
+  return ends_with(picture.subject, "/" + middle_block());
 }
 
 // The first GPU's curves, and how the cards compare.
@@ -44,10 +42,10 @@ void keep_few(const Devices& devices, Pictures& pictures) {
   const auto gpu = std::find_if(devices.begin(), devices.end(),
                                 [](const Device& device) { return !device.emulated(); });
   const std::string& id = (gpu != devices.end() ? *gpu : devices[0]).id;
+  const std::string plainest_steps = "shapes-shared-" + block_text(block_sizes().back());
   for (Picture& picture : pictures) {
-    const bool is_needed =
-        (picture.device == id && is_one_of(picture.kind, "times speedup kernels")) ||
-        picture.kind == "ranking";
+    const bool is_needed = (picture.device == id && is_one_of(picture.kind, "times kernels")) ||
+                           is_one_of(picture.name, "ranking public-cards " + plainest_steps);
     picture.formats = is_needed ? "png" : "";
   }
 }
@@ -62,6 +60,13 @@ Pictures plan_pictures(const Devices& devices, const Request& request) {
     if (device.has_own_views) plan_device(device, devices, pictures);
   }
   plan_across(devices, pictures);
+  // The reference cards are all one chip, so where they are drawn, so are cards that really differ.
+  const auto any = [&](auto&& test) { return std::any_of(devices.begin(), devices.end(), test); };
+  if (any([](const Device& device) { return device.is_published(); })) {
+    plan_public_cards(devices, pictures);
+  } else if (any([](const Device& device) { return device.shipped; })) {
+    plan_public_cards(read_public_cards(), pictures);
+  }
 
   for (Picture& picture : pictures) {
     // A PNG takes ten times as long as an SVG, and a whole lab would wait for over a hundred.
@@ -70,7 +75,7 @@ Pictures plan_pictures(const Devices& devices, const Request& request) {
   }
   if (request.few) keep_few(devices, pictures);
   const auto needs_pixels = [](const Picture& picture) {
-    return !is_one_of(picture.kind, "times speedup kernels") &&
+    return !is_one_of(picture.kind, "times speedup kernels public-cards") &&
            !(picture.kind == "across" && has_middle_block(picture));
   };
   if (request.dumb)
@@ -88,4 +93,9 @@ Pictures plan_models(const Devices& devices, const Request& request) {
 std::string file_word(const Series& series) {
   return series.kernel() + "-" +
          (series.block() == AUTO_BLOCK ? "auto" : block_text(series.block()));
+}
+
+std::string middle_block() {
+  const std::vector<int> blocks = block_sizes();
+  return std::to_string(blocks[blocks.size() / 2]);
 }

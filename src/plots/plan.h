@@ -15,6 +15,10 @@ Pictures plan_models(const Devices& devices, const Request& request);
 void plan_device(const Device& device, const Devices& all, Pictures& pictures);
 void plan_fits(const Device& device, Pictures& pictures);
 void plan_across(const Devices& devices, Pictures& pictures);
+void plan_public_cards(const Devices& cards, Pictures& pictures);
+
+// Where one comparison must stand for all, it is that of this block.
+std::string middle_block();
 
 // "shared-08", for a picture's name.
 std::string file_word(const Series& series);

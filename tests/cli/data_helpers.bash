@@ -1,4 +1,4 @@
-# Made-up data files, and a copy of the plotting scripts, for the tests of what reads data.
+# Made-up data files, for the tests of what reads data.
 # shellcheck shell=bash
 
 # sweep FILE [KEY=VALUE...]: a format-1 file. Its times follow n^3 from `ms` at the first size,
@@ -22,15 +22,6 @@ sweep() {
         printf \"%d %.6e $spread 7 1 1e-07 %s\n\", n, $ms / 1000 * (n / first) ^ 3 * ($factor), ($noisy) ? \"noisy\" : \"ok\"
     }"
   } >"$file"
-}
-
-# Copies what `make install` would, but no executables and no reference data, to $lab.
-# The test goes on in an empty folder. Both paths are awkward on purpose.
-install_scripts() {
-  lab="$BATS_TEST_TMPDIR/the lab's copy"
-  mkdir -p "$lab" "$BATS_TEST_TMPDIR/my work"
-  cp -R "$ROOT/plot.gp" "$ROOT/scripts" "$lab"
-  cd "$BATS_TEST_TMPDIR/my work" || return
 }
 
 needs_german_locale() {

@@ -128,3 +128,33 @@ setup() {
   run -0 plot --help
   assert_contains Usage
 }
+
+@test "make bench has small, thin and double parts, needs no gnuplot, and its CSV is drawn later" {
+  # A made-up GPU, on which tuned is twice as fast as cuBLAS.
+  cat >"$lab/matmul32" <<'END'
+#!/usr/bin/env bash
+[[ $1 != --describe ]] || exec printf 'gpu: Made Up\nemulated: no\nkernels: naive:block tuned:auto cublas:auto\n'
+echo "$*" >>calls
+[[ $* == *double* ]] && type=double || type=float
+echo kernel,device,block,type,m,n,k,seconds,spread,samples,gflops,error,status
+for size in "${@:2}"; do
+  [[ $size != --* ]] || break
+  for shape in ${size//:/ }; do
+    [[ $shape == *x* ]] && shape=${shape//x/,} || shape=$shape,$shape,$shape
+    echo "tuned,MadeUp,auto,$type,$shape,1e-3,0,5,2,0,ok"
+    echo "cublas,MadeUp,auto,$type,$shape,2e-3,0,5,1,0,ok"
+  done
+done
+END
+  chmod +x "$lab/matmul32"
+  MATMUL_BIN=$lab GNUPLOT=missing run -0 "$lab/scripts/bench.sh"
+  assert_contains "tuned over 10 shapes: 2.000 of cuBLAS's speed"
+  assert_contains "plots/ladder-double.csv is not drawn"
+  assert_equal "$(cd plots && echo ladder.* ladder-*)" "ladder.csv ladder-double.csv ladder-shapes.csv ladder-small.csv"
+  assert_equal "$(grep -c naive calls) $(grep -c -- '--type double' calls)" "1 1"
+  MATMUL_BIN=$lab run -0 "$lab/scripts/bench.sh" --shapes 30 --seed 2
+  assert_contains "tuned over 30 shapes"
+  run -0 "$lab/scripts/bench.sh" --from plots/ladder-double.csv --window 1580:1620:40
+  read_words ladder-double
+  assert_contains "Double, sizes 1580 to 1620: MadeUp"
+}

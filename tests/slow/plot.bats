@@ -87,3 +87,25 @@ use_gnuplot_6() {
   run -1 gnuplot -c "$lab/scripts/plot/ladder.gp" "$lab/plot.gp" plots 0
   assert_contains "is not what the executables print"
 }
+
+draws_a_class() {
+  local i
+  for i in $(seq 12); do sweep "data/Shared.T4-s$i.16" gpu=T4 ms="($i == 7 ? 15 : 10 + $i / 20)"; done
+  sweep data/Shared.K620.16 ms=80
+  run -0 plot data --pick s3
+  refute_contains arning
+  read_words across-shared-16
+  assert_contains "T4 (12 machines)"
+  assert_contains "T4-s3 (picked)"
+  assert_contains "T4-s7 (slow: 1.4"
+  refute_contains T4-s1
+  grep -q "fill-opacity *= *'0.3" plots/across-shared-16.svg
+  grep -q "id='gpPt5' stroke-width='0.35'" plots/across-shared-16.svg
+}
+
+@test "a class is drawn as bands, with its slow and its picked machine apart" { draws_a_class; }
+
+@test "gnuplot 6 draws the class too" {
+  use_gnuplot_6
+  draws_a_class
+}

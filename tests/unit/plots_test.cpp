@@ -3,6 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include <set>
+
 #include "src/common/files.h"
 #include "src/common/text.h"
 #include "src/plots/bench.h"
@@ -78,7 +80,14 @@ TEST(Pictures, ASeriesHasOneColourInAllOfThem) {
 TEST(Pictures, AStudentsFewAreOfTheFirstRealGpu) {
   Request request;
   request.few = true;
-  EXPECT_EQ(names(plan(two_cards(), request)), "times-Fast speedup-Fast kernels-Fast ranking");
+  std::vector<Series> own = two_cards();
+  own.push_back(made_up("Shared.Fast.32"));
+  EXPECT_EQ(names(plan(own, request)), "times-Fast kernels-Fast ranking");
+  const Devices with_no_gpu =
+      choose_devices({made_up("Shared.CPU.32")},
+                     {made_up("Shared.H100.32"), made_up("Shared.H100-slice4.32")}, {});
+  EXPECT_EQ(names(plan_pictures(with_no_gpu, request)),
+            "times-reference-H100 ranking shapes-shared-32 public-cards");
 }
 
 TEST(Pictures, AFirstLaunchDoesNotSetTheScaleAndIsPointedOut) {
@@ -133,6 +142,78 @@ TEST(Bench, AnEmulatedLadderSaysSoAndShowsNoLimit) {
   EXPECT_HAS(window.heading, "CPU (emulated)");
   EXPECT_EQ(window.numbers.count("level"), 0U);
   EXPECT_TRUE(parse_bench("1600 0.001\n").empty());
+}
+
+TEST(Bench, ShapesGetAMeanAndAWorstRatio) {
+  const std::string tables =
+      bench_tables(parse_bench(bench_csv() + "tuned,H100,auto,float,9,1,9,1e-6,0,7,1,0,ok,1\n"
+                                             "cublas,H100,auto,float,9,1,9,8e-6,0,7,1,0,ok,1\n"
+                                             "tuned,H100,auto,float,1,9,9,4e-6,0,7,1,0,noisy,1\n"
+                                             "cublas,H100,auto,float,1,9,9,2e-6,0,7,1,0,ok,1\n"),
+                   {1599, 1601, 2}, 0);
+  EXPECT_HAS(tables, "| 1x9x9             |      4.0 (0.500)* |               2.0 |");
+  EXPECT_HAS(tables,
+             "tuned over 2 shapes: 2.000 of cuBLAS's speed as the geometric mean, and at least "
+             "0.500 (at 1x9x9).");
+  EXPECT_HAS(tables, "tuned in 1599:1601:2: at least 1.500 of cuBLAS's speed (at 1599).");
+}
+
+TEST(Bench, SeededShapesRepeatAndHaveOneOrTwoShortSides) {
+  EXPECT_EQ(seeded_shapes(30, 7), seeded_shapes(30, 7));
+  EXPECT_NE(seeded_shapes(30, 7), seeded_shapes(30, 8));
+  std::set<int> short_sides;
+  for (const std::string& shape : seeded_shapes(600, 1)) {
+    int count = 0;
+    for (const std::string& word : words_of(shape, "x")) {
+      const int side = std::stoi(word);
+      EXPECT_TRUE((side >= 1 && side <= 256) || (side >= 2000 && side <= 20000)) << shape;
+      if (side <= 256) short_sides.insert(side);
+      count += side <= 256;
+    }
+    EXPECT_TRUE(count == 1 || count == 2) << shape;
+  }
+  EXPECT_EQ(*short_sides.begin(), 1);
+  EXPECT_GT(*short_sides.rbegin(), 250);
+}
+
+TEST(Pictures, AClassIsABandForEachKindAndALineForASlowOrPickedMachine) {
+  std::vector<Series> all;
+  for (int i = 1; i <= 12; i++) {
+    all.push_back(made_up(format("Shared.%s-s%d.16", i % 2 == 0 ? "K620" : "T4", i),
+                          (i % 2 == 0 ? 80 : 12) * (i == 5 ? 1.5 : 1 + i / 1000.0)));
+  }
+  const Pictures pictures = plan_pictures(choose_devices(all, {}, {}, "s8"), {});
+  const Picture across = named(pictures, "across-shared-16");
+  EXPECT_EQ(titles(across),
+            "K620-s8 (picked), K620 (6 machines), T4-s5 (slow: 1.49x), T4 (6 machines)");
+  EXPECT_EQ(across.heading, "Shared/16 on 12 devices");
+  EXPECT_NEAR(across.curves[1].marks[0].low, 0.08016, 1e-7);
+  EXPECT_NEAR(across.curves[1].marks[0].high, 0.08096, 1e-7);
+  EXPECT_EQ(named(pictures, "ranking").numbers["rows"], 4);
+  all.resize(6);
+  EXPECT_HAS(titles(named(plan(all), "across-shared-16")),
+             "K620-s2, T4-s5 (slow: 1.5x), T4-s3, T4-s1");
+}
+
+TEST(Pictures, ASliceIsNeverCountedAsACard) {
+  const Pictures pictures = plan({made_up("Shared.H100.16"), made_up("Shared.H100-slice4.16", 30)});
+  EXPECT_EQ(named(pictures, "across-shared-16").heading, "Shared/16 on 1 device and 1 slice");
+  EXPECT_EQ(titles(named(pictures, "across-shared-16")), "H100, slice of 4, H100");
+  EXPECT_HAS(named(pictures, "times-H100-slice4").remark, "on a slice of 4 of its");
+}
+
+TEST(Pictures, ThePublicCardsAreCreditedAndGainMoreFromSharedMemoryThanTheH100) {
+  const Devices cards = read_public_cards();
+  ASSERT_EQ(cards.size(), 4U);
+  for (const Device& card : cards) {
+    const double gain = speed_ratio(*card.find("Shared/16"), *card.find("Global/16"));
+    EXPECT_EQ(gain > 2, card.is_published()) << card.id << " " << gain;
+  }
+  const Pictures pictures = plan_pictures(cards, {});
+  for (const char* name : {"public-cards", "times-GTX750", "across-shared-16", "ranking"}) {
+    EXPECT_HAS(named(pictures, name).footnote, "Marcos Amaris") << name;
+  }
+  EXPECT_TRUE(plan_models(choose_devices(cards[0].series, {}, {}), {}).empty());
 }
 
 }  // namespace
