@@ -78,7 +78,7 @@ start_job() {
   if [[ -z ${lifeline:-} ]]; then
     exec {lifeline}<> <(:)
     exec {watched}<"/dev/fd/$lifeline"
-    trap 'exec {lifeline}>&-' INT TERM HUP
+    trap 'exec {lifeline}>&-' INT TERM HUP QUIT
   fi
   set -m
   be_job "$@" </dev/null {lifeline}>&- &
@@ -98,7 +98,7 @@ end_job() {
   local status=$?
   trap '' TERM PIPE
   set +e
-  [[ $mode == local ]] || disconnect
+  [[ $mode == local ]] || { disconnect; rm -f -- "$COLLECT_OUTCOMES/$COLLECT_TARGET.calling"; }
   if [[ $finished == no ]]; then
     warn "No data file was changed. What was measured is in $log"
     [[ $mode != local ]] || warn "To continue: $resume_command"

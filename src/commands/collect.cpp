@@ -62,14 +62,14 @@ bool read_line(std::string& line) {
 
 // Finds out now, not after the sweep, whether results can be saved.
 int check_options(RunOptions& options, const Arguments& /*none*/) {
-  try {
-    for (const std::string& folder : {options.data, options.data + "/logs"}) {
+  for (const std::string& folder : {options.data, options.data + "/logs"}) {
+    try {
       make_folder(folder);
       const ScratchFolder trial(folder);
+    } catch (const RunError& error) {
+      throw RunError("cannot write in " + folder + std::strrchr(error.what(), ':') +
+                     " Nothing was measured. Name another folder with --data DIR.");
     }
-  } catch (const RunError& error) {
-    throw RunError(error.what() +
-                   std::string(" So nothing was measured. Name another folder with --data DIR."));
   }
   Arguments asked = options.flags();
   asked.insert(asked.begin(), {"--kernels", options.kernels});
@@ -230,6 +230,7 @@ int slurm_jobs(RunOptions& options, const Arguments& /*none*/) {
   for (const SlurmJob& job : slurm_jobs_for(options, listing, earlier)) {
     assign("targets[${#targets[@]}]", job.type);
     assign("refusals[" + job.type + "]", job.refusal);
+    assign("partitions[" + job.type + "]", job.partitions);
     assign("srun_options[" + job.type + "]", job.flags);
   }
   return 0;

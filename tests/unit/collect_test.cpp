@@ -111,6 +111,7 @@ TEST(CollectOptions, OtherBadValuesAreRefusedWithTheChoices) {
   expect_bad_usage("--label a\nb", "line break");
   expect_bad_usage("--label| ", "blank");
   expect_bad_usage("--label --cold", "--label needs a value");
+  expect_bad_usage("--split --label a", "--split needs a value");
   expect_bad_usage("--range", "--range needs a value");
   expect_bad_usage("--cold=no", "--cold takes no value");
   expect_bad_usage("1580", "\"1580\" is not an option");
@@ -139,7 +140,7 @@ TEST(CollectOptions, ALeadingZeroIsNotOctal) {
 }
 
 TEST(CollectOptions, SplitTakesManyLogsAndALabel) {
-  const RunOptions options = options_of("--split a.log b=1.log --label x c.log");
+  const RunOptions options = options_of("--split=a.log b=1.log --split --label x c.log");
   EXPECT_EQ(options.logs, (Words{"a.log", "b=1.log", "c.log"}));
   EXPECT_EQ(options.settings.at("label"), "x");
 }
@@ -349,7 +350,9 @@ TEST(Slurm, GpuTypesAreReadFromEveryFormThatSinfoPrints) {
       "sick up drained gpu:p100:1\n";
   std::map<std::string, std::string> flags;
   for (const SlurmJob& job : slurm_jobs_for(options_of("--slurm"), listing, {})) {
-    flags[job.type] = contains(job.refusal, "down or drained") ? "down" : job.flags;
+    flags[job.type] = contains(job.refusal, "down or drained")
+                          ? "down"
+                          : job.flags + " --partition=" + job.partitions;
   }
   const Header expected = {{"gpu", "--gres=gpu:1 --partition=old"},
                            {"1g.5gb", "--gres=gpu:1g.5gb:1 --partition=big"},
