@@ -90,7 +90,9 @@ void trace_block(const KernelCode& traced, Type type, const Shape& shape, Extent
   const auto b = allocate_guarded(size_of(type) * shape.k * shape.ldb);
   const auto c = allocate_guarded(size_of(type) * shape.m * shape.ldc);
   const Operands operands{type, a.get(), b.get(), c.get(), shape};
-  const ProductArrays arrays(operands);
+  ProductArrays arrays(operands);
+  // A shape cut short keeps its strides, so its padding may be part of the real matrix.
+  for (Array* matrix : {&arrays.a, &arrays.b, &arrays.c}) matrix->row_bytes = matrix->stride_bytes;
   Recorder recording(arrays, report);
   LaunchPlan plan = plan_for(traced.tiling, shape);
   plan.grid = grid;
