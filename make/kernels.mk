@@ -26,7 +26,8 @@ $(KERNEL_COMPILER): $(KERNEL_COMPILER_PARTS) \
 	$(call quietly,link) $(call atomically,$(CXX) $^ $(LDFLAGS) -o "$$tmp")
 
 # Kernels read vectors through casts. nvcc knows their pragmas, and gives none of these warnings.
-QUIET_KERNELS := -Wno-unknown-pragmas -Wno-unused-parameter -Wno-sign-compare
+QUIET_KERNELS := -Wno-unknown-pragmas -Wno-unused-parameter -Wno-sign-compare \
+  -Wno-aggressive-loop-optimizations
 AS_EMULATED = -x c++ $(EARLY_INCLUDES) -Isrc/emulator/include -fno-strict-aliasing $(QUIET_KERNELS)
 
 # Without optimisation, every access in the source is made, even one whose value is not used.

@@ -10,6 +10,7 @@
 #include "src/common/errors.h"
 #include "src/common/format.h"
 #include "src/common/notice.h"
+#include "src/common/text.h"
 #include "src/emulator/emulator.h"
 #include "src/harness/blocks.h"
 
@@ -38,7 +39,8 @@ Shape padded(Shape shape, int unit) {
 
 class Surveyor {
  public:
-  explicit Surveyor(const Kernel& kernel) : kernel_(kernel) {}
+  Surveyor(const Kernel& kernel, bool until_first_fault)
+      : kernel_(kernel), until_first_fault_(until_first_fault) {}
 
   void try_block(int block, Type type) {
     const KernelCode code = kernel_.emulated(block);
@@ -84,7 +86,7 @@ class Surveyor {
 
   void try_shape(Survey::Row& row, const KernelCode& code, Type type, const Shape& shape,
                  const std::string& setting) {
-    if (!row.fails_at.empty()) return;
+    if (!row.fails_at.empty() || (until_first_fault_ && !survey_.first_fault.empty())) return;
     Verdict verdict;
     try {
       verdict = check_on_emulator(code, type, shape);
@@ -98,7 +100,8 @@ class Surveyor {
     if (!survey_.first_fault.empty()) return;
     survey_.first_fault = format("%s is wrong at %s:%s%s", kernel_.name, row.fails_at.c_str(),
                                  names_a_line(verdict.fault) ? "\n" : " ", verdict.fault.c_str());
-    if (!is_hopeless_ && is_right_with_grid_turned(code, type, shape)) {
+    if (!is_hopeless_ && !contains(verdict.fault, "x_along_rows") &&
+        is_right_with_grid_turned(code, type, shape)) {
       survey_.hint = format(
           "It is right there with the grid's axes exchanged. Set x_along_rows = %s in tiling_%s,\n"
           "or exchange blockIdx.x and blockIdx.y.",
@@ -118,7 +121,9 @@ class Surveyor {
     const auto passes = [&](Kind kind) {
       return survey_.rows[kind].shapes_tried > 0 && survey_.rows[kind].fails_at.empty();
     };
-    if (survey_.first_fault.empty() || is_hopeless_ || !passes(SQUARE)) return "";
+    if (survey_.first_fault.empty() || is_hopeless_ || !passes(SQUARE) ||
+        contains(survey_.first_fault, "x_along_rows"))
+      return "";
     if (!passes(OBLONG)) {
       return "It is right where m, n, k and the strides are all equal. Does one stand in for "
              "another?";
@@ -133,6 +138,7 @@ class Surveyor {
   }
 
   const Kernel& kernel_;
+  bool until_first_fault_;
   Survey survey_;
   std::vector<std::string> reasons_;
   bool is_hopeless_ = false;
@@ -152,7 +158,9 @@ void print(const Survey& survey, const char* name) {
   if (!survey.first_fault.empty()) print_fault(survey.first_fault);
   if (!survey.hint.empty()) print_fault(survey.hint);
   for (const std::string& note : survey.notes) print_fault(note);
-  if (survey.passed()) std::printf("%s is right at every shape tried.\n", name);
+  if (!survey.passed()) return;
+  std::printf("%s is right at every shape tried%s.\n", name,
+              survey.notes.empty() ? "" : ", as far as it was checked");
 }
 
 }  // namespace
@@ -182,8 +190,8 @@ std::vector<ShapeKind> shapes_for(const Tiling& tiling) {
           {"smaller than a tile", {dense(1, 1, 1), dense(3, 2, 5)}}};
 }
 
-Survey survey_shapes(const Kernel& kernel, const std::vector<int>& blocks) {
-  Surveyor surveyor(kernel);
+Survey survey_shapes(const Kernel& kernel, const std::vector<int>& blocks, bool until_first_fault) {
+  Surveyor surveyor(kernel, until_first_fault);
   for (const Type type : {Type::float32, Type::float64, Type::int32}) {
     for (const int block : blocks) {
       surveyor.try_block(block, type);

@@ -30,7 +30,8 @@ struct Survey {
   bool passed() const { return is_complete && first_fault.empty(); }
 };
 
-Survey survey_shapes(const Kernel& kernel, const std::vector<int>& blocks);
+Survey survey_shapes(const Kernel& kernel, const std::vector<int>& blocks,
+                     bool until_first_fault = false);
 
 // Prints each kernel's survey, and gives the exit status.
 int check_kernels(const std::vector<const Kernel*>& kernels);

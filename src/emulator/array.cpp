@@ -41,7 +41,7 @@ const Site& site_of(Stamp stamp) { return sites[stamp.site]; }
 std::shared_ptr<void> allocate_guarded(std::size_t bytes) {
   const std::size_t whole = bytes + 2 * GUARD_AROUND_GLOBAL;
   void* const memory =
-      mmap(nullptr, whole, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+      mmap(nullptr, whole, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (whole < bytes || memory == MAP_FAILED) throw std::bad_alloc();
   std::shared_ptr<void> usable(static_cast<char*>(memory) + GUARD_AROUND_GLOBAL,
                                [=](void*) { munmap(memory, whole); });

@@ -12,8 +12,8 @@
 
 namespace cpu {
 
-// Zeros, aligned as cudaMalloc's memory is, with nothing else near. Pages take memory only once
-// they are touched.
+// Zeros, aligned as cudaMalloc's memory is, between guards that can only be read. Pages take memory
+// only once they are touched.
 std::shared_ptr<void> allocate_guarded(std::size_t bytes);
 constexpr std::size_t GUARD_AROUND_GLOBAL = std::size_t{16} << 20;
 

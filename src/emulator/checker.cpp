@@ -1,9 +1,11 @@
 #include "src/emulator/checker.h"
 
+#include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "src/common/format.h"
-#include "src/emulator/scheduler.h"
+#include "src/common/text.h"
 #include "src/emulator/source_lines.h"
 
 // The linker's marks around the whole program.
@@ -45,7 +47,16 @@ void Checker::begin_block() {
   shared_.begin_block();
 }
 
+void Checker::end_launch(const std::string& last_fault) const {
+  std::string text;
+  for (const std::string& report : stray_reports_) text += report + "\n";
+  if (race_in_warp_) text += report_of(*race_in_warp_) + "\n";
+  if (text.empty()) return;
+  throw KernelFault(last_fault.empty() ? text.substr(0, text.size() - 1) : text + last_fault);
+}
+
 void Checker::end_phase() {
+  if (race_in_warp_) throw KernelFault(report_of(*std::exchange(race_in_warp_, std::nullopt)));
   if (!early_read_) return;
   fail(unwritten_text(early_read_->actor, *early_read_->array, early_read_->offset),
        early_read_->actor.code);
@@ -107,10 +118,17 @@ const Checker::KnownSite* Checker::find(const Site& site, std::uintptr_t address
   }
 
   const Actor actor = running_thread(site.code, site.is_store, site.manner);
-  if (array == nullptr && known.code == site.code) array = known.array;
+  if (array == nullptr && std::count(stray_reads_.begin(), stray_reads_.end(), site.code) != 0) {
+    throw KernelFault("");  // the same fault, further out
+  }
+  if (array == nullptr && known.code == site.code) {
+    const std::ptrdiff_t offset = address - known.start;
+    fail(outside_text(actor, *known.array, offset, width), site.code);
+  }
   if (array == nullptr) fail(wild_text(actor, reinterpret_cast<void*>(address)), site.code);
   if (!is_inside) {
-    fail(outside_text(actor, *array, address - number_for(array->start), width), site.code);
+    note_outside(actor, *array, address - number_for(array->start), width);
+    return nullptr;
   }
   if (array->space == Space::shared) shared_.touch(*array, site.code);
   if (array->is_input && site.is_store) {
@@ -128,17 +146,36 @@ const Checker::KnownSite* Checker::find(const Site& site, std::uintptr_t address
   return &known;
 }
 
-void Checker::look_closer(const Access& access) {
+void Checker::note_outside(const Actor& actor, const Array& array, std::ptrdiff_t offset,
+                           std::size_t width) {
+  constexpr std::size_t MOST_REPORTS = 4;
+  if (actor.is_store || plan_.bounds_only)
+    fail(outside_text(actor, array, offset, width), actor.code);
+  if (std::count(stray_reads_.begin(), stray_reads_.end(), actor.code) != 0) return;
+  stray_reads_.push_back(actor.code);
+  const std::string report = with_cause(outside_text(actor, array, offset, width), actor.code);
+  const auto is_alike = [&](const std::string& other) {
+    return starts_with(other, prefix_for(actor.code)) &&
+           contains(other, " outside " + array.name + ",");
+  };
+  if (stray_reports_.size() == MOST_REPORTS) throw KernelFault("");
+  if (std::none_of(stray_reports_.begin(), stray_reports_.end(), is_alike))
+    stray_reports_.push_back(report);
+}
+
+// False if the access is outside its array.
+bool Checker::look_closer(const Access& access) {
   const Array& array = access.array;
   if (access.offset + access.width > array.bytes ||
       (array.row_bytes < array.stride_bytes &&
        access.offset % array.stride_bytes + access.width > array.row_bytes)) {
-    fail(outside_text(running_thread(access.code, access.is_store, access.manner), array,
-                      access.offset, access.width),
-         access.code);
+    note_outside(running_thread(access.code, access.is_store, access.manner), array, access.offset,
+                 access.width);
+    return false;
   }
   last_code_ = access.code;
   if (plan_.observer != nullptr) plan_.observer->access(access);
+  return true;
 }
 
 // Kernels walk a whole shared tile as tile[0][i], which works on every card. So there, a subscript
@@ -189,7 +226,7 @@ void Checker::check_source(const Array& array, std::size_t offset, const History
     if (!is_shared) end_phase();
   } else if (is_race(array, history.write, stamp)) {
     const Race race = race_of(array, offset, history, history.write, stamp);
-    if (race.earlier.manner != Manner::atomic) fail(race);
+    if (race.earlier.manner != Manner::atomic) return note_race(race);
     undecided_.push_back({race, ""});
     is_waiting_to_decide_ = true;
   }
@@ -206,11 +243,11 @@ void Checker::record(const Array& array, std::size_t offset, History& history, S
 
   if (is_atomic) check_source(array, offset, history, stamp);
   for (const Stamp earlier : {history.last_read, history.earlier_read}) {
-    if (is_race(array, earlier, stamp)) fail(race_of(array, offset, history, earlier, stamp));
+    if (is_race(array, earlier, stamp)) note_race(race_of(array, offset, history, earlier, stamp));
   }
   if (is_race(array, history.write, stamp)) {
     const Race race = race_of(array, offset, history, history.write, stamp);
-    if (race.earlier_is_unfinished || race.earlier.manner == Manner::atomic) fail(race);
+    if (race.earlier_is_unfinished || race.earlier.manner == Manner::atomic) note_race(race);
     undecided_.push_back({race, {address, std::size_t{1} << array.word_bits()}});
     is_waiting_to_decide_ = true;
   }
@@ -240,7 +277,7 @@ void Checker::decide(const char* atomically_updated) {
         race.later.is_store
             ? std::memcmp(address, old_bytes.data(), old_bytes.size()) == 0
             : number_for(address) - number_for(atomically_updated) < sizeof(std::uint64_t);
-    if (!is_harmless) fail(race);
+    if (!is_harmless) note_race(race);
   }
   undecided_.clear();
   is_waiting_to_decide_ = false;
@@ -273,20 +310,34 @@ Race Checker::race_of(const Array& array, std::size_t offset, const History& his
           offset,          earlier.time == IN_FLIGHT, read_it_too};
 }
 
-void Checker::fail(const Race& race) const {
-  fail(race_text(race), race.later.code, race.earlier.code);
+// A race within a warp waits for the next barrier. If warps race by then too, the cure is another.
+void Checker::note_race(const Race& race) {
+  if (!is_within_warp(race) || race.earlier_is_unfinished) {
+    race_in_warp_.reset();
+    throw KernelFault(report_of(race));
+  }
+  if (!race_in_warp_) race_in_warp_ = race;
 }
 
-void Checker::fail(const std::string& text, const void* code, const void* other_code) const {
+std::string Checker::report_of(const Race& race) const {
+  return with_cause(race_text(race), race.later.code, race.earlier.code);
+}
+
+std::string Checker::with_cause(const std::string& text, const void* code,
+                                const void* other_code) const {
   for (const auto& [at, subscript] : subscripts_) {
     const std::vector<CodeLine> lines = lines_of({at, code, other_code});
     if (lines[0].line == 0 || !(lines[0] == lines[1] || lines[0] == lines[2])) continue;
-    throw KernelFault(format("%s uses index %lld, which is beyond %s.\nIt leads to this:\n%s",
-                             opening(subscript.actor).c_str(),
-                             static_cast<long long>(subscript.index),
-                             subscript.array->form().c_str(), text.c_str()));
+    if (contains(text, " outside " + subscript.array->name + ",")) break;
+    return format("%s uses index %lld, which is beyond %s. It leads to this:\n%s",
+                  opening(subscript.actor).c_str(), static_cast<long long>(subscript.index),
+                  subscript.array->form().c_str(), text.c_str());
   }
-  throw KernelFault(text);
+  return text;
+}
+
+void Checker::fail(const std::string& text, const void* code) const {
+  throw KernelFault(with_cause(text, code));
 }
 
 void stop_kernel(const std::string& what_thread_did) {

@@ -1,5 +1,6 @@
 // Judges each access of a traced kernel as it is made: its bounds, whether the memory has been
-// written, and whether another thread's access races with it. Throws KernelFault at the first.
+// written, and whether another thread's access races with it. A fault throws KernelFault, but for a
+// read beyond an edge: that does no harm here, so the kernel runs on to show its other faults.
 #pragma once
 
 #include <array>
@@ -34,6 +35,8 @@ class Checker {
   }
   // All threads have reached a barrier, or returned.
   void end_phase();
+  // Throws what has been put off, followed by the fault that has ended the launch, if any.
+  void end_launch(const std::string& last_fault) const;
   // Makes the next access throw NeverFinishes. Safe in a signal handler.
   void give_up();
   [[noreturn]] void fail_as_overdue(const void* code) const;
@@ -59,8 +62,9 @@ class Checker {
     }
     Array& array = *site->array;
     const std::size_t offset = address - site->start;
-    if (offset + width > site->bytes || site->needs_more) {
-      look_closer({code, array, offset, width, is_store, manner});
+    if ((offset + width > site->bytes || site->needs_more) &&
+        !look_closer({code, array, offset, width, is_store, manner})) {
+      return;
     }
     if (!site->has_history) return;
 
@@ -133,7 +137,9 @@ class Checker {
 
   const KnownSite* find(const Site& site, std::uintptr_t address, std::size_t width);
   Array* array_near(std::uintptr_t address);
-  void look_closer(const Access& access);
+  bool look_closer(const Access& access);
+  void note_outside(const Actor& actor, const Array& array, std::ptrdiff_t offset,
+                    std::size_t width);
   void before_store(std::uintptr_t address, Manner manner);
   void decide(const char* atomically_updated);
   void check_source(const Array& array, std::size_t offset, const History& history, Stamp stamp);
@@ -142,9 +148,11 @@ class Checker {
   Race race_of(const Array& array, std::size_t offset, const History& history, Stamp earlier,
                Stamp later) const;
   Actor actor_of(Stamp stamp) const;
-  [[noreturn]] void fail(const std::string& text, const void* code,
+  void note_race(const Race& race);
+  std::string with_cause(const std::string& text, const void* code,
                          const void* other_code = nullptr) const;
-  [[noreturn]] void fail(const Race& race) const;
+  std::string report_of(const Race& race) const;
+  [[noreturn]] void fail(const std::string& text, const void* code) const;
 
   std::uintptr_t stack_ = 0;
   volatile std::size_t stack_bytes_ = 0;
@@ -156,6 +164,9 @@ class Checker {
   std::vector<Undecided> undecided_;
   std::map<const void*, Subscript> subscripts_;
   std::optional<EarlyRead> early_read_;
+  std::optional<Race> race_in_warp_;
+  std::vector<const void*> stray_reads_;
+  std::vector<std::string> stray_reports_;
   const void* last_code_ = nullptr;
   volatile bool is_overdue_ = false;
   KnownSite passing_site_{};

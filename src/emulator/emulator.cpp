@@ -281,7 +281,17 @@ class Launch {
   Launch(const Launch&) = delete;
   Launch& operator=(const Launch&) = delete;
 
-  void run_block(Index block) {
+  void run() const {
+    if (plan->only_block) return run_block(*plan->only_block);
+    for (unsigned z = 0; z < plan->grid.z; ++z) {
+      for (unsigned y = 0; y < plan->grid.y; ++y) {
+        for (unsigned x = 0; x < plan->grid.x; ++x) run_block({x, y, z});
+      }
+    }
+  }
+
+ private:
+  static void run_block(Index block) {
     place.block = block;
     ticks_left = 1 + static_cast<int>(plan->patience_seconds / CrashTrap::TICK_SECONDS);
     checker->begin_block();
@@ -297,7 +307,6 @@ class Launch {
     }
   }
 
- private:
   static void run_to_barrier() {
     const int warps = (thread_count + WARP_SIZE - 1) / WARP_SIZE;
     for (int i = 0; i < thread_count; ++i) threads[i].state = State::ready;
@@ -346,12 +355,13 @@ void set_thread_order(ThreadOrder order) { thread_order = order; }
 void emulate(const LaunchPlan& launch_plan, const std::function<void()>& thread_body) {
   check_limits(launch_plan);
   Launch launch(launch_plan, thread_body);
-  if (plan->only_block) return launch.run_block(*plan->only_block);
-  for (unsigned z = 0; z < plan->grid.z; ++z) {
-    for (unsigned y = 0; y < plan->grid.y; ++y) {
-      for (unsigned x = 0; x < plan->grid.x; ++x) launch.run_block({x, y, z});
-    }
+  try {
+    launch.run();
+  } catch (const RunError& fault) {
+    checker->end_launch(fault.what());
+    throw;
   }
+  checker->end_launch("");
 }
 
 void emulate(Extent grid, Extent block, const std::function<void()>& thread_body) {

@@ -100,10 +100,11 @@ void SharedArrays::touch(const Array& array, const void* code) {
     bytes += each->bytes;
     names += (names.empty() ? "" : ", ") + each->name;
   }
-  const std::string limit = touched > MOST_STATIC_SHARED
-                                ? "the 48 KB that any card allows.\nUse smaller tiles, or extern "
-                                  "__shared__ memory, which may be larger"
-                                : "what the dynamic shared memory leaves of 227 KB";
+  const std::string limit =
+      touched > MOST_STATIC_SHARED
+          ? "48 KB, so any card refuses the launch.\nUse smaller tiles, or extern "
+            "__shared__ memory, which may be larger"
+          : "what the dynamic shared memory leaves of 227 KB";
   throw LaunchRefused(prefix_for(code) + format("%.4g KB of static shared memory (%s) is over %s.",
                                                 static_cast<double>(bytes) / 1024, names.c_str(),
                                                 limit.c_str()));

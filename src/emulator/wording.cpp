@@ -30,10 +30,9 @@ bool in_one_block(const Race& race) {
 
 std::string missing_order(const Race& race) {
   if (!in_one_block(race)) return "blocks run in any order";
-  const Extent& block = place.block_extent;
-  if (block.x * block.y * block.z <= WARP_SIZE) {
-    return "there is no __syncwarp() between them, and lanes need not run in step";
-  }
+  if (is_within_warp(race))
+    return "there is no __syncwarp() or __syncthreads() between them, and lanes need not run in "
+           "step";
   return "there is no __syncthreads() between them";
 }
 
@@ -48,11 +47,6 @@ std::string cure_for(const Race& race) {
   if (!in_one_block(race)) {
     return "\nLeave each element to one block, or hand it over with __threadfence() and an atomic "
            "flag.";
-  }
-  const Extent& block = place.block_extent;
-  if (race.later.rank / WARP_SIZE == race.earlier.rank / WARP_SIZE &&
-      block.x * block.y * block.z > WARP_SIZE) {
-    return "\nWhere only the lanes of one warp share the data, __syncwarp() is enough.";
   }
   return "";
 }
@@ -87,6 +81,10 @@ std::string opening(SourceLine where) {
   return prefix_for(where) + opening(running_thread(nullptr));
 }
 
+bool is_within_warp(const Race& race) {
+  return in_one_block(race) && race.later.rank / WARP_SIZE == race.earlier.rank / WARP_SIZE;
+}
+
 std::string race_text(const Race& race) {
   const std::string there = place_beside(race.earlier.code, race.later.code);
   const std::string start = deed(race.later, *race.array, race.offset);
@@ -110,7 +108,8 @@ std::string outside_text(const Actor& actor, const Array& array, std::ptrdiff_t 
   std::string text =
       format("%s %s outside %s, %s, at %s", opening(actor).c_str(), verb_of(actor),
              array.name.c_str(), array.form().c_str(), array.element_at(offset).c_str());
-  if (width > array.element_bytes) text += format(" (%zu bytes at once)", width);
+  if (width > array.element_bytes && !array.is_dynamic)
+    text += format(" (%zu bytes at once)", width);
   if (array.is_dynamic) {
     return text + ".\nCheck the index, and ask for enough: the launch's third argument, or " +
            "shared_bytes in the Tiling.";

@@ -40,6 +40,8 @@ struct Race {
   bool earlier_read_it_too;    // as in +=
 };
 
+bool is_within_warp(const Race& race);
+
 std::string race_text(const Race& race);
 std::string outside_text(const Actor& actor, const Array& array, std::ptrdiff_t offset,
                          std::size_t width);

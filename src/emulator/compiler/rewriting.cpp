@@ -111,8 +111,14 @@ class Rewriter {
     while (body < tokens_.size() && !is(body, "{") && !is(body, ";")) {
       body = (opens(body) ? closing_of(tokens_, body) : body) + 1;
     }
-    if (is(body, "{"))
-      edit(body) += " ::cpu::check_launch_bounds(::cpu::caller(), " + bounds + ");";
+    if (!is(body, "{")) return;
+    // A directive between the two may have changed the count of lines.
+    const std::string_view between(tokens_[keyword].text.data(),
+                                   tokens_[body].text.data() - tokens_[keyword].text.data());
+    const int lines_up = contains(between, "#") ? 0 : tokens_[body].line - tokens_[keyword].line;
+    edit(body) +=
+        format(" ::cpu::check_launch_bounds({__builtin_FILE(), __builtin_LINE() - %d}, %s);",
+               lines_up, bounds.c_str());
   }
 
   // An empty one only restrains the compiler.

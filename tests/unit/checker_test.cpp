@@ -1,0 +1,234 @@
+// The access checker, and what the kernel compiler makes of sources and of compilers' messages.
+
+#include <gtest/gtest.h>
+
+#include <numeric>
+#include <random>
+#include <set>
+
+#include "src/checking/reporting.h"
+#include "src/checking/shape_survey.h"
+#include "src/checking/small_case.h"
+#include "src/checking/wrong_sums.h"
+#include "src/common/text.h"
+#include "src/emulator/array.h"
+#include "src/emulator/compiler/reading.h"
+#include "src/emulator/compiler/rewriting.h"
+#include "src/emulator/emulator.h"
+#include "tests/checker/cases.h"
+#include "tests/support/products.h"
+
+namespace {
+
+using namespace kernel_compiler;  // NOLINT(google-build-using-namespace)
+
+std::set<int> blamed_lines;
+
+std::string verdict_on(const CheckerCase& test) {
+  const auto in = cpu::allocate_guarded(256);
+  const auto out = cpu::allocate_guarded(256);
+  const auto flags = cpu::allocate_guarded(32);
+  std::iota(static_cast<float*>(in.get()), static_cast<float*>(in.get()) + 64, 0.0F);
+  const cpu::Array in_array("in", in.get(), 256);
+  const cpu::Array flag_array("flags", flags.get(), 32);
+  cpu::Array out_array("out", out.get(), 256);
+  out_array.poison();
+
+  cpu::LaunchPlan plan{{test.blocks}, {test.threads}, CASE_DYNAMIC_BYTES};
+  plan.patience_seconds = contains(test.expected, "does not finish") ? 0.05 : 10;
+  try {
+    cpu::emulate(plan, [&] {
+      test.kernel(static_cast<float*>(in.get()), static_cast<float*>(out.get()),
+                  static_cast<int*>(flags.get()));
+    });
+  } catch (const RunError& fault) {
+    return fault.what();
+  }
+  return "";
+}
+
+using AccessChecker = testing::TestWithParam<int>;
+
+TEST_P(AccessChecker, Finds) {
+  const CheckerCase& test = checker_cases()[GetParam()];
+  blamed_lines.clear();
+  const std::string verdict = verdict_on(test);
+  EXPECT_EQ(verdict.empty(), *test.expected == '\0') << verdict;
+  for (const std::string& part : words_of(test.expected, "|")) EXPECT_TRUE(mentions(verdict, part));
+  for (const int line : blamed_lines) {
+    const std::string number = std::to_string(line);
+    EXPECT_TRUE(starts_with(verdict, "tests/checker/cases.cpp:" + number + ": ") ||
+                contains(verdict, " line " + number))
+        << number << " is not in: " << verdict;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Kernels, AccessChecker,
+                         testing::Range(0, static_cast<int>(checker_cases().size())),
+                         [](const auto& which) { return checker_cases()[which.param].name; });
+
+// Terms that are distinct powers of two make every sum tell what is in it.
+std::string explanation_of(const std::vector<Stretch>& made, int k, int depth) {
+  const auto sum_of = [](const std::vector<Stretch>& stretches) {
+    long long sum = 0;
+    for (const auto& [first, end, times] : stretches)
+      sum += times * ((1LL << end) - (1LL << first));
+    return sum;
+  };
+  return explain_sum(k, depth, [&](const auto& tried) { return sum_of(tried) == sum_of(made); });
+}
+
+TEST(WrongSums, EachMistakeAlongKIsNamed) {
+  EXPECT_TRUE(
+      mentions(explanation_of({{0, 16}}, 50, 8), "stops after 16 of its 50 terms. The loop"));
+  EXPECT_TRUE(mentions(explanation_of({{0, 48}}, 50, 8), "last partial tile"));
+  EXPECT_TRUE(mentions(explanation_of({{8, 50}}, 50, 8), "lacks the first 8"));
+  EXPECT_TRUE(mentions(explanation_of({{48, 50}}, 50, 8), "starts afresh"));
+  EXPECT_TRUE(mentions(explanation_of({{0, 32}, {24, 32}}, 40, 8),
+                       "last tile of k (terms 32 to 39) is wrong"));
+  EXPECT_TRUE(mentions(explanation_of({{0, 50}, {42, 48}}, 50, 8), "partly stale"));
+  EXPECT_TRUE(
+      mentions(explanation_of({{0, 40}, {0, 8}}, 40, 1), "first tile of k (terms 0 to 7) twice"));
+  EXPECT_TRUE(mentions(explanation_of({{0, 8, 5}}, 40, 8), "Every step uses the first tile"));
+  EXPECT_TRUE(mentions(explanation_of({{0, 7}, {8, 15}}, 16, 8), "first 7 of every 8"));
+  EXPECT_EQ(explanation_of({{3, 4}, {9, 10}}, 16, 8), "");
+}
+
+TEST(SmallCase, KeepsRemaindersOrderAndPadding) {
+  std::mt19937 random(5);
+  const auto up_to = [&](int most) { return static_cast<int>(1 + random() % most); };
+  for (int trial = 0; trial < 500; ++trial) {
+    const int tile = 4 << up_to(3);
+    const int m = up_to(3000), n = trial % 3 == 0 ? m : up_to(3000), k = up_to(3000);
+    const Shape small = small_case_of({m, n, k, k + 3, n, n}, {tile, tile, tile, tile, tile});
+    for (const auto& [size, shrunk] : {std::pair{m, small.m}, {n, small.n}, {k, small.k}}) {
+      ASSERT_EQ(shrunk % (2 * tile), size % (2 * tile));
+      ASSERT_LE(shrunk, std::min(size, 8 * tile));
+    }
+    ASSERT_EQ(small.m < small.n, m < n);
+    ASSERT_EQ(small.m == small.n, m == n);
+    ASSERT_EQ(small.k < small.n, k < n);
+    ASSERT_EQ(small.lda - small.k, 3);
+  }
+}
+
+TEST(ShapeSurvey, ItsShapesAreWhatTheirKindsSayForAnyTiling) {
+  std::mt19937 random(7);
+  const auto side = [&] { return 1 << random() % 8; };
+  for (int trial = 0; trial < 200; ++trial) {
+    const Tiling tiling{1, 1, side(), side(), side()};
+    for (const auto& [name, shapes] : shapes_for(tiling)) {
+      const auto [m, n, k, lda, ldb, ldc] = shapes.front();
+      const bool is_whole = m % tiling.rows == 0 && n % tiling.cols == 0 && k % tiling.depth == 0;
+      ASSERT_TRUE(lda >= k && ldb >= n && ldc >= n);
+      ASSERT_TRUE(is_whole || !contains(name, "whole"));
+      ASSERT_TRUE((m != n && n != k && k != m) || !contains(name, "not square"));
+      ASSERT_EQ(lda > k && ldb > n && lda != ldb && ldb != ldc && lda != ldc,
+                contains(name, "padded"));
+    }
+  }
+}
+
+TEST(FaultPrinter, PutsPlacesAtTheMarginAndSaysEachFaultOnce) {
+  FaultPrinter printer;
+  testing::internal::CaptureStderr();
+  printer.print("yours", shape_of("44"), "k.cu:3: thread (1, 0) reads outside A\nCheck it.");
+  printer.print("yours", shape_of("45"), "k.cu:3: thread (12, 0) reads outside A\nCheck it.");
+  printer.print("yours", shape_of("46"), "k.cu:3: thread (1, 0) reads outside B\nCheck it.");
+  const std::string said = testing::internal::GetCapturedStderr();
+  EXPECT_TRUE(mentions(said, "at 44:\nk.cu:3: thread (1, 0) reads outside A\n    Check it.\n"));
+  EXPECT_TRUE(mentions(said, "at 45: the fault of k.cu:3, as at 44.\n"));
+  EXPECT_TRUE(mentions(said, "at 46:\nk.cu:3: "));
+}
+
+TEST(Rewriting, KeepsEveryLineAndLeavesLiteralsAndSystemHeadersAlone) {
+  const std::string untouched =
+      "# 1 \"/usr/include/x.h\" 1 3\nasm(\"nop\");\n# 2 \"k.cu\" 2\n"
+      "f(\"__shared__ int x;\", '\"', 1'000, R\"(\" asm(\"x\") )\", p->memcpy(1));\n";
+  EXPECT_EQ(rewrite(untouched, {true, true}), untouched);
+
+  const std::string declared =
+      "static __shared__ Pair<int, Box<2>> one[N > 2 ? 1 : 2],\n*two;\nx;\n";
+  const std::string rewritten = rewrite(declared, {});
+  EXPECT_EQ(lines_of(rewritten).size(), lines_of(declared).size());
+  EXPECT_TRUE(mentions(rewritten, "\"one\""));
+  EXPECT_TRUE(mentions(rewritten, "\"two\""));
+  EXPECT_FALSE(mentions(rewritten, "\"Box\""));
+}
+
+TEST(Rewriting, SurvivesAnyJumbleOfItsWords) {
+  const std::vector<std::string> words = words_of(
+      "__shared__ extern asm memcpy __launch_bounds__ __device__ multiply_yours template "
+      "tiling_yours ( ) [ ] { } < > ; , : x \" ' R\" /* # \n",
+      " ");
+  std::mt19937 random(11);
+  for (int trial = 0; trial < 2000; ++trial) {
+    std::string text;
+    for (int count = trial % 12; count > 0; --count) text += words[random() % words.size()] + " ";
+    const std::string rewritten = rewrite(text, {true, true});
+    ASSERT_EQ(std::count(rewritten.begin(), rewritten.end(), '\n'),
+              std::count(text.begin(), text.end(), '\n'))
+        << text;
+    ASSERT_TRUE(names_a_line(form_problem({"k.cu", text}, "yours"))) << text;
+  }
+}
+
+TEST(KernelForm, EachWrongFormGetsOneLineOnWhatToChange) {
+  const std::string kernel =
+      "template <typename T, int B>\n__global__ void __launch_bounds__(B, 2) multiply_yours("
+      "const T* a, const T* b, T* c, int m, int n, int k, int lda, int ldb, int ldc) {}\n";
+  const std::string tiling = "constexpr Tiling tiling_yours(int) { return {}; }\n";
+  const auto problem = [](const std::string& text) {
+    return form_problem({"k.cu", text}, "yours");
+  };
+  EXPECT_EQ(problem(kernel + tiling + "// k<<<1, 1>>>();"), "");
+  EXPECT_TRUE(mentions(problem(kernel + tiling + "void f() { k<<<1, 1>>>(); }"),
+                       "k.cu:4: drop the launcher"));
+  EXPECT_TRUE(mentions(problem(kernel), "constexpr Tiling tiling_yours"));
+  EXPECT_TRUE(mentions(problem(kernel + replaced(tiling, "constexpr", "")), "k.cu:3: say how"));
+  for (const char* cut : {", int B", ", int ldc", "template <typename T, int B>", "_yours"}) {
+    EXPECT_TRUE(
+        mentions(problem(replaced(kernel, cut, "") + tiling), "k.cu:2: declare the kernel as"));
+  }
+}
+
+TEST(CompilerMessages, WhatTheShimLacksIsToldFromAMistake) {
+  const auto lack = [](const std::string& error) {
+    return lack_behind("./k.cu:9:3: error: " + error);
+  };
+  EXPECT_TRUE(
+      mentions(lack("'nvcuda' is not a namespace-name"), "k.cu:9: the emulator lacks wmma"));
+  EXPECT_TRUE(mentions(lack("'half' does not name a type"), "half precision"));
+  EXPECT_TRUE(mentions(lack("'cub' has not been declared"), "libraries"));
+  EXPECT_EQ(lack("'halfway' was not declared in this scope"), "");
+  EXPECT_EQ(lack("'cube' was not declared in this scope"), "");
+  EXPECT_EQ(lack("'__syncthread' was not declared in this scope"), "");
+  EXPECT_EQ(lack("expected ';' before 'half'"), "");
+}
+
+TEST(CompilerMessages, AnErrorIsShownOnceWhateverTheInstances) {
+  const std::string once = "./k.cu:4:2: error: bad\n    4 | x;\n";
+  EXPECT_EQ(
+      brief_errors("k.cu: In instantiation of 'f<8>':\n" + once + "k.cu: In 'f<16>':\n" + once),
+      "k.cu:4:2: error: bad\n    4 | x;\n");
+  EXPECT_EQ(first_error("k.cu(3): warning: w\n./k.cu(7): error: no f(int)\n"), "k.cu:7: no f(int)");
+}
+
+TEST(KernelText, IsReadAsEditorsSaveIt) {
+  const std::string text = "#include <mma.h>\n # include \"cuda_fp16.h\"\n#if __CUDA_ARCH__>=800\n";
+  for (const std::string& saved : {text, "\xEF\xBB\xBF" + replaced(text, "\n", "\r\n")}) {
+    EXPECT_EQ(joined(library_headers({{"k.cu", saved}}), " "), "mma.h cuda_fp16.h");
+    EXPECT_TRUE(mentions(unchecked_branch({{"k.cu", saved}}), "k.cu:3: the __CUDA_ARCH__ branch"));
+  }
+  EXPECT_EQ(unchecked_branch({{"k.cu", "#if 1  // not __CUDA_ARCH__\n"}}), "");
+  EXPECT_TRUE(mentions(form_problem({"k.cu", std::string("/\0/\0", 4)}, "yours"), "UTF-8"));
+}
+
+}  // namespace
+
+std::vector<CheckerCase>& checker_cases() {
+  static std::vector<CheckerCase> cases;
+  return cases;
+}
+
+void blame_next_line(int line) { blamed_lines.insert(line + 1); }
