@@ -2,14 +2,11 @@
 // slower. Each must be folded into its double at least every FOLD_TERMS terms.
 #pragma once
 
-#include <cmath>
-
-#include "src/common/host_device.h"
+#include "src/checking/reference.h"
 
 constexpr int FOLD_TERMS = 256;
 
-// For floats of moderate size. It carries what each product and each addition rounds away, and so
-// is off by at most (FOLD_TERMS x 2^-24)^2 = 2^-32 of the magnitude.
+// For floats of moderate size. Off by at most (FOLD_TERMS x 2^-24)^2 = 2^-32 of the magnitude.
 struct CompensatedSum {
   double folded = 0;
   float sum = 0;
@@ -17,11 +14,7 @@ struct CompensatedSum {
   float magnitude = 0;
 
   HOST_DEVICE void add(float a, float b) {
-    const float term = fmaf(a, b, 0.0F);  // a plain a * b might be fused into the next addition
-    const float next = sum + term;
-    const float taken = next - sum;
-    lost += fmaf(a, b, -term) + ((sum - (next - taken)) + (term - taken));
-    sum = next;
+    add_compensated(a, b, sum, lost);
     magnitude += fabsf(a) * fabsf(b);
   }
   HOST_DEVICE void fold() {

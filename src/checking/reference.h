@@ -27,7 +27,17 @@ struct ReferenceSum<float> {
   HOST_DEVICE double value() const { return sum; }
 };
 
-// Carries what each product and each addition rounds away: about twice double's precision.
+// Adds a * b to `sum`, and to `lost` what the product and the addition round away. Together they
+// have about twice T's precision.
+template <typename T>
+HOST_DEVICE void add_compensated(T a, T b, T& sum, T& lost) {
+  const T term = std::fma(a, b, T{0});  // a plain a * b might be fused into the next addition
+  const T next = sum + term;
+  const T taken = next - sum;
+  lost += std::fma(a, b, -term) + ((sum - (next - taken)) + (term - taken));
+  sum = next;
+}
+
 template <>
 struct ReferenceSum<double> {
   double sum = 0;
@@ -35,12 +45,8 @@ struct ReferenceSum<double> {
   double magnitude = 0;
 
   HOST_DEVICE void add(double a, double b) {
-    const double term = fma(a, b, 0.0);  // a plain a * b might be fused into the next addition
-    const double next = sum + term;
-    const double taken = next - sum;
-    lost += fma(a, b, -term) + ((sum - (next - taken)) + (term - taken));
-    sum = next;
-    magnitude += fabs(term);
+    add_compensated(a, b, sum, lost);
+    magnitude += fabs(fma(a, b, 0.0));
   }
   HOST_DEVICE double value() const { return sum + lost; }
 };

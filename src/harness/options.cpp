@@ -77,7 +77,6 @@ double parse_pace(const std::string& word) {
 
 void parse_kernels(const std::string& list, Options& options) {
   options.kernels.clear();
-  options.all_kernels = false;
   const auto add = [&](const Kernel* kernel) {
     if (std::count(options.kernels.begin(), options.kernels.end(), kernel) == 0) {
       options.kernels.push_back(kernel);
@@ -85,7 +84,6 @@ void parse_kernels(const std::string& list, Options& options) {
   };
   for (const std::string& name : split(list, ',')) {
     if (name == "all") {
-      options.all_kernels = true;
       for (const Kernel& kernel : kernel_table()) add(&kernel);
     } else if (const Kernel* kernel = find_kernel(name)) {
       add(kernel);

@@ -18,7 +18,6 @@ struct Options {
   int block = 0;              // of this executable
   std::vector<Shape> shapes;  // with --pad applied; never empty
   std::vector<const Kernel*> kernels;
-  bool all_kernels = false;  // leave out, with a reason, those that cannot run
   Type type = Type::float32;
   std::optional<int> device;  // CUDA's number, or EMULATOR
   std::optional<int> slice;   // multiprocessors asked for
