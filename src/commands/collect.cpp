@@ -95,7 +95,7 @@ std::string utc_now() {
 // DESCRIPTION STATUS HOST NODE SOURCES. An interrupted log is never touched: the new one appears
 // in one step with the rows that it takes over, under a name that no other process has.
 int open_log(RunOptions& options, const Arguments& given) {
-  Machine machine{target(), given.at(2), given.at(3), {}};
+  Sweeper machine{target(), given.at(2), given.at(3), {}};
   for (const std::string& remark :
        machine.describe(options.programs[0], given[0], std::stoi(given[1]))) {
     say(remark, stderr);

@@ -45,7 +45,7 @@ int judge_windows(const Arguments& words) {
     if (parse_file_name(path)) all.push_back(read_series(path));
   }
   std::stable_sort(all.begin(), all.end());
-  Trial trial;
+  ModelTrial trial;
   for (const Series& series : all) {
     std::vector<Series> windows;
     for (const std::string& other : others) {
@@ -67,7 +67,7 @@ int judge_windows(const Arguments& words) {
 int judge_profiles(const Arguments& words) {
   speak_as("check_sectors.sh");
   if (words.size() < 3) return std::puts(SECTORS_USAGE) < 0;
-  Trial trial;
+  ModelTrial trial;
   for (const std::string& path : Arguments(words.begin() + 2, words.end())) {
     const int block = parse_block(base_name(path)).value_or(0);
     const Options options = parse_options({words[0], "--kernels", words[1]}, block);

@@ -48,7 +48,7 @@ const Row* row_of_median_pace(const Log& log, const std::vector<std::string>& se
 
 }  // namespace
 
-std::vector<std::string> Machine::describe(const std::string& program, const std::string& text,
+std::vector<std::string> Sweeper::describe(const std::string& program, const std::string& text,
                                            int status) {
   if (status != 0) {
     const std::string all = printable(joined(words_of(text, " \r\n"), " "));
@@ -69,7 +69,7 @@ std::vector<std::string> Machine::describe(const std::string& program, const std
   throw RunError(program + " --describe named no device or no kernels. Build it again with make.");
 }
 
-Header run_header(const RunOptions& options, const Machine& machine) {
+Header run_header(const RunOptions& options, const Sweeper& machine) {
   Header run = options.settings;
   Header said = machine.description;
   for (const std::string& key : words_of(DESCRIBED_KEYS)) {
@@ -103,7 +103,7 @@ Header run_header(const RunOptions& options, const Machine& machine) {
   return run;
 }
 
-std::vector<std::string> kernels_for(const RunOptions& options, const Machine& machine,
+std::vector<std::string> kernels_for(const RunOptions& options, const Sweeper& machine,
                                      const std::string& program) {
   std::vector<std::string> kernels;
   for (const std::string& kernel : words_of(machine.description.at("kernels"))) {

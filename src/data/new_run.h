@@ -3,7 +3,7 @@
 
 #include "src/data/run_options.h"
 
-struct Machine {
+struct Sweeper {
   std::string target;  // a host or a GPU type; empty for this machine
   std::string host, node;
   Header description;  // the executable's answer to --describe
@@ -15,10 +15,10 @@ struct Machine {
 };
 
 // The header of a log for this run, but for its date and its checksum of the sources.
-Header run_header(const RunOptions& options, const Machine& machine);
+Header run_header(const RunOptions& options, const Sweeper& machine);
 
 // The kernels that one executable runs. Those that pick their own tiles go with the first.
-std::vector<std::string> kernels_for(const RunOptions& options, const Machine& machine,
+std::vector<std::string> kernels_for(const RunOptions& options, const Sweeper& machine,
                                      const std::string& program);
 
 // The newest of these logs that has this run's machine and settings, or null. If that leaves

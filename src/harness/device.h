@@ -13,6 +13,9 @@
 #include "src/harness/kernel_code.h"
 #include "src/harness/sampling.h"
 
+// src/data has a Device too, and the linker would merge the two.
+inline namespace measuring {
+
 class Device {
  public:
   virtual ~Device() = default;
@@ -34,6 +37,8 @@ class Device {
   // Times that many launches with care. With `cold`, L2 is flushed before each.
   virtual Burst time(const KernelCode& code, const Operands& operands, int samples, bool cold) = 0;
 };
+
+}  // namespace measuring
 
 namespace cpu {
 std::unique_ptr<Device> open_device();

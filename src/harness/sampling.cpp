@@ -58,10 +58,10 @@ long count_noisy(const std::vector<Timing>& timings) {
 
 }  // namespace
 
-Series::Series(Clock clock, std::optional<double> pace)
+Sampler::Sampler(Clock clock, std::optional<double> pace)
     : clock_(std::move(clock)), required_pace_(pace) {}
 
-Timing Series::attempt(std::size_t point) {
+Timing Sampler::attempt(std::size_t point) {
   for (int tries = 0; tries < TRIES_FOR_A_VALID_TIME; ++tries) {
     const Burst burst = clock_(point, samples_for(points_[point].estimate));
     if (!std::all_of(burst.seconds.begin(), burst.seconds.end(), is_valid)) continue;
@@ -78,19 +78,19 @@ Timing Series::attempt(std::size_t point) {
   throw RunError("the GPU's timer keeps giving zero or non-finite times. Try a larger size.");
 }
 
-Timing Series::add(double estimate) {
+Timing Sampler::add(double estimate) {
   points_.push_back({estimate, {}});
   return attempt(points_.size() - 1);
 }
 
-const Timing* Series::steady_attempt(std::size_t point, double pace) const {
+const Timing* Sampler::steady_attempt(std::size_t point, double pace) const {
   for (const Timing& timing : points_[point].attempts) {
     if (!timing.noisy && same_pace(timing.pace, pace)) return &timing;
   }
   return nullptr;
 }
 
-std::size_t Series::points_steady_at(double pace) const {
+std::size_t Sampler::points_steady_at(double pace) const {
   std::size_t count = 0;
   for (std::size_t point = 0; point < points_.size(); ++point) {
     count += steady_attempt(point, pace) != nullptr ? 1 : 0;
@@ -99,7 +99,7 @@ std::size_t Series::points_steady_at(double pace) const {
 }
 
 // The pace at which the most points have a steady time.
-double Series::prevailing_pace() const {
+double Sampler::prevailing_pace() const {
   if (required_pace_) return *required_pace_;
   double best = 0;
   std::size_t most = 0;
@@ -116,7 +116,7 @@ double Series::prevailing_pace() const {
   return best;
 }
 
-bool Series::first_point_has_moved() const {
+bool Sampler::first_point_has_moved() const {
   const std::vector<Attempt>& attempts = points_[0].attempts;
   const Attempt& now = attempts.back();
   const auto differs = [&](const Timing& before, double share) {
@@ -137,7 +137,7 @@ bool Series::first_point_has_moved() const {
 // Times the first point again. A different time at the same pace means that something the probe
 // cannot see has changed, at an unknown moment, so no earlier time can be trusted.
 // Gives whether the series is complete.
-bool Series::audit() {
+bool Sampler::audit() {
   const Timing now = attempt(0);
   if (first_point_has_moved()) {
     for (Point& point : points_) {
@@ -154,7 +154,7 @@ bool Series::audit() {
 
 // A GeForce or a T4 may go up and down between two neighbouring steps of its clock, and never keep
 // to one. Gives the pace halfway between them. A clock that merely falls or rises is no hunt.
-std::optional<double> Series::middle_of_hunt() const {
+std::optional<double> Sampler::middle_of_hunt() const {
   std::vector<double> rises;
   std::vector<double> falls;
   for (std::size_t i = 1; i < paces_.size(); ++i) {
@@ -170,7 +170,7 @@ std::optional<double> Series::middle_of_hunt() const {
   return middle;
 }
 
-std::vector<Timing> Series::timings_at(double pace) const {
+std::vector<Timing> Sampler::timings_at(double pace) const {
   std::vector<Timing> timings;
   for (std::size_t point = 0; point < points_.size(); ++point) {
     const Timing* steady = steady_attempt(point, pace);
@@ -182,7 +182,7 @@ std::vector<Timing> Series::timings_at(double pace) const {
 
 // Believes what was timed wholly within the tolerance of `middle`. Of several such attempts it
 // takes the one nearest to `pace`, which keeps the curve as smooth as it can be.
-std::vector<Timing> Series::timings_around(double middle, double pace) const {
+std::vector<Timing> Sampler::timings_around(double middle, double pace) const {
   std::vector<Timing> timings;
   for (const Point& point : points_) {
     const Timing* best = nullptr;
@@ -199,7 +199,7 @@ std::vector<Timing> Series::timings_around(double middle, double pace) const {
   return timings;
 }
 
-std::vector<Timing> Series::settle() {
+std::vector<Timing> Sampler::settle() {
   if (points_.empty()) return {};
   // A slow card may repeat the sweep once, and a little more for the audits.
   const double allowance =

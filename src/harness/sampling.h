@@ -27,13 +27,13 @@ constexpr double SLOW_LAUNCH_SECONDS = 0.02;
 constexpr int SAMPLES_OF_A_SLOW_LAUNCH = 2;
 
 // One curve: a kernel over the sizes of a sweep.
-class Series {
+class Sampler {
  public:
   // Times that many launches of a point, numbered in the order that they were added.
   using Clock = std::function<Burst(std::size_t point, int samples)>;
 
   // With `pace`, only times taken at that pace are believed.
-  explicit Series(Clock clock, std::optional<double> pace = std::nullopt);
+  explicit Sampler(Clock clock, std::optional<double> pace = std::nullopt);
 
   // Measures one more point, whose launch is thought to take `estimate` seconds.
   Timing add(double estimate);

@@ -19,7 +19,7 @@ class Sweep {
         matrices_(device, plan.options.type, plan.options.margins),
         results_of_points_(plan.kernels.size()) {
     for (std::size_t kernel = 0; kernel < plan.kernels.size(); ++kernel) {
-      series_.emplace_back(
+      samplers_.emplace_back(
           [this, kernel](std::size_t point, int samples) { return time(kernel, point, samples); },
           plan.options.pace);
     }
@@ -30,7 +30,7 @@ class Sweep {
     printer_.start();
     if (!plan_.emulated() && !plan_.options.check_only) load_kernels();
     for (const Shape& shape : plan_.options.shapes) measure(shape);
-    for (std::size_t kernel = 0; kernel < series_.size(); ++kernel) settle(kernel);
+    for (std::size_t kernel = 0; kernel < samplers_.size(); ++kernel) settle(kernel);
     if (plan_.in_sentences() && !plan_.emulated()) send_through_matmul_cu();
     printer_.finish(results_, matrices_);
     return std::all_of(results_.begin(), results_.end(),
@@ -66,7 +66,7 @@ class Sweep {
         results_.back().timing = Timing{verdict.rough_seconds, 0, 1, 0, false};
       } else {
         results_of_points_[kernel].push_back(results_.size() - 1);
-        results_.back().timing = series_[kernel].add(verdict.rough_seconds);
+        results_.back().timing = samplers_[kernel].add(verdict.rough_seconds);
       }
     }
     printer_.size_done({results_.end() - static_cast<long>(verdicts.size()), results_.end()});
@@ -81,7 +81,7 @@ class Sweep {
   }
 
   void settle(std::size_t kernel) {
-    const std::vector<Timing> timings = series_[kernel].settle();
+    const std::vector<Timing> timings = samplers_[kernel].settle();
     for (std::size_t point = 0; point < timings.size(); ++point) {
       Result& result = results_[results_of_points_[kernel][point]];
       const Timing& timing = timings[point];
@@ -125,7 +125,7 @@ class Sweep {
   Matrices matrices_;
   FaultPrinter faults_;
   std::vector<Result> results_;
-  std::vector<Series> series_;
+  std::vector<Sampler> samplers_;
   std::vector<std::vector<std::size_t>> results_of_points_;  // for each kernel
 };
 

@@ -37,7 +37,7 @@ std::vector<double> metric_of(const std::string& profile, const std::string& ker
 
 }  // namespace
 
-void judge_model(Trial& trial, const Series& fitted, const std::vector<Series>& windows) {
+void judge_model(ModelTrial& trial, const Series& fitted, const std::vector<Series>& windows) {
   const Model model(fitted);
   const double cubic = cubic_cost(fitted);
   const auto add_row = [&](const std::string& sizes, const std::vector<Point>& points) {
@@ -69,7 +69,7 @@ void judge_model(Trial& trial, const Series& fitted, const std::vector<Series>& 
   if (trial.rows > rows_before + 1) add_row("all", all);
 }
 
-void judge_sectors(Trial& trial, const Series& run, const std::string& profile) {
+void judge_sectors(ModelTrial& trial, const Series& run, const std::string& profile) {
   const std::vector<double> sectors = metric_of(profile, run.kernel(), "t_sectors");
   const std::vector<double> requests = metric_of(profile, run.kernel(), "t_requests");
   const std::size_t launches = sectors.size() / run.points.size();  // a size's check has several

@@ -7,7 +7,7 @@
 #include "src/data/series.h"
 
 // A table in the making.
-struct Trial {
+struct ModelTrial {
   std::string text;
   int rows = 0;
   double worst = 0;  // of the sectors' differences
@@ -15,8 +15,8 @@ struct Trial {
 };
 
 // A row of errors for each window and one for them all, beside those of a * n^3.
-void judge_model(Trial& trial, const Series& fitted, const std::vector<Series>& windows);
+void judge_model(ModelTrial& trial, const Series& fitted, const std::vector<Series>& windows);
 
 // `profile` is ncu's CSV of a run of one kernel at these sizes. Throws RunError if it lacks one.
-void judge_sectors(Trial& trial, const Series& run, const std::string& profile);
+void judge_sectors(ModelTrial& trial, const Series& run, const std::string& profile);
 constexpr double SECTOR_TOLERANCE = 0.02;

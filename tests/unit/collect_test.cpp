@@ -42,7 +42,7 @@ void expect_bad_usage(const std::string& line, const std::string& part) {
 
 Header run_of(const std::string& line, const std::string& host = "bench1") {
   const RunOptions options = options_of(line);
-  Machine machine{options.targets.empty() ? "" : options.targets[0], host, "node1", {}};
+  Sweeper machine{options.targets.empty() ? "" : options.targets[0], host, "node1", {}};
   machine.describe(
       "matmul08",
       "device: K620\ngpu: Quadro K620\nemulated: no\nmultiprocessors: 3\nkernels: " +

@@ -114,7 +114,7 @@ TEST(Model, SaysWhyAFileCannotBeModelled) {
 }
 
 TEST(Judge, PrintsTheReleasedRowsAndFailsAWindowMadeSlower) {
-  Trial trial;
+  ModelTrial trial;
   judge_model(trial, global_8(), {global_8("windows/1850-1890/"), global_8("windows/2030-2070/")});
   EXPECT_EQ(trial.rows, 3);
   EXPECT_PRED2(ends_with, read_file("tests/released/model/judged"), trial.text);

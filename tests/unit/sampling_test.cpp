@@ -28,7 +28,7 @@ struct MadeUpCard {
   double truth(std::size_t point) const { return launch_seconds * (point > 20 ? 1.07 : 1); }
 
   std::vector<Timing> sweep(std::optional<double> pace = std::nullopt) {
-    Series series(
+    Sampler sampler(
         [this](std::size_t point, int samples) {
           Burst burst{{}, PROBE * slowing(launches), 0};
           for (int i = 0; i < samples; ++i, ++launches) {
@@ -38,8 +38,8 @@ struct MadeUpCard {
           return burst;
         },
         pace);
-    for (std::size_t point = 0; point < POINTS; ++point) series.add(truth(point));
-    return series.settle();
+    for (std::size_t point = 0; point < POINTS; ++point) sampler.add(truth(point));
+    return sampler.settle();
   }
 
   // How far the points that are not marked noisy stray from the true shape of the curve.
