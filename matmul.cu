@@ -102,7 +102,14 @@ void launch(KernelFunction<T> kernel, const Tiling& tiling, const Product<T>& pr
   const dim3 grid(blocks.x, blocks.y);
   const dim3 block(tiling.threads_x, tiling.threads_y);
 
-  kernel<<<grid, block>>>(product.a, product.b, product.c, m, n, k, lda, ldb, ldc);
+  // Only a kernel with an extern __shared__ array has shared_bytes. Over 48 KB must be asked for.
+  const int shared_bytes = tiling.shared_bytes;
+  if (shared_bytes > 0) {
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes),
+          "asking for shared memory");
+  }
+
+  kernel<<<grid, block, shared_bytes>>>(product.a, product.b, product.c, m, n, k, lda, ldb, ldc);
 
   // A launch returns nothing. This call tells whether it was refused, as for too large a block.
   check(cudaGetLastError(), "launching a kernel");

@@ -5,6 +5,7 @@
 #include "src/common/errors.h"
 #include "src/common/format.h"
 #include "src/gpu/check.h"
+#include "src/gpu/harness_kernels.h"
 #include "src/gpu/shared_library.h"
 #include "src/harness/device.h"
 #include "src/harness/gpu_failures.h"
@@ -41,6 +42,22 @@ cudaFuncAttributes attributes_of(const KernelCode& code, Type type) {
 
 int threads_of(const KernelCode& code) { return code.tiling.threads_x * code.tiling.threads_y; }
 
+int shared_bytes_of(const KernelCode& code, const cudaFuncAttributes& attributes) {
+  return static_cast<int>(attributes.sharedSizeBytes) + code.tiling.shared_bytes;
+}
+
+// A kernel is left out of the build for the generations for which it does not compile.
+bool has_code_for_card(const KernelCode& code, Type type) {
+  cudaFuncAttributes ignored{};
+  const cudaError_t status = cudaFuncGetAttributes(&ignored, address_of(code, type));
+  if (status != cudaErrorNoKernelImageForDevice && status != cudaErrorInvalidDeviceFunction) {
+    return true;
+  }
+  cudaGetLastError();
+  queue_probe();  // fails with the cure, if it is the whole build that lacks the card
+  return false;
+}
+
 }  // namespace
 
 std::optional<Card> select_card(std::optional<int> number) {
@@ -76,15 +93,26 @@ std::optional<Card> select_card(std::optional<int> number) {
 
 KernelResources resources_of(const KernelCode& code, Type type) {
   const cudaFuncAttributes attributes = attributes_of(code, type);
-  int resident = 0;
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, address_of(code, type),
-                                                      threads_of(code), 0),
+  KernelResources used{attributes.numRegs, shared_bytes_of(code, attributes), 0};
+  if (used.shared_bytes_per_block > attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)) return used;
+  const void* kernel = address_of(code, type);
+  const int dynamic = code.tiling.shared_bytes;
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, dynamic),
+        "asking for shared memory");
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&used.resident_blocks, kernel,
+                                                      threads_of(code), dynamic),
         "asking for a kernel's occupancy");
-  return {attributes.numRegs, static_cast<int>(attributes.sharedSizeBytes), resident};
+  return used;
 }
 
 std::string obstacle_to(const KernelCode& code, Type type) {
+  if (!has_code_for_card(code, type)) return "it uses a feature that this GPU is too old for.";
   const cudaFuncAttributes attributes = attributes_of(code, type);
+  const int most_shared = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+  if (shared_bytes_of(code, attributes) > most_shared) {
+    return format("a block needs %d bytes of shared memory, and this GPU gives one at most %d.",
+                  shared_bytes_of(code, attributes), most_shared);
+  }
   if (threads_of(code) <= attributes.maxThreadsPerBlock) return "";
   return format("at %d registers a thread, this GPU can run blocks of %d threads, not %d.",
                 attributes.numRegs, attributes.maxThreadsPerBlock, threads_of(code));
