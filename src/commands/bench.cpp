@@ -35,7 +35,7 @@ Where there is gnuplot, pictures are drawn beside those files. With options it r
   --window FIRST:LAST[:STEP]  sizes summarised by their geometric mean and their worst
   --sizes LIST                sizes and shapes shown one by one, such as 4096,4096x1x4096
   --shapes N                  N random shapes, with one or two sides from 1 to 256 and the rest from
-                              2000 to 20000; they need up to 2 GB on the GPU
+                              2000 to 20000; a matrix can take 1.6 GB
   --seed N                    for those shapes (1)
   --kernels, --type, --fill, --device, --pad   as for matmul32
   --from CSV                  measure nothing: the tables and pictures of such a file
@@ -158,19 +158,12 @@ BenchRows read_rows(const std::string& path) {
   return rows;
 }
 
-// The window of a saved run: the part's own if the run has both its ends.
+// The window of a saved run. The small part's usual sizes are too far apart to be found.
 Window window_in(const BenchRows& rows, const std::string& part) {
-  Options defaults = PARTS.at(part);
-  const Window usual = parse_window(defaults["--window"]);
-  const Window found = find_window(rows);
-  const auto has = [&](int n) {
-    return std::any_of(rows.begin(), rows.end(),
-                       [n](const BenchRow& row) { return row.is_square() && row.m == n; });
-  };
-  return usual.step > 1 && has(usual.first) && has(usual.last) &&
-                 found.last - found.first < usual.step
-             ? usual
-             : found;
+  const Window usual = parse_window(PARTS.at("small").at("--window"));
+  const auto is_usual = [&](const BenchRow& row) { return usual.holds(row); };
+  const size_t count = std::count_if(rows.begin(), rows.end(), is_usual);
+  return part == "small" && 2 * count > rows.size() ? usual : find_window(rows);
 }
 
 // False if the rows give no picture, as shapes do not.

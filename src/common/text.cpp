@@ -20,7 +20,11 @@ bool contains(std::string_view text, std::string_view part) {
 }
 
 bool is_one_of(const std::string& word, const std::string& list) {
-  return !contains(word, " ") && contains(" " + list + " ", " " + word + " ");
+  for (size_t start = 0, end = 0; end != std::string::npos; start = end + 1) {
+    end = list.find(' ', start);
+    if (list.compare(start, end - start, word) == 0) return true;
+  }
+  return false;
 }
 
 std::string trimmed(const std::string& text, const char* unwanted) {

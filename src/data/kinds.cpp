@@ -17,7 +17,7 @@ constexpr size_t LEAST_MACHINES = 3;
 
 // A file with no header has only its name, in which a label follows the card: K620-bench3.
 std::string card_of(const Series& series) {
-  const std::string gpu = series["gpu"];
+  std::string gpu = series["gpu"];
   if (series.known("format") || !starts_with(series.device, gpu)) return gpu;
   const auto is_digit = [&](size_t at) {
     return std::isdigit(static_cast<unsigned char>(gpu[at])) != 0;

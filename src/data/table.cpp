@@ -71,7 +71,8 @@ Fields fields_of(const std::string& line) {
   }
   for (std::string& field : fields) field = trimmed(field);
   while (!fields.empty() && fields.back().empty()) fields.pop_back();
-  while (!fields.empty() && fields.front().empty()) fields.erase(fields.begin());
+  const auto is_filled = [](const std::string& field) { return !field.empty(); };
+  fields.erase(fields.begin(), std::find_if(fields.begin(), fields.end(), is_filled));
   return fields;
 }
 
@@ -161,6 +162,7 @@ void Table::add_remark(const std::string& text) {
   if (!rows_.empty() || !is_heading(text)) return remarks_.push_back({text, line});
   if (heading_.line > 0) remarks_.push_back(heading_);
   heading_ = {text, line};
+  size_column_ = size_column(headings_of(text));
 }
 
 void Table::add_line(std::string text) {
@@ -179,10 +181,8 @@ void Table::add_line(std::string text) {
 
 // A line above the rows is a title unless it has a number where a row has its size.
 bool Table::is_title(const Fields& fields) const {
-  const size_t position = size_column(headings_of(heading_.text));
   if (fields.empty()) return true;
-  if (number_in(fields[0]) ||
-      (position < fields.size() && heading_.line > 0 && number_in(fields[position])))
+  if (number_in(fields[0]) || (size_column_ < fields.size() && number_in(fields[size_column_])))
     return false;
   const int digits = std::count_if(fields[0].begin(), fields[0].end(),
                                    [](unsigned char c) { return std::isdigit(c); });
@@ -304,6 +304,8 @@ double Table::stated_unit() {
     unit = statement.unit;
     source = remark;
   }
+  const bool is_plain = time_heading_.line == 0 || column.names_time || column.names_curve;
+  if (unit == 0 && !is_plain) refuse(time_heading_);
   return unit > 0 ? unit : 1;
 }
 

@@ -38,6 +38,7 @@ class Table {
   std::vector<Words> remarks_;
   Words heading_, time_heading_;
   std::map<std::string, size_t> columns_;  // by format 1's names
+  size_t size_column_ = 0;
   size_t column_count_ = 0;
   std::map<int, Row> rows_;
 };

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "src/common/text.h"
+#include "src/harness/kernel_table.h"
 
 namespace {
 
@@ -30,14 +31,17 @@ Words words_in(std::string text) {
     }
     before = letter;
   }
-  return words_of(lower_case(spaced));
+  spaced = replaced(lower_case(spaced), "timems", "time ms");
+  for (const std::string prefix : {"milli", "micro", "nano", " m"})
+    spaced = replaced(spaced, prefix + " sec", prefix + "sec");
+  return words_of(spaced);
 }
 
 bool has_digit(const std::string& word) { return word.find_first_of(DIGITS) != std::string::npos; }
 
 bool is_time_word(const std::string& word) {
   return (contains(word, "time") && !contains(word, "stamp")) ||
-         is_one_of(word, "t timing timings duration elapsed latency");
+         is_one_of(word, "t timing timings duration elapsed latency zeit temps tiempo tempo");
 }
 
 bool is_foreign_word(const std::string& word) {
@@ -68,6 +72,7 @@ double unit_named(const std::string& word) {
 
 Statement read_heading(const std::string& text) {
   Statement found;
+  found.is_foreign = contains(text, "^");  // a power of ten
   std::string before;
   bool unit_is_due = false;
   for (const std::string& word : words_in(text)) {
@@ -77,10 +82,11 @@ Statement read_heading(const std::string& text) {
     if (unit > 0 && (is_rate || is_multiple)) return {0, found.names_time, true};
     if (unit > 0) found.unit = unit;
     const bool could_be_unit = !has_digit(word) && !is_one_of(word, "avg average mean median best");
-    found.is_foreign |=
-        (before == "in" && could_be_unit) || is_foreign_word(word) ||
-        is_one_of(word, "% ratio rate speed performance efficiency gb mb bytes min h ps");
+    found.is_foreign |= (before == "in" && could_be_unit) || is_foreign_word(word) ||
+                        is_one_of(word, "% ratio error min h ps 1000 x1000");
     found.names_time |= is_time_word(word);
+    found.names_curve |=
+        has_digit(word) || find_kernel(word) != nullptr || is_one_of(word, "y tiled gpu cuda");
     unit_is_due |= word == "in";
     before = word;
   }
@@ -95,16 +101,16 @@ Statement read_remark(const std::string& text) {
     const std::string before = i > 0 ? words[i - 1] : "";
     found.names_time |= is_time_word(word) || is_one_of(word, "unit units");
     if (has_digit(before) || before == "per") continue;  // "after a warm-up of 200 ms"
-    const bool unit_is_due = words.size() == 1 || is_one_of(before, "unit units") ||
-                             (is_one_of(before, "in /") && found.names_time);
-    const bool is_also_english = is_one_of(word, "s us second");
-    if (unit_named(word) > 0 && (!is_also_english || unit_is_due || is_time_word(before))) {
-      found.unit = unit_named(word);
-    }
+    // "Bob's", "for us", "second run" and "MS Excel" name no unit.
+    const bool is_also_english =
+        is_one_of(word, "s us second") || (word == "ms" && !contains(text, "ms"));
+    const bool unit_is_due = words.size() == 1 || is_one_of(before, "in unit units") ||
+                             is_time_word(before) || (before == "/" && found.names_time);
+    if (unit_named(word) > 0 && (unit_is_due || !is_also_english)) found.unit = unit_named(word);
     // "Times in jiffies", "unit: min"
     const bool ends_statement = i > 0 && i + 1 == words.size() && !has_digit(word) &&
                                 is_one_of(before == "in" && i > 1 ? words[i - 2] + "-in" : before,
-                                          "time-in times-in unit units");
+                                          "time-in times-in timings-in unit units");
     found.is_foreign |= is_foreign_word(word) || ends_statement;
   }
   return settled(found);

@@ -57,6 +57,11 @@ TEST(Reader, AStatedUnitIsTakenWhereverItStands) {
   for (const std::string top : {"n,Block 16 (ms)",
                                 "n Block 16 (ms)",
                                 "n,Block 16 ms",
+                                "n,timems",
+                                "n,Time (milli-seconds)",
+                                "n,t (m sec)",
+                                "TIMES IN MS",
+                                "# in ms\nn,Mine",
                                 "n,Time（ms）",
                                 "Size,Time (millisec)",
                                 "Times in milliseconds\nSize,Time",
@@ -81,7 +86,8 @@ TEST(Reader, AStatedUnitIsTakenWhereverItStands) {
   }
   EXPECT_EQ(outcome("1600 1.53\n# all times are in ms\n"), "1600 0.00153;");
   EXPECT_EQ(outcome("1600 1.53 # ms\n"), "1600 0.00153;");
-  for (const std::string top : {"n,Time (µs)", "n,Time (\xB5s)", "Times in us", "n,usec"}) {
+  for (const std::string top :
+       {"n,Time (µs)", "n,Time (\xB5s)", "Times in us", "# all values in us", "n,usec"}) {
     EXPECT_EQ(outcome(top + "\n1600,1530\n"), "1600 0.00153;") << top;
   }
 }
@@ -89,16 +95,17 @@ TEST(Reader, AStatedUnitIsTakenWhereverItStands) {
 TEST(Reader, AWordInPassingIsNoUnit) {
   for (const std::string top :
        {"Bob's timings", "# measured for us", "# after a warm-up of 200 ms", "Second run",
-        "# the card peaks at 60 TFLOPS", "n,Shared (16)", "n,Time (avg)", "Times in room 12",
-        "# label: ms lab", "FLOPS homework\nn,time"}) {
+        "Ms Smith's class", "n;Zeit", "# the card peaks at 60 TFLOPS", "n,Shared (16)",
+        "n,Time (avg)", "Times in room 12", "# label: ms lab", "FLOPS homework\nn,time"}) {
     EXPECT_EQ(outcome(top + "\n1600,0.5\n"), "1600 0.5;") << top;
   }
 }
 
 TEST(Reader, AnotherQuantityOrAnUnknownUnitIsRefusedByItsWords) {
-  for (const std::string words : {"GFLOPS", "GFLOP/s", "GB/s", "Speedup", "Speed-up", "Time (min)",
-                                  "Time [cycles]", "Time in jiffies", "Time (0.001 s)",
-                                  "time_minutes", "launches per second", "centiseconds"}) {
+  for (const std::string words :
+       {"GFLOPS", "GFLOP/s", "GB/s", "Speedup", "Occupancy", "Error", "Millisekunden",
+        "Time (10^-3)", "Time x1000", "Speed-up", "Time (min)", "Time [cycles]", "Time in jiffies",
+        "Time (0.001 s)", "time_minutes", "launches per second", "centiseconds"}) {
     EXPECT_HAS(outcome("Size," + words + "\n1600,5\n"), "f:1: \"" + words + "\" states another");
   }
   for (const std::string words :
