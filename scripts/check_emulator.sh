@@ -8,7 +8,8 @@ root=$(dirname -- "$(dirname -- "$(readlink -f -- "$0")")")
 PATH=$PATH:/usr/local/cuda/bin
 command -v compute-sanitizer >/dev/null || { echo "compute-sanitizer was not found." >&2 && exit 1; }
 work=$(mktemp -d) && trap 'rm -rf "$work"' EXIT && mkdir "$work/base" "$work/rows" || exit
-cp -Rp "$root"/{Makefile,matmul.cu,kernels,make,src} "$work/base"
+cp -Rp "$root"/{Makefile,matmul.cu,kernels,make,src} "$work/base" && mkdir "$work/base/build" || exit
+cp -Rp "$root"/build/{host,gpu}-* "$work/base/build" 2>/dev/null
 make -s -C "$work/base" -j"$(nproc)" ARCH=native executables >&2 || exit
 
 row() { printf '| %-26s | %-9s | %-9s | %-7s | %-8s | %-9s | %-9s | %-9s |\n' "$@"; }

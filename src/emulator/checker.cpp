@@ -64,7 +64,6 @@ void Checker::end_phase() {
 
 void Checker::give_up() {
   is_overdue_ = true;
-  stack_bytes_ = 0;
   for (KnownSite& site : known_sites_) site.code = nullptr;
 }
 
@@ -253,16 +252,24 @@ void Checker::record(const Array& array, std::size_t offset, History& history, S
   }
   if (is_flag) ordering_.release(address, array.space);
 
-  // Of atomic updates that nothing orders, the first stays as the write and the rest count as
-  // reads, so that a later plain access must follow them all.
-  if (is_atomic && history.last_read.rank == stamp.rank && history.last_read.time == stamp.time) {
-    history.last_read = stamp;
-  }
-  if (is_atomic && !ordering_.precedes(history.write, horizon_of(array))) {
-    return read(array, offset, history, stamp);
-  }
+  if (is_atomic) return remember_atomic(history, stamp, horizon_of(array));
   history.write = stamp;
   if (site.manner == Manner::async) history.write.time = IN_FLIGHT;
+}
+
+// Atomics do not race with each other, so they must not push out the plain access that they may
+// race with. Of those that nothing orders, the first stays as the write and the last as a read.
+void Checker::remember_atomic(History& history, Stamp stamp, Time horizon) const {
+  const auto keep_if_plain = [&](Stamp old) {
+    if (old.time >= horizon && site_of(old).manner != Manner::atomic) history.earlier_read = old;
+  };
+  const bool starts_this_update =
+      history.last_read.rank == stamp.rank && history.last_read.time == stamp.time;
+  if (!starts_this_update) keep_if_plain(history.last_read);
+  history.last_read = stamp;
+  if (!ordering_.precedes(history.write, horizon)) return;
+  keep_if_plain(history.write);
+  history.write = stamp;
 }
 
 // The thread's earlier stores have been made by now.

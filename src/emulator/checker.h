@@ -28,7 +28,7 @@ class Checker {
   void begin_block();
   void begin_turn(Span stack) {
     stack_ = reinterpret_cast<std::uintptr_t>(stack.start);
-    stack_bytes_ = is_overdue_ ? 0 : stack.bytes;
+    stack_bytes_ = stack.bytes;
   }
   void end_turn() {
     if (!undecided_.empty()) decide(nullptr);
@@ -37,7 +37,7 @@ class Checker {
   void end_phase();
   // Throws what has been put off, followed by the fault that has ended the launch, if any.
   void end_launch(const std::string& last_fault) const;
-  // Makes the next access throw NeverFinishes. Safe in a signal handler.
+  // Makes the next access to an array throw NeverFinishes. Safe in a signal handler.
   void give_up();
   [[noreturn]] void fail_as_overdue(const void* code) const;
 
@@ -49,7 +49,7 @@ class Checker {
   // The thread's own variables and threadIdx are most of what an unoptimised kernel reads.
   bool is_private(std::uintptr_t address) const {
     return address - stack_ < stack_bytes_ ||
-           (address - reinterpret_cast<std::uintptr_t>(&place) < sizeof place && stack_bytes_ != 0);
+           address - reinterpret_cast<std::uintptr_t>(&place) < sizeof place;
   }
 
   [[gnu::always_inline]] void access(const void* code, std::uintptr_t address, std::size_t width,
@@ -144,6 +144,7 @@ class Checker {
   void decide(const char* atomically_updated);
   void check_source(const Array& array, std::size_t offset, const History& history, Stamp stamp);
   void record(const Array& array, std::size_t offset, History& history, Stamp stamp);
+  void remember_atomic(History& history, Stamp stamp, Time horizon) const;
   bool is_race(const Array& array, Stamp earlier, Stamp later) const;
   Race race_of(const Array& array, std::size_t offset, const History& history, Stamp earlier,
                Stamp later) const;
@@ -155,7 +156,7 @@ class Checker {
   [[noreturn]] void fail(const std::string& text, const void* code) const;
 
   std::uintptr_t stack_ = 0;
-  volatile std::size_t stack_bytes_ = 0;
+  std::size_t stack_bytes_ = 0;
   bool is_waiting_to_decide_ = false;
   Ordering ordering_;
   const LaunchPlan& plan_;

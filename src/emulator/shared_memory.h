@@ -24,7 +24,7 @@ struct SharedVariable {
 bool declare_shared(SharedVariable& variable, const char* name);
 void* declare_dynamic_shared(const char* name, std::size_t element_bytes);
 
-// `Tag` is a type that belongs to one declaration.
+// `Tag` is a type that belongs to one variable.
 template <typename Tag, typename T>
 struct Shared {
   struct alignas(1024) Box {

@@ -54,6 +54,12 @@ CASE(AShuffleIsNoBarrier, 1, 32, "race") {
   out[me()] = part[me() ^ 1];
 }
 
+CASE(ARaceWithinEachWarpAsksForAWarpBarrier, 1, 64, "race|no __syncwarp()") {
+  __shared__ float part[64];
+  part[me()] = in[me()];
+  out[me()] = part[me() ^ 1];
+}
+
 CASE(AWarpBarrierDoesNotOrderOtherWarps, 1, 64, "race|no __syncthreads()") {
   __shared__ float part[64];
   part[me()] = in[me()];
@@ -188,6 +194,13 @@ int* const host_word = new int;
 CASE(AWildStoreIsStoppedBeforeItIsMade, 1, 1, "no array on the GPU") {
   blame_next_line();
   *host_word = me();
+}
+
+CASE(VariablesDeclaredTogetherAreApart, 1, 1, "") {
+  __shared__ int first[2], second[2];
+  first[0] = 1;
+  second[0] = 2;
+  assert(first[0] == 1);
 }
 
 CASE(AnOverrunDoesNotLandInTheNextSharedArray, 1, 1, "outside first|4 x 8|first[4][1]") {

@@ -23,7 +23,8 @@ class Rewriter {
       if (word == "asm" || word == "__asm" || word == "__asm__") rewrite_asm(at);
       if (word == "memcpy" || word == "memset") rewrite_copy(at);
       if (word == "__device__" && changed_.count(at) == 0) {
-        const bool inlines = how_.inlines && !is(at - 1, "]");  // a lambda takes no attribute there
+        // A lambda takes no attribute there.
+        const bool inlines = how_.inlines && !is(at - 1, "]") && !calls_itself(at);
         changed_[at] = inlines ? "__attribute__((always_inline))" : "";
       }
     }
@@ -50,6 +51,19 @@ class Rewriter {
   }
   void erase(std::size_t first, std::size_t last) {
     for (std::size_t at = first; at <= last && at < tokens_.size(); ++at) changed_[at] = "";
+  }
+
+  // For the function whose declaration holds this token.
+  bool calls_itself(std::size_t at) const {
+    std::string_view name;
+    for (; at < tokens_.size() && !is(at, "{") && !is(at, ";"); ++at) {
+      if (is(at, "(")) name = tokens_[at - 1].text;
+      if (opens(at)) at = closing_of(tokens_, at);
+    }
+    for (std::size_t end = closing_of(tokens_, at); at < end; ++at) {
+      if (is(at, name) && is(at + 1, "(")) return true;
+    }
+    return false;
   }
 
   // The declaration becomes the members of a struct, from which the compiler gives their types.
@@ -88,7 +102,7 @@ class Rewriter {
       const char* const uses =
           is_dynamic ? " [[maybe_unused]] auto& NAME = "
                        "::cpu::dynamic_shared<decltype(TAG::NAME)>(\"NAME\");"
-                     : " using TAG_NAME = ::cpu::Shared<TAG, decltype(TAG::NAME)>;"
+                     : " using TAG_NAME = ::cpu::Shared<struct TAG_NAME_tag, decltype(TAG::NAME)>;"
                        " [[maybe_unused]] static constexpr auto& NAME = TAG_NAME::box.value;"
                        " [[maybe_unused]] const bool has_TAG_NAME ="
                        " ::cpu::declare_shared(TAG_NAME::variable, \"NAME\");";

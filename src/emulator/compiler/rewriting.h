@@ -15,7 +15,7 @@ namespace kernel_compiler {
 
 struct Rewriting {
   bool traced = false;
-  bool inlines = false;  // a recursive function cannot be
+  bool inlines = false;  // functions that call each other cannot be
 };
 
 std::string rewrite(std::string_view preprocessed, Rewriting how);
