@@ -6,6 +6,9 @@ TOOLS_DIR ?= $(abspath $(BUILD))/tools
 $(call as_text,TOOLS_DIR)
 export PATH := $(value PATH):$(TOOLS_DIR)/bin
 
+# Every core, unless the user chose a number.
+PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc))
+
 .PHONY: lab
 
 lab: ## install gnuplot if need be, build, sweep, plot, and write the report

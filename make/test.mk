@@ -5,9 +5,6 @@ OPTIONAL_TOOLS ?= german-locale node chromium git ip ps tcsh ssh sshd munge sbat
                   slurmctld slurmd gnuplot6 cuda12 cuobjdump gcc9 jupyter-nbconvert
 SUITES ?= unit gpu cli slow
 
-# Every core, unless the user chose a number.
-PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc))
-
 # Without GoogleTest, all else is still built and run, and tests/run.sh ends by saying how to get
 # it. SANITIZE=1 is for the unit tests alone, which then need a build of their own.
 SUBMAKE = eval "$$(scripts/tools.sh --env)" && $(MAKE) --no-print-directory $(PARALLEL)

@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Usage: student_dist.sh TARBALL      (or: make student-dist)
+# Packs the sources as "make dist" does, without the keys, the tests and the instructors' notes.
+set -euo pipefail
+shopt -s extglob
+[[ $# == 1 && $1 != -* ]] || { sed -n '2,3s/^# //p' "$0" && exit 2; }
+
+mkdir -p -- "$(dirname -- "$1")"
+stage=$(mktemp -d -- "$1.XXXXXX")
+trap 'rm -rf -- "$stage"' EXIT
+"$(dirname -- "$0")/package.sh" dist "$stage/all.tar.gz" >/dev/null
+tar -C "$stage" -xzf "$stage/all.tar.gz"
+
+(
+  cd -- "$stage/matmul-lab"
+  # Of the homework only what is named stays, so that a new solution is never handed out.
+  rm -rf homework/!(matmul.h|matmul_kernel.cu|driver|emulated|grader) homework/.[!.]*
+  rm -rf docs/{instructors,instructors.md,developing.md} tests .ci .clang-* make/{test,dist,student}.mk \
+    scripts/{lint,lint.sh,installed,package.sh,student_dist.sh}
+
+  sed -E 's,\]\(,](docs/,g; s,docs/\.\./,,g' docs/students.md >README.md
+  rm docs/students.md
+  # A link to a page that was left out becomes plain text.
+  sed -i -E 's,\[([^]]*)\]\((instructors|developing)[^)]*\),\1,g; s,\]\(students\.md,](../README.md,g' docs/*.md
+)
+
+tar -C "$stage" --owner=0 --group=0 --numeric-owner --mode=a+rX,go-w -czf - matmul-lab >"$stage/tarball"
+mv -f -- "$stage/tarball" "$1"
+echo "Wrote $1"
