@@ -8,7 +8,7 @@ setup_file() {
   # Not bats's own folder, which another account cannot enter.
   DESK=$(mktemp -d "/tmp/student's desk.XXXXXX")
   export DESK
-  REVISION=test "$ROOT/scripts/student_dist.sh" "$DESK/matmul-lab-student.tar.gz"
+  REVISION='trial' "$ROOT/scripts/student_dist.sh" "$DESK/matmul-lab-student.tar.gz"
   ((EUID != 0)) || chown -R 65534 "$DESK"
   as_student tar -C "$DESK" -xzf "$DESK/matmul-lab-student.tar.gz"
 }
@@ -56,11 +56,11 @@ execute() {
 @test "every command that needs a GPU has its real output, or its files, in data/reference" {
   local command count=0
   while read -r command; do
-    grep -qF -- "\$ $command" data/reference/runs.txt || fail "runs.txt lacks: $command"
+    grep -qF -- "\$ $command" data/reference/runs/H100.txt || fail "the recorded runs lack: $command"
     count=$((count + 1))
   done < <(sed -n 's/^ *\(\.\/matmul[0-9].*[^ ]\) *# GPU.*/\1/p' docs/handout.md docs/lesson.md)
   ((count >= 3))
-  assert_equal "$(grep -c '^Data transfer time' data/reference/runs.txt)" "$(grep -c '^Product:' data/reference/runs.txt)"
+  assert_equal "$(grep -c '^Data transfer time' data/reference/runs/H100.txt)" "$(grep -c '^Product:' data/reference/runs/H100.txt)"
 }
 
 @test "the README's commands run the lab and both checks" {
