@@ -15,6 +15,8 @@ check-kernel: ## check kernels/yours.cu with no GPU, at the shapes that expose t
 	@+$(MAKE) --no-print-directory -s $(PARALLEL) AS_BEFORE=1 executables
 	@$(firstword $(EXECUTABLES)) --check-kernel
 
+$(HOST_OBJ)/src/emulator/cpu_device.cpp.o: OWN_FLAGS := -ftree-vectorize -fvect-cost-model=dynamic
+
 # --- The kernel compiler
 
 KERNEL_COMPILER := $(HOST_OBJ)/kernel-compiler

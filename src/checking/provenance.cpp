@@ -54,6 +54,7 @@ class InputFollower : public cpu::Observer {
   }
 
   void access(const Access& access) override {
+    if (access.array.is_input) loads_[access.array.start == a_ ? 'A' : 'B'] = access.code;
     const cpu::Index block = cpu::place.block;
     if (block.x != store_.block.x || block.y != store_.block.y) return;
     const bool is_shared = access.array.space == cpu::Space::shared;
@@ -62,7 +63,6 @@ class InputFollower : public cpu::Observer {
       return;
     }
     const bool by_owner = cpu::place.rank == store_.rank;
-    if (access.array.is_input) loads_[access.array.start == a_ ? 'A' : 'B'] = access.code;
     if (by_owner) last_read_ = owners_reads_[&access.array] = access.code;
     for (std::size_t at = 0; at + element_bytes_ <= access.width; at += element_bytes_) {
       const char* const address = access.array.start + access.offset + at;
@@ -114,7 +114,7 @@ class InputFollower : public cpu::Observer {
                  wrong.c_str(), name, cpu::place_beside(input.staging, read).c_str(),
                  input.array->element_at(input.offset).c_str(), owner.c_str());
     }
-    if (is_team_work || loads_.size() < 2) return "";
+    if (is_team_work || loads_.size() < 2 || last_read_ == nullptr) return "";
     return cpu::prefix_for(last_read_) +
            format("%s reads all that %s needs, so check how it pairs and adds them.", owner.c_str(),
                   wrong.c_str());

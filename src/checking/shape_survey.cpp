@@ -179,13 +179,18 @@ std::vector<ShapeKind> shapes_for(const Tiling& tiling) {
   const Shape tall = oblong(2 * rows, cols, 2 * depth, 2 * cols, 2 * depth);
   const Shape ragged_wide = oblong(rows - 1, cols + 3, 2 * depth + 1, 2, 2);
   const Shape ragged_tall = oblong(rows + 1, cols - 3, 2 * depth - 1, 1, 2 * depth);
+  // A bound taken from the wrong size shows only where that size is the smaller, by a tile.
+  const Shape deep =
+      oblong(rows, cols, (std::max(rows, 2 * cols) / depth + 1) * depth, cols, depth);
+  const Shape ragged_deep = oblong(rows - 2, cols - 1, std::max(rows, cols) + depth + 3, 1, 1);
+  const Shape ragged_thin = oblong(rows + 5, cols + 6, 3, 1, 1);
   // A vector load at the edge is aligned here, and runs over it.
   const Shape even_strides = {rows + 2, cols + 6, depth + 2, depth + 4, cols + 8, cols + 8};
   return {{"whole tiles, square", {dense(side, side, side)}},
-          {"whole tiles, not square", {wide, tall}},
+          {"whole tiles, not square", {wide, tall, deep}},
           {"whole tiles, padded rows", {padded(wide, 4)}},
           {"ragged, square", {dense(ragged_side, ragged_side, ragged_side)}},
-          {"ragged, not square", {ragged_wide, ragged_tall}},
+          {"ragged, not square", {ragged_wide, ragged_tall, ragged_deep, ragged_thin}},
           {"ragged, padded rows", {padded(ragged_wide, 1), even_strides}},
           {"smaller than a tile", {dense(1, 1, 1), dense(3, 2, 5)}}};
 }

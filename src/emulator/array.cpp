@@ -128,7 +128,9 @@ std::string Array::form() const {
   std::string sizes;
   for (const std::size_t extent : extents)
     sizes += format(sizes.empty() ? "%zu" : " x %zu", extent);
-  return format("a %s %s", sizes.c_str(), stride_bytes != 0 ? "matrix" : kind);
+  const bool starts_with_vowel = sizes[0] == '8' || extents[0] == 11 || extents[0] == 18;
+  return format("%s %s %s", starts_with_vowel ? "an" : "a", sizes.c_str(),
+                stride_bytes != 0 ? "matrix" : kind);
 }
 
 void Array::forget_history() {

@@ -58,8 +58,16 @@ void Checker::end_launch(const std::string& last_fault) const {
 void Checker::end_phase() {
   if (race_in_warp_) throw KernelFault(report_of(*std::exchange(race_in_warp_, std::nullopt)));
   if (!early_read_) return;
-  fail(unwritten_text(early_read_->actor, *early_read_->array, early_read_->offset),
-       early_read_->actor.code);
+  const auto& [actor, array, offset] = *early_read_;
+  std::string text = unwritten_text(actor, *array, offset);
+  for (const KnownSite& known : known_sites_) {
+    if (known.array != array || array->space != Space::shared) continue;
+    const Site& site = site_of({NEVER, 0, known.number});
+    if (!site.is_store) continue;
+    text += " It is filled at " + place_beside(site.code, actor.code) + ".";
+    break;
+  }
+  fail(text, actor.code);
 }
 
 void Checker::give_up() {
@@ -97,7 +105,7 @@ const Checker::KnownSite* Checker::find(const Site& site, std::uintptr_t address
   if (is_overdue_) fail_as_overdue(site.code);
   if (address - number_for(plan_.arguments.start) < plan_.arguments.bytes) return nullptr;
 
-  KnownSite& known = known_sites_[number_for(site.code) / 8 % SITE_SLOTS];
+  KnownSite& known = known_sites_[slot_of(site.code)];
   Array* array = array_near(address);
   const bool is_inside = array != nullptr && distance_from(*array, address) == 0;
   const bool is_beside_shared = array != nullptr && array->space == Space::shared;

@@ -52,10 +52,18 @@ class Checker {
            address - reinterpret_cast<std::uintptr_t>(&place) < sizeof place;
   }
 
+  // Most of the rest are reads of A and B, which keep no history.
+  bool is_harmless_read(const void* code, std::uintptr_t address, std::size_t width) const {
+    const KnownSite& site = known_sites_[slot_of(code)];
+    const std::size_t offset = address - site.start;
+    return site.code == code && !site.has_history && !site.needs_more && offset < site.bytes &&
+           offset + width <= site.bytes;
+  }
+
   [[gnu::always_inline]] void access(const void* code, std::uintptr_t address, std::size_t width,
                                      bool is_store, Manner manner) {
     if (is_store && is_waiting_to_decide_) before_store(address, manner);
-    const KnownSite* site = &known_sites_[reinterpret_cast<std::uintptr_t>(code) / 8 % SITE_SLOTS];
+    const KnownSite* site = &known_sites_[slot_of(code)];
     if (site->code != code || address - site->start >= site->bytes) {
       site = find({code, manner, is_store}, address, width);
       if (site == nullptr) return;
@@ -115,6 +123,10 @@ class Checker {
     const Array* array;
     std::size_t offset;
   };
+
+  static std::size_t slot_of(const void* code) {
+    return reinterpret_cast<std::uintptr_t>(code) / 8 % SITE_SLOTS;
+  }
 
   Time horizon_of(const Array& array) const {
     return array.space == Space::shared ? ordering_.block_start() : ordering_.launch_start();

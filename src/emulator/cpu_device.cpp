@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
 #include <vector>
 
@@ -25,6 +26,27 @@ void reference_product(const Product<T>& product, const Reference& reference) {
     for (int col = 0; col < n; ++col) {
       reference.values[row * n + col] = sums[col].value();
       static_cast<T*>(reference.magnitudes)[row * n + col] = sums[col].magnitude;
+    }
+  }
+}
+
+// The same sums, kept where the compiler can add to several at once.
+void reference_product(const Product<float>& product, const Reference& reference) {
+  const Shape& shape = product.shape;
+  for (int row = 0; row < shape.m; ++row) {
+    double* const values = reference.values + row * shape.n;
+    float* const magnitudes = static_cast<float*>(reference.magnitudes) + row * shape.n;
+    std::fill_n(values, shape.n, 0);
+    std::fill_n(magnitudes, shape.n, 0);
+    for (int i = 0; i < shape.k; ++i) {
+      const float a = product.a[row * shape.lda + i];
+      const float* const b = product.b + i * shape.ldb;
+      for (int col = 0; col < shape.n; ++col) {
+        ReferenceSum<float> sum{values[col], magnitudes[col]};
+        sum.add(a, b[col]);
+        values[col] = sum.sum;
+        magnitudes[col] = sum.magnitude;
+      }
     }
   }
 }

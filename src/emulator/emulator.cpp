@@ -183,6 +183,8 @@ class Warp {
     place.rank = number_ * WARP_SIZE + lane;
     place.thread = thread.index;
     polls = 0;
+    const int next = place.rank + (thread_order == ThreadOrder::ascending ? 1 : -1);
+    if (next >= 0 && next < thread_count) threads[next].fiber->prefetch();
     checker->begin_turn({thread.fiber->stack(), thread.fiber->stack_bytes()});
     running_checker = checker;
     thread.fiber->resume();

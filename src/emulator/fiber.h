@@ -17,6 +17,11 @@ class Fiber {
   // Runs the fiber until it calls suspend().
   void resume();
   void suspend();
+  // A block's stacks do not all fit in the CPU's first cache.
+  void prefetch() const {
+    const char* const top = static_cast<const char*>(own_.jump[2]);
+    for (int offset = 0; offset < 256; offset += 64) __builtin_prefetch(top + offset);
+  }
 
   const void* stack() const { return own_.stack; }
   std::size_t stack_bytes() const { return own_.stack_bytes; }

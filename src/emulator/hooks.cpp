@@ -45,6 +45,22 @@ void note_any(const void* code, const volatile void* pointer, std::size_t width,
   if (width != 0) note(code, pointer, width, is_store, manner);
 }
 
+// These are most of a kernel's time, so the commonest cases are settled before any call.
+template <std::size_t WIDTH>
+[[gnu::noinline]] void note_read_fully(const void* code, const void* pointer) {
+  note(code, pointer, WIDTH, false, Manner::plain);
+}
+
+template <std::size_t WIDTH>
+[[gnu::always_inline]] inline void note_read(const void* code, const void* pointer) {
+  const auto address = reinterpret_cast<std::uintptr_t>(pointer);
+  const Checker* const checker = running_checker;
+  if (checker != nullptr &&
+      (checker->is_private(address) || checker->is_harmless_read(code, address, WIDTH)))
+    return;
+  note_read_fully<WIDTH>(code, pointer);
+}
+
 // One call both loads and stores, and a site does one or the other.
 const void* loading_half(const void* code) { return static_cast<const char*>(code) - 1; }
 
@@ -173,21 +189,22 @@ void* traced_memset(void* target, int value, std::size_t bytes) {
 // NOLINTBEGIN(readability-identifier-naming,bugprone-macro-parentheses): the names are g++'s.
 extern "C" {
 
-#define DEFINE_HOOK(name, note, width, is_store, manner)                                   \
-  void name(void* address) {                                                               \
-    cpu::note(__builtin_return_address(0), address, width, is_store, cpu::Manner::manner); \
+#define DEFINE_HOOK(name, width, is_store, manner)                                             \
+  void name(void* address) {                                                                   \
+    cpu::note_any(__builtin_return_address(0), address, width, is_store, cpu::Manner::manner); \
   }
-// Reads of 4 and 8 bytes are most of a kernel's time, so they have the checker inlined.
-#define DEFINE_HOOKS(width, read)                                               \
-  DEFINE_HOOK(__tsan_read##width, read, width, false, plain)                    \
-  DEFINE_HOOK(__tsan_write##width, note_any, width, true, plain)                \
-  DEFINE_HOOK(__tsan_volatile_read##width, note_any, width, false, is_volatile) \
-  DEFINE_HOOK(__tsan_volatile_write##width, note_any, width, true, is_volatile)
-DEFINE_HOOKS(1, note_any)
-DEFINE_HOOKS(2, note_any)
-DEFINE_HOOKS(4, note)
-DEFINE_HOOKS(8, note)
-DEFINE_HOOKS(16, note_any)
+#define DEFINE_HOOKS(width)                                           \
+  void __tsan_read##width(void* address) {                            \
+    cpu::note_read<width>(__builtin_return_address(0), address);      \
+  }                                                                   \
+  DEFINE_HOOK(__tsan_write##width, width, true, plain)                \
+  DEFINE_HOOK(__tsan_volatile_read##width, width, false, is_volatile) \
+  DEFINE_HOOK(__tsan_volatile_write##width, width, true, is_volatile)
+DEFINE_HOOKS(1)
+DEFINE_HOOKS(2)
+DEFINE_HOOKS(4)
+DEFINE_HOOKS(8)
+DEFINE_HOOKS(16)
 
 void __tsan_read_range(void* address, std::size_t width) {
   cpu::note_any(__builtin_return_address(0), address, width, false, cpu::Manner::plain);
