@@ -6,6 +6,12 @@
 
 inline namespace ON_THIS_DEVICE {
 
+#if __CUDA_ARCH__ >= 800
+constexpr bool HAS_ASYNC_COPIES = true;
+#else
+constexpr bool HAS_ASYNC_COPIES = false;
+#endif
+
 // Copies one element if `inside`, and otherwise writes zero without touching `source`.
 template <typename T>
 __device__ __forceinline__ void start_copy(T* target, const T* source, bool inside) {
@@ -20,10 +26,40 @@ __device__ __forceinline__ void start_copy(T* target, const T* source, bool insi
 #endif
 }
 
+// The same for an element that nobody will read again, so that L2 may drop it first.
+template <typename T>
+__device__ __forceinline__ void start_last_copy(T* target, const T* source, bool inside) {
+#if __CUDA_ARCH__ >= 800
+  std::uint64_t policy;
+  asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(policy));
+  asm volatile(
+      "{ .reg .pred outside; setp.eq.u32 outside, %2, 0;\n"
+      "  cp.async.ca.shared.global.L2::cache_hint [%0], [%1], %3, outside, %4; }" ::"r"(
+          static_cast<unsigned>(__cvta_generic_to_shared(target))),
+      "l"(source), "r"(static_cast<unsigned>(inside)), "n"(sizeof(T)), "l"(policy));
+#else
+  start_copy(target, source, inside);
+#endif
+}
+
 // Waits for this thread's copies. Other threads may read them only after a barrier as well.
 __device__ __forceinline__ void finish_copies() {
 #if __CUDA_ARCH__ >= 800
   asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+}
+
+// For a deeper pipeline: the copies started so far form a group, which can be awaited by itself.
+__device__ __forceinline__ void close_group_of_copies() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.commit_group;" ::: "memory");
+#endif
+}
+
+template <int NEWEST>
+__device__ __forceinline__ void finish_groups_but() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_group %0;" ::"n"(NEWEST) : "memory");
 #endif
 }
 

@@ -35,6 +35,8 @@ __device__ __forceinline__ void wait_for_earlier_kernels() {
 
 #ifdef __CUDACC__
 
+constexpr bool BLOCKS_RUN_TOGETHER = true;
+
 template <typename... Parameters, typename... Arguments>
 void queue_kernel(void (*kernel)(Parameters...), const Launch& how, Arguments... arguments) {
 #ifdef WITH_SM_90A
@@ -56,16 +58,22 @@ void queue_kernel(void (*kernel)(Parameters...), const Launch& how, Arguments...
   check(cudaGetLastError(), "launching a kernel");
 }
 
+inline int multiprocessor_count() { return gpu::attribute(cudaDevAttrMultiProcessorCount); }
+
 // How many of the kernel's blocks the whole card holds at once.
 template <typename Kernel>
-int resident_blocks(Kernel kernel, int threads) {
+int resident_blocks(Kernel kernel, int threads, int shared_bytes) {
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes),
+        "asking for shared memory");
   int each = 0;
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, 0),
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, shared_bytes),
         "asking for a kernel's occupancy");
-  return each * gpu::attribute(cudaDevAttrMultiProcessorCount);
+  return each * multiprocessor_count();
 }
 
 #else
+
+constexpr bool BLOCKS_RUN_TOGETHER = false;
 
 template <typename... Parameters, typename... Arguments>
 void queue_kernel(void (*kernel)(Parameters...), const Launch& how, Arguments... arguments) {
@@ -76,9 +84,11 @@ void queue_kernel(void (*kernel)(Parameters...), const Launch& how, Arguments...
 }
 
 // Few, so that small products already need every way of sharing tiles.
+inline int multiprocessor_count() { return 5; }
+
 template <typename Kernel>
-int resident_blocks(Kernel /*kernel*/, int /*threads*/) {
-  return 5;
+int resident_blocks(Kernel /*kernel*/, int /*threads*/, int /*shared_bytes*/) {
+  return multiprocessor_count();
 }
 
 #endif

@@ -1,5 +1,5 @@
-// The kernels that turn A and B into their packed form (packed.h). For float, one finds each
-// line's largest element, and a second scales, splits and guards. They also run on the emulator.
+// The kernel that turns A and B into their packed form (packed.h). For float it also scales, splits
+// and guards, for which each line's largest element is needed first. It also runs on the emulator.
 #pragma once
 
 #include <type_traits>
@@ -7,6 +7,7 @@
 #include "kernels/common/async_copy.cuh"
 #include "kernels/tensor/packed.h"
 #include "kernels/tensor/split.cuh"
+#include "kernels/tuned/tuned.h"
 
 namespace tensor {
 inline namespace ON_THIS_DEVICE {
@@ -29,8 +30,8 @@ struct Input {
   const T* elements;
   int lines, k, stride;
   Packed packed;
-  unsigned* largest;  // [stretch][packed.lines], as magnitude_bits; float only
-  float* unscale;     // [packed.lines]; float only
+  volatile std::uint64_t* notes;  // [stretch][packed.lines], from note_largest; float only
+  float* unscale;                 // [packed.lines]; float only
 
   HOST_DEVICE int stretches() const { return divide_up(k, STRETCH); }
   HOST_DEVICE int patches() const { return divide_up(lines, PATCH_LINES) * stretches(); }
@@ -39,7 +40,7 @@ struct Input {
 template <typename T>
 struct Inputs {
   Input<T> a, b;
-  int* unsafe;  // set when the product must go to `tuned` instead
+  tuned::Request unsafe;  // made when the product must go to `tuned` instead
 
   int patches() const { return a.patches() + b.patches(); }
 };
@@ -53,14 +54,11 @@ class Patch {
   // Loads that patch, A's first and then B's, with zeros past the edges.
   __device__ __forceinline__ Patch(const Inputs<T>& inputs, int number, Memory& memory)
       : memory_(memory), of_a_(number < inputs.a.patches()), input(of_a_ ? inputs.a : inputs.b) {
+    first_line = (of_a_ ? number : number - inputs.a.patches()) / input.stretches() * PATCH_LINES;
+    stretch = number % input.stretches();
     if (of_a_) {
-      first_line = number / input.stretches() * PATCH_LINES;
-      stretch = number % input.stretches();
       load<true>();
     } else {
-      const int across = divide_up(input.lines, PATCH_LINES);
-      first_line = (number - inputs.a.patches()) % across * PATCH_LINES;
-      stretch = (number - inputs.a.patches()) / across;
       load<false>();
     }
     __syncthreads();
@@ -87,8 +85,9 @@ class Patch {
     for (int i = 0; i < LOADS; ++i, source += input.stride) {
       const int line = first_line + line_of(i);
       const int step = first_k + step_of(i);
-      start_copy(&memory_[line_of(i)][step_of(i) + warp], source,
-                 line < input.lines && step < input.k);
+      // The inputs are read only once, and should leave L2 to their packed form.
+      start_last_copy(&memory_[line_of(i)][step_of(i) + warp], source,
+                      line < input.lines && step < input.k);
     }
     finish_copies();
   }
@@ -128,13 +127,9 @@ __device__ __forceinline__ unsigned total_in_warp(unsigned value) {
 #endif
 }
 
-template <typename T>
-__global__ void __launch_bounds__(PACKING_THREADS, PACKING_BLOCKS) find_largest(Inputs<T> inputs) {
-  __shared__ typename Patch<T>::Memory memory;
-  wait_for_earlier_kernels();
-  if (blockIdx.x == 0 && threadIdx.x == 0) *inputs.unsafe = 0;
-
-  const Patch<T> patch(inputs, blockIdx.x, memory);
+// Tells the other blocks the exponent of each line's largest element in this patch. A note is the
+// launch's number plus the exponent, so it is its own flag. Only a line of zeros notes 0.
+__device__ __forceinline__ void note_largest(const Patch<float>& patch, std::uint64_t launch) {
 #pragma unroll
   for (int turn = 0; turn < PATCH_LINES; turn += PACKING_WARPS) {
     const int line = turn + patch.warp;
@@ -146,9 +141,26 @@ __global__ void __launch_bounds__(PACKING_THREADS, PACKING_BLOCKS) find_largest(
     largest = largest_in_warp(largest);
     const int at = patch.first_line + line;
     if (patch.lane == 0 && at < patch.input.lines) {
-      patch.input.largest[patch.stretch * patch.input.packed.lines + at] = largest;
+      patch.input.notes[patch.stretch * patch.input.packed.lines + at] =
+          launch + (largest == 0 ? 0 : max(largest >> 23, 1U));
     }
   }
+}
+
+// Waits for the notes on line number `lane` from this warp's share of the stretches.
+__device__ __forceinline__ unsigned read_notes(const Patch<float>& patch, std::uint64_t launch) {
+  const Input<float>& input = patch.input;
+  const int at = min(patch.first_line + patch.lane, input.lines - 1);
+  unsigned largest = 0;
+#pragma unroll 1
+  for (int stretch = patch.warp; stretch < input.stretches(); stretch += PACKING_WARPS) {
+    std::uint64_t exponent;
+    do {
+      exponent = input.notes[stretch * input.packed.lines + at] - launch;
+    } while (exponent > 255);
+    largest = max(largest, static_cast<unsigned>(exponent) << 23);
+  }
+  return largest;
 }
 
 // Packs one line of the patch, and gives whether it is safe.
@@ -181,7 +193,8 @@ __device__ __forceinline__ bool pack_line(const Patch<float>& patch, int line, u
     *reinterpret_cast<uint4*>(input.packed.byte(at, step, offset + SLICE_BYTES / 2)) =
         make_uint4(low[0], low[1], low[2], low[3]);
   }
-  const bool dense = total_in_warp(small) <= MOST_SMALL_IN_A_STRETCH;
+  const bool dense = static_cast<int>(total_in_warp(small)) * STRETCH <=
+                     MOST_SMALL_IN_A_STRETCH * min(input.k, STRETCH);
   return scale.in_range && (dense || largest == 0);
 }
 
@@ -202,34 +215,32 @@ __device__ __forceinline__ void pack_line(const Patch<unsigned>& patch, int line
   }
 }
 
-template <typename T>
-__global__ void __launch_bounds__(PACKING_THREADS, PACKING_BLOCKS) pack(Inputs<T> inputs) {
-  __shared__ typename Patch<T>::Memory memory;
-  // Last patch first: what find_largest read last is still in L2. The inputs are only read, so
-  // loading them need not wait for it.
-  const Patch<T> patch(inputs, gridDim.x - 1 - blockIdx.x, memory);
-  wait_for_earlier_kernels();
+// The blocks along a line exchange notes while they hold their patches, so the inputs are read
+// once. That needs them all on the card together; where they cannot be, the notes get a launch of
+// their own.
+enum class Pass { notes, slices, both };
 
-  constexpr int TURNS = PATCH_LINES / PACKING_WARPS;
-  [[maybe_unused]] unsigned largest[TURNS] = {};  // this lane's share, of the whole line
+template <typename T>
+__global__ void __launch_bounds__(PACKING_THREADS, PACKING_BLOCKS)
+    pack(Inputs<T> inputs, [[maybe_unused]] Pass pass) {
+  __shared__ typename Patch<T>::Memory memory;
+  wait_for_earlier_kernels();
+  const Patch<T> patch(inputs, blockIdx.x, memory);
+
+  [[maybe_unused]] __shared__ unsigned largest[PATCH_LINES][PACKING_WARPS + 1];
   if constexpr (std::is_same_v<T, float>) {
-    const Input<T>& input = patch.input;
-#pragma unroll 1
-    for (int stretch = patch.lane; stretch < input.stretches(); stretch += 32) {
-#pragma unroll
-      for (int turn = 0; turn < TURNS; ++turn) {
-        const int line = min(patch.first_line + turn * PACKING_WARPS + patch.warp, input.lines - 1);
-        largest[turn] =
-            max(largest[turn], __ldcg(&input.largest[stretch * input.packed.lines + line]));
-      }
-    }
+    if (pass != Pass::slices) note_largest(patch, inputs.unsafe.number);
+    if (pass == Pass::notes) return;
+    largest[patch.lane][patch.warp] = read_notes(patch, inputs.unsafe.number);
+    __syncthreads();
   }
 #pragma unroll
-  for (int turn = 0; turn < TURNS; ++turn) {
-    const int line = turn * PACKING_WARPS + patch.warp;
+  for (int turn = 0; turn < PATCH_LINES; turn += PACKING_WARPS) {
+    const int line = turn + patch.warp;
     if (patch.first_line + line >= patch.input.lines) return;
     if constexpr (std::is_same_v<T, float>) {
-      if (!pack_line(patch, line, largest_in_warp(largest[turn]))) *inputs.unsafe = 1;
+      const unsigned of_line = largest_in_warp(largest[line][patch.lane % PACKING_WARPS]);
+      if (!pack_line(patch, line, of_line)) inputs.unsafe.make();
     } else {
       pack_line(patch, line);
     }
@@ -238,9 +249,14 @@ __global__ void __launch_bounds__(PACKING_THREADS, PACKING_BLOCKS) pack(Inputs<T
 
 template <typename T>
 void queue_packing(const Inputs<T>& inputs) {
-  constexpr bool scaled = std::is_same_v<T, float>;
-  if constexpr (scaled) queue_kernel(find_largest<T>, {inputs.patches(), PACKING_THREADS}, inputs);
-  queue_kernel(pack<T>, {inputs.patches(), PACKING_THREADS, 0, /*early=*/scaled}, inputs);
+  static const int together =
+      BLOCKS_RUN_TOGETHER ? resident_blocks(pack<T>, PACKING_THREADS, 0) : 1;
+  const Launch how{inputs.patches(), PACKING_THREADS};
+  if (std::is_same_v<T, unsigned> || inputs.a.stretches() <= together / 2) {
+    return queue_kernel(pack<T>, how, inputs, Pass::both);
+  }
+  queue_kernel(pack<T>, how, inputs, Pass::notes);
+  queue_kernel(pack<T>, how, inputs, Pass::slices);
 }
 
 }  // namespace ON_THIS_DEVICE

@@ -12,11 +12,11 @@ constexpr int MULTIPLYING_WARPS = 8;
 constexpr int PIPELINE_THREADS = 3 * WARPGROUP;
 constexpr int STAGES = 5;
 
-template <typename T>
+template <typename T, int COLS>
 struct alignas(1024) Ring {  // the swizzle repeats every 1024 bytes
   struct Stage {
     unsigned char a[TILE_ROWS][SLICE_BYTES];
-    unsigned char b[TILE_COLS<T>][SLICE_BYTES];
+    unsigned char b[COLS][SLICE_BYTES];
   };
   Stage stages[STAGES];
   ptx::Barrier full[STAGES];
@@ -36,8 +36,8 @@ struct Cursor {
   }
 };
 
-template <typename T>
-__device__ __forceinline__ void feed(Ring<T>& ring, const Inputs<T>& inputs, TileGrid grid) {
+template <typename T, int COLS>
+__device__ __forceinline__ void feed(Ring<T, COLS>& ring, const Inputs<T>& inputs, TileGrid grid) {
   Cursor at;
   for (int tile = blockIdx.x; tile < grid.tiles(); tile += gridDim.x) {
     const TileGrid::Place place = grid.place_of(tile);
@@ -48,21 +48,21 @@ __device__ __forceinline__ void feed(Ring<T>& ring, const Inputs<T>& inputs, Til
       full.arrive_expecting(sizeof stage);
       ptx::bulk_copy(stage.a, inputs.a.packed.slice(place.down * TILE_ROWS, step), sizeof stage.a,
                      full);
-      ptx::bulk_copy(stage.b, inputs.b.packed.slice(place.across * TILE_COLS<T>, step),
-                     sizeof stage.b, full);
+      ptx::bulk_copy(stage.b, inputs.b.packed.slice(place.across * COLS, step), sizeof stage.b,
+                     full);
     }
   }
 }
 
 // Stores one warp's 16 rows, undoing the scaling. wgmma leaves a lane two neighbours in each group
 // of eight columns, so they pass through shared memory to let the lanes write whole rows.
-template <typename T>
-__device__ __forceinline__ void store(const Sums<T>& sums, T (&outgoing)[16][40],
+template <typename T, int COLS>
+__device__ __forceinline__ void store(const Sums<T, COLS>& sums, T (&outgoing)[16][40],
                                       const Inputs<T>& inputs, T* c, int ldc, int top, int left) {
   constexpr bool scaled = std::is_same_v<T, float>;
-  constexpr int PIECES = divide_up(TILE_COLS<T>, 32);
+  constexpr int PIECES = divide_up(COLS, 32);
   const int lane = threadIdx.x % 32;
-  const int end_col = min(left + TILE_COLS<T>, inputs.b.lines);
+  const int end_col = min(left + COLS, inputs.b.lines);
 
   T row_factors[2] = {1, 1};
   T col_factors[PIECES];
@@ -81,7 +81,7 @@ __device__ __forceinline__ void store(const Sums<T>& sums, T (&outgoing)[16][40]
 #pragma unroll
   for (int piece = 0; piece < PIECES; ++piece) {
 #pragma unroll
-    for (int i = 0; i < 16 && piece * 16 + i < Sums<T>::COUNT; ++i) {
+    for (int i = 0; i < 16 && piece * 16 + i < Sums<T, COLS>::COUNT; ++i) {
       const int half = i / 2 % 2;
       outgoing[half * 8 + lane / 4][i / 4 * 8 + lane % 4 * 2 + i % 2] =
           sums.result(piece * 16 + i) * row_factors[half];
@@ -97,16 +97,16 @@ __device__ __forceinline__ void store(const Sums<T>& sums, T (&outgoing)[16][40]
   }
 }
 
-template <typename T>
-__device__ __forceinline__ void consume(Ring<T>& ring, const Inputs<T>& inputs, TileGrid grid, T* c,
-                                        int ldc) {
+template <typename T, int COLS>
+__device__ __forceinline__ void consume(Ring<T, COLS>& ring, const Inputs<T>& inputs, TileGrid grid,
+                                        T* c, int ldc) {
   // The shuffle tells the compiler that the whole warp agrees, so descriptors cost no arithmetic.
   const int warp = __shfl_sync(~0U, threadIdx.x / 32, 0);
   const int warpgroup = warp / 4;
   if (warpgroup == 1) ptx::pass_turn(warpgroup);
   Cursor at;
   for (int tile = blockIdx.x; tile < grid.tiles(); tile += gridDim.x) {
-    Sums<T> sums;
+    Sums<T, COLS> sums;
     for (int step = 0; step < inputs.a.packed.steps; ++step, at.advance()) {
       const auto& stage = ring.stages[at.stage];
       ring.full[at.stage].wait(at.lap);
@@ -120,17 +120,17 @@ __device__ __forceinline__ void consume(Ring<T>& ring, const Inputs<T>& inputs, 
     }
     const TileGrid::Place place = grid.place_of(tile);
     store(sums, ring.outgoing[warp], inputs, c, ldc, place.down * TILE_ROWS + warp * 16,
-          place.across * TILE_COLS<T>);
+          place.across * COLS);
   }
 }
 
-template <typename T>
+template <typename T, int COLS>
 __global__ void __launch_bounds__(PIPELINE_THREADS, 1)
     multiply_tensor([[maybe_unused]] Inputs<T> inputs, [[maybe_unused]] TileGrid grid,
                     [[maybe_unused]] T* c, [[maybe_unused]] int ldc) {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
   extern __shared__ __align__(1024) unsigned char shared_memory[];
-  Ring<T>& ring = *reinterpret_cast<Ring<T>*>(shared_memory);
+  Ring<T, COLS>& ring = *reinterpret_cast<Ring<T, COLS>*>(shared_memory);
   if (threadIdx.x < STAGES) {
     ring.full[threadIdx.x].initialise(1);
     ring.empty[threadIdx.x].initialise(MULTIPLYING_WARPS);
@@ -138,7 +138,7 @@ __global__ void __launch_bounds__(PIPELINE_THREADS, 1)
   __syncthreads();
 
   wait_for_earlier_kernels();
-  if (std::is_same_v<T, float> && __ldcg(inputs.unsafe) != 0) return;
+  if (std::is_same_v<T, float> && inputs.unsafe.is_made()) return;
 
   if (threadIdx.x >= 2 * WARPGROUP) {
     ptx::shrink_registers_to<40>();

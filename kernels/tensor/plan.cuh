@@ -1,6 +1,7 @@
-// The tensor kernel's tiles, which products it takes, and how it divides its scratch memory.
+// The tensor kernel's tiles, what a product costs in them, and how it divides its scratch memory.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -10,21 +11,39 @@
 namespace tensor {
 inline namespace ON_THIS_DEVICE {
 
-// Two warpgroups of 64 rows each. The width is what their registers hold: two sums for each
-// element of a float tile, and four for an int one.
+// Two warpgroups of 64 rows each.
 constexpr int TILE_ROWS = 128;
-template <typename T>
-constexpr int TILE_COLS = std::is_same_v<T, float> ? 176 : 96;
 
-// The guard needs a whole stretch of k, and thin products would spend their time packing.
-inline bool is_large_enough(const Shape& shape) {
-  constexpr int SHORTEST_SIDE = 256;
-  return shape.k >= STRETCH && shape.m >= SHORTEST_SIDE && shape.n >= SHORTEST_SIDE;
+inline TileGrid grid_of(const Shape& shape, int tile_cols) {
+  return {divide_up(shape.m, TILE_ROWS), divide_up(shape.n, tile_cols)};
 }
 
-template <typename T>
-TileGrid grid_of(const Shape& shape) {
-  return {divide_up(shape.m, TILE_ROWS), divide_up(shape.n, TILE_COLS<T>)};
+struct Packing {
+  int tile_cols;
+  double cycles;  // to set against tuned's (tuned/choice.h), and like them measured on an H100
+};
+
+// The widest tile is what the registers hold: two sums for each element of float, and four for
+// int. A narrower one is better where it needs no more rounds.
+inline Packing cheapest_packing(Type type, const Shape& shape, int multiprocessors) {
+  constexpr double LAUNCHES_CYCLES = 14000;
+  constexpr double STORE_CYCLES_FOR_A_COLUMN = 46;
+  constexpr double BYTES_THAT_STAY_IN_L2 = 34e6;
+  const bool is_int = type == Type::int32;
+  const double step_cycles_for_a_column = is_int ? 11.4 : 7.1;
+
+  const double bytes = 2.0 * sizeof(float) * (1.0 * shape.m + shape.n) * shape.k;
+  const double packing = bytes / (bytes < BYTES_THAT_STAY_IN_L2 ? 3000 : 1100);
+  const auto with_width = [&](int cols) {
+    const double rounds = divide_up(grid_of(shape, cols).tiles(), multiprocessors);
+    const double column =
+        divide_up(shape.k, SLICE_ELEMENTS) * step_cycles_for_a_column + STORE_CYCLES_FOR_A_COLUMN;
+    return Packing{cols, LAUNCHES_CYCLES + packing + rounds * cols * column};
+  };
+  if (is_int) return with_width(96);
+  if (shape.k < SHORTEST_SAFE_SUM) return {0, INFINITY};
+  return std::min({with_width(176), with_width(168), with_width(160)},
+                  [](const Packing& x, const Packing& y) { return x.cycles < y.cycles; });
 }
 
 // Hands out aligned pieces of scratch memory. Started at null, it only measures them.
@@ -48,7 +67,7 @@ class Scratch {
 };
 
 template <typename T>
-Inputs<T> lay_out(const Product<T>& product, Scratch& scratch) {
+Inputs<T> lay_out(const Product<T>& product, int tile_cols, Scratch& scratch) {
   const Shape& shape = product.shape;
   const auto input = [&](const T* elements, int lines, int stride, int padded_lines) {
     Input<T> laid{};
@@ -59,17 +78,17 @@ Inputs<T> lay_out(const Product<T>& product, Scratch& scratch) {
     laid.packed = {nullptr, padded_lines, divide_up(shape.k, SLICE_ELEMENTS)};
     laid.packed.slices = scratch.take<unsigned char>(laid.packed.bytes());
     if constexpr (std::is_same_v<T, float>) {
-      laid.largest =
-          scratch.take<unsigned>(static_cast<std::size_t>(laid.stretches()) * padded_lines);
+      laid.notes =
+          scratch.take<std::uint64_t>(static_cast<std::size_t>(laid.stretches()) * padded_lines);
       laid.unscale = scratch.take<float>(padded_lines);
     }
     return laid;
   };
-  const TileGrid grid = grid_of<T>(shape);
+  const TileGrid grid = grid_of(shape, tile_cols);
   Inputs<T> inputs{};
-  inputs.unsafe = scratch.take<int>(1);
+  inputs.unsafe = {scratch.take<std::uint64_t>(1), new_launch_number()};
   inputs.a = input(product.a, shape.m, shape.lda, grid.down * TILE_ROWS);
-  inputs.b = input(product.b, shape.n, shape.ldb, grid.across * TILE_COLS<T>);
+  inputs.b = input(product.b, shape.n, shape.ldb, grid.across * tile_cols);
   return inputs;
 }
 

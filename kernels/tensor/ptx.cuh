@@ -109,27 +109,57 @@ __device__ __forceinline__ void pin(unsigned (&sums)[COUNT]) {
   for (unsigned& sum : sums) asm volatile("" : "+r"(sum)::"memory");
 }
 
+// d (16 x 8, over a warp) += a (16 x 4) x b (4 x 8), rounded as ordinary multiply-adds are.
+__device__ __forceinline__ void multiply_doubles([[maybe_unused]] double (&d)[4],
+                                                 [[maybe_unused]] const double (&a)[2],
+                                                 [[maybe_unused]] double b) {
+#if __CUDA_ARCH__ >= 900
+  asm volatile(
+      "mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 "
+      "{%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+      : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3])
+      : "d"(a[0]), "d"(a[1]), "d"(b));
+#endif
+}
+
 // clang-format off
 #define EIGHT_SUMS(kind, i) \
   kind(d[i]), kind(d[(i) + 1]), kind(d[(i) + 2]), kind(d[(i) + 3]), \
   kind(d[(i) + 4]), kind(d[(i) + 5]), kind(d[(i) + 6]), kind(d[(i) + 7])
 
-// d (64 x 176, over a warpgroup) = a (64 x 16) x b (16 x 176) in FP16, plus d itself if KEEP.
+#define EIGHTY_SUMS \
+  EIGHT_SUMS("+f", 0), EIGHT_SUMS("+f", 8), EIGHT_SUMS("+f", 16), EIGHT_SUMS("+f", 24), \
+  EIGHT_SUMS("+f", 32), EIGHT_SUMS("+f", 40), EIGHT_SUMS("+f", 48), EIGHT_SUMS("+f", 56), \
+  EIGHT_SUMS("+f", 64), EIGHT_SUMS("+f", 72)
+#define HALVES(width) \
+  "wgmma.mma_async.sync.aligned.m64n" #width "k16.f32.f16.f16 {" \
+  "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, " \
+  "%16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, " \
+  "%32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, " \
+  "%48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63, " \
+  "%64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79"
+
+// d (64 x 160, over a warpgroup) = a (64 x 16) x b (16 x 160) in FP16, plus d itself if KEEP.
+template <int KEEP>
+__device__ __forceinline__ void multiply_halves(float (&d)[80], std::uint64_t a, std::uint64_t b) {
+  asm volatile(HALVES(160) "}, %80, %81, %82, 1, 1, 0, 0;"
+               : EIGHTY_SUMS
+               : "l"(a), "l"(b), "n"(KEEP));
+}
+
+// The same, 168 and 176 wide.
+template <int KEEP>
+__device__ __forceinline__ void multiply_halves(float (&d)[84], std::uint64_t a, std::uint64_t b) {
+  asm volatile(HALVES(168) ", %80, %81, %82, %83}, %84, %85, %86, 1, 1, 0, 0;"
+               : EIGHTY_SUMS, "+f"(d[80]), "+f"(d[81]), "+f"(d[82]), "+f"(d[83])
+               : "l"(a), "l"(b), "n"(KEEP));
+}
+
 template <int KEEP>
 __device__ __forceinline__ void multiply_halves(float (&d)[88], std::uint64_t a, std::uint64_t b) {
-  asm volatile(
-      "wgmma.mma_async.sync.aligned.m64n176k16.f32.f16.f16 {"
-      "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, "
-      "%16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, "
-      "%32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, "
-      "%48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63, "
-      "%64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79, "
-      "%80, %81, %82, %83, %84, %85, %86, %87"
-      "}, %88, %89, %90, 1, 1, 0, 0;"
-      : EIGHT_SUMS("+f", 0), EIGHT_SUMS("+f", 8), EIGHT_SUMS("+f", 16), EIGHT_SUMS("+f", 24),
-        EIGHT_SUMS("+f", 32), EIGHT_SUMS("+f", 40), EIGHT_SUMS("+f", 48), EIGHT_SUMS("+f", 56),
-        EIGHT_SUMS("+f", 64), EIGHT_SUMS("+f", 72), EIGHT_SUMS("+f", 80)
-      : "l"(a), "l"(b), "n"(KEEP));
+  asm volatile(HALVES(176) ", %80, %81, %82, %83, %84, %85, %86, %87}, %88, %89, %90, 1, 1, 0, 0;"
+               : EIGHTY_SUMS, EIGHT_SUMS("+f", 80)
+               : "l"(a), "l"(b), "n"(KEEP));
 }
 
 // d (64 x 96, over a warpgroup) += a (64 x 32) x b (32 x 96) in unsigned bytes, modulo 2^32.
@@ -145,6 +175,8 @@ __device__ __forceinline__ void multiply_bytes(unsigned (&d)[48], std::uint64_t 
       : "l"(a), "l"(b));
 }
 
+#undef HALVES
+#undef EIGHTY_SUMS
 #undef EIGHT_SUMS
 // clang-format on
 

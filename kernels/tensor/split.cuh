@@ -28,7 +28,10 @@ constexpr int SAFE_EXPONENT = 48;
 // that are small after scaling.
 constexpr float SMALL = 256;
 constexpr int STRETCH = 256;
-constexpr int MOST_SMALL_IN_A_STRETCH = 48;
+constexpr int MOST_SMALL_IN_A_STRETCH = 48;  // and in proportion, where k is shorter than that
+
+// In a shorter sum, the tolerance has too little room for the tensor cores' truncation.
+constexpr int SHORTEST_SAFE_SUM = 64;
 
 // These compare as the magnitudes do, with Inf and NaN above every number.
 __device__ __forceinline__ unsigned magnitude_bits(float value) {

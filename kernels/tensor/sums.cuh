@@ -1,5 +1,5 @@
 // The arithmetic: how a warpgroup builds float and int products from one step's slices.
-// A thread holds TILE_COLS / 2 of the warpgroup's 64 x TILE_COLS sums. start_step only sets the
+// A thread holds COLS / 2 of the warpgroup's 64 x COLS sums. start_step only sets the
 // tensor cores going; absorb_step is called once they have finished.
 #pragma once
 
@@ -11,14 +11,14 @@ namespace tensor {
 // One wgmma reads 32 bytes of each slice, and a descriptor counts in sixteens.
 constexpr int QUARTER = 2;
 
-template <typename T>
+template <typename T, int COLS>
 class Sums;
 
 // (a_high + a_low)(b_high + b_low), less the low x low term, which is below float's last bit.
-template <>
-class Sums<float> {
+template <int COLS>
+class Sums<float, COLS> {
  public:
-  static constexpr int COUNT = TILE_COLS<float> / 2;
+  static constexpr int COUNT = COLS / 2;
 
   // Tensor cores truncate as they add, and the bias grows with the sum. So each step starts from
   // zero, takes its small terms first, and is then added to the total with proper rounding.
@@ -49,10 +49,10 @@ class Sums<float> {
 
 // Byte i of a times byte j of b is worth 256^(i + j), so modulo 2^32 only the ten pairs with
 // i + j < 4 count. Each power has its own sums, and they wrap just as the result should.
-template <>
-class Sums<unsigned> {
+template <int COLS>
+class Sums<unsigned, COLS> {
  public:
-  static constexpr int COUNT = TILE_COLS<unsigned> / 2;
+  static constexpr int COUNT = COLS / 2;
 
   __device__ __forceinline__ void start_step(std::uint64_t a, std::uint64_t b) {
     ptx::begin_products();

@@ -1,4 +1,4 @@
-// Queues the tensor rung's kernels: pack, multiply, and `tuned` in case the guard refuses.
+// Chooses how the tensor rung takes a product, and queues its kernels.
 
 #include "kernels/tensor/tensor.h"
 
@@ -6,16 +6,17 @@
 #include "kernels/tuned/tuned.h"
 
 #ifdef WITH_SM_90A
+#include "kernels/tensor/double_tile.cuh"
 #include "kernels/tensor/pipeline.cuh"
+#include "kernels/tuned/share.cuh"
 #endif
 
 namespace tensor {
 namespace {
 
-std::string obstacle(Type type) {
-  if (type == Type::float64) return "it splits float and int, and has no method for double.";
+std::string obstacle(Type /*type*/) {
   if (gpu::attribute(cudaDevAttrComputeCapabilityMajor) != 9) {
-    return "it needs the wgmma instruction, which only capability 9.0 has (H100, H200).";
+    return "it needs instructions that only capability 9.0 has (H100, H200).";
   }
 #ifdef WITH_SM_90A
   return "";
@@ -24,68 +25,102 @@ std::string obstacle(Type type) {
 #endif
 }
 
-template <typename T>
-std::size_t packing_bytes(const Shape& shape) {
-  Scratch scratch(nullptr);
-  lay_out(Product<T>{nullptr, nullptr, nullptr, shape}, scratch);
-  return scratch.used();
+// A product is packed and multiplied in tiles of this width, or else given to `tuned`'s kernel.
+struct Route {
+  int tile_cols = 0;
+  tuned::Choice unpacked;
+};
+
+Route route_for(Type type, const Shape& shape) {
+  Route route{0, tuned::choose(type, shape)};
+  if (type == Type::float64) {
+    const tuned::Choice on_tensor_cores = tuned::choose_among(double_options(), shape);
+    if (on_tensor_cores.option != nullptr && on_tensor_cores.cycles < route.unpacked.cycles) {
+      route.unpacked = on_tensor_cores;
+    }
+    return route;
+  }
+  static const int multiprocessors = multiprocessor_count();
+  const Packing packing = cheapest_packing(type, shape, multiprocessors);
+  if (packing.cycles < route.unpacked.cycles) route.tile_cols = packing.tile_cols;
+  return route;
 }
 
 std::size_t scratch_bytes(Type type, const Shape& shape) {
-  if (!is_large_enough(shape)) return tuned::scratch_bytes(type, shape);
-  if (type == Type::int32) return packing_bytes<unsigned>(shape);
-  return packing_bytes<float>(shape) + tuned::scratch_bytes(type, shape);
+  const Route route = route_for(type, shape);
+  Scratch scratch(nullptr);
+  if (route.tile_cols != 0 && type == Type::int32) {
+    lay_out(Product<unsigned>{nullptr, nullptr, nullptr, shape}, route.tile_cols, scratch);
+  } else if (route.tile_cols != 0) {
+    lay_out(Product<float>{nullptr, nullptr, nullptr, shape}, route.tile_cols, scratch);
+  }
+  return scratch.used() + route.unpacked.scratch_bytes();
 }
+
+tuned::Request last_request;
 
 #ifdef WITH_SM_90A
 
-template <typename T>
-void multiply_large(const Operands& operands) {
+template <typename T, int COLS>
+void multiply_packed(const Operands& operands, const tuned::Choice& if_unsafe) {
   const Product<T> product = operands.as<T>();
   Scratch scratch(operands.scratch);
-  const Inputs<T> inputs = lay_out(product, scratch);
+  const Inputs<T> inputs = lay_out(product, COLS, scratch);
   queue_packing(inputs);
 
-  constexpr int SHARED_BYTES = sizeof(Ring<T>);
-  check(cudaFuncSetAttribute(multiply_tensor<T>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                             SHARED_BYTES),
-        "asking for shared memory");
-  const TileGrid grid = grid_of<T>(product.shape);
-  const int blocks = std::min(grid.tiles(), gpu::attribute(cudaDevAttrMultiProcessorCount));
-  queue_kernel(multiply_tensor<T>, {blocks, PIPELINE_THREADS, SHARED_BYTES, /*early=*/true}, inputs,
-               grid, product.c, product.shape.ldc);
+  constexpr int SHARED_BYTES = sizeof(Ring<T, COLS>);
+  static const int places =
+      resident_blocks(multiply_tensor<T, COLS>, PIPELINE_THREADS, SHARED_BYTES);
+  const TileGrid grid = grid_of(product.shape, COLS);
+  queue_kernel(multiply_tensor<T, COLS>,
+               {std::min(grid.tiles(), places), PIPELINE_THREADS, SHARED_BYTES, /*early=*/true},
+               inputs, grid, product.c, product.shape.ldc);
 
   // The host never learns the guard's verdict: both kernels are queued, and one returns at once.
   if constexpr (std::is_same_v<T, float>) {
     Operands rest = operands;
     rest.scratch = scratch.take<unsigned char>(0);
-    tuned::multiply_if(inputs.unsafe, rest);
+    if_unsafe.queue(rest, last_request = inputs.unsafe);
   }
 }
 
 #endif
 
 void multiply(const Operands& operands) {
+  const Route route = route_for(operands.type, operands.shape);
 #ifdef WITH_SM_90A
-  if (is_large_enough(operands.shape)) {
-    return operands.type == Type::int32 ? multiply_large<unsigned>(operands)
-                                        : multiply_large<float>(operands);
-  }
+  if (route.tile_cols == 96) return multiply_packed<unsigned, 96>(operands, route.unpacked);
+  if (route.tile_cols == 160) return multiply_packed<float, 160>(operands, route.unpacked);
+  if (route.tile_cols == 168) return multiply_packed<float, 168>(operands, route.unpacked);
+  if (route.tile_cols == 176) return multiply_packed<float, 176>(operands, route.unpacked);
 #endif
-  tuned::multiply(operands);
+  route.unpacked.queue(operands);
 }
 
 }  // namespace
 
+const std::vector<tuned::Option>& double_options() {
+  static const std::vector<tuned::Option> options = {
+#ifdef WITH_SM_90A
+      // Rows and columns, a warp's rows, stages, blocks; cycles for a step, a piece and waiting.
+      tuned::option<DoubleTile<128, 128, 64, 4, 1>>({2170, 9500, 0}),
+      tuned::option<DoubleTile<64, 64, 32, 3, 3>>({630, 2200, 200}),
+#endif
+  };
+  return options;
+}
+
 bool went_to_tuned(const Operands& operands) {
-  if (!is_large_enough(operands.shape)) return true;
+  const Route route = route_for(operands.type, operands.shape);
+  if (operands.type == Type::float64) {
+    return route.unpacked.option == tuned::choose(operands.type, operands.shape).option;
+  }
+  if (route.tile_cols == 0) return true;
   if (operands.type == Type::int32) return false;
-  Scratch scratch(operands.scratch);
-  int unsafe = 0;
-  check(cudaMemcpy(&unsafe, lay_out(operands.as<float>(), scratch).unsafe, sizeof unsafe,
-                   cudaMemcpyDeviceToHost),
+  std::uint64_t flag = 0;
+  check(cudaMemcpy(&flag, last_request.flag, sizeof flag, cudaMemcpyDeviceToHost),
         "reading the guard's verdict");
-  return unsafe != 0;
+  return flag == last_request.number;
 }
 
 }  // namespace tensor

@@ -1,11 +1,14 @@
-// The top rung: float at full accuracy, and exact int, on Hopper's tensor cores.
+// The top rung: float at full accuracy, double, and exact int, on Hopper's tensor cores.
 #pragma once
 
-#include "src/harness/kernel_code.h"
+#include "kernels/tuned/tuned.h"
 
 KernelCode tensor_gpu(int block);
 
 namespace tensor {
+
+// The tiles for double, which run in `tuned`'s kernel.
+const std::vector<tuned::Option>& double_options();
 
 // Whether the guard sent the product last computed with these operands to `tuned`, or its size did.
 bool went_to_tuned(const Operands& operands);

@@ -5,7 +5,6 @@
 // method known as Stream-K). Every later block takes one whole tile.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 
 #include "kernels/common/tile_grid.h"
@@ -24,20 +23,35 @@ struct Schedule {
     if (block >= sharing_blocks) return std::int64_t{shared_tiles + block - sharing_blocks} * steps;
     return std::int64_t{shared_tiles} * steps * block / sharing_blocks;
   }
+
+  struct Share {
+    int first_tile, last_tile;
+    int steps_skipped, steps_of_last_tile;
+  };
+
+  HOST_DEVICE Share share_of(int block) const {
+    // A small product would spend a tenth of its time on the divisions below.
+    const int whole = shared_tiles + block - sharing_blocks;
+    if (block >= sharing_blocks) return {whole, whole, 0, steps};
+    const std::int64_t first = first_step(block);
+    const std::int64_t last = first_step(block + 1) - 1;
+    return {static_cast<int>(first / steps), static_cast<int>(last / steps),
+            static_cast<int>(first % steps), static_cast<int>(last % steps) + 1};
+  }
+
+  // The sharing block that takes this step.
+  HOST_DEVICE int block_of(std::int64_t step) const {
+    return static_cast<int>(((step + 1) * sharing_blocks - 1) /
+                            (std::int64_t{shared_tiles} * steps));
+  }
 };
 
-// `places` is how many blocks the card holds at once.
-inline Schedule schedule_for(TileGrid grid, int steps, int places) {
-  // Past these, adding up the parts of a tile costs more than sharing it saves.
-  constexpr int FEWEST_STEPS_IN_A_PART = 3;
-  constexpr int MOST_PARTS = 6;
-
+// The card holds `places` blocks at once. With no sharing blocks, each block takes a whole tile.
+inline Schedule schedule_for(TileGrid grid, int steps, int sharing_blocks, int places) {
   const int tiles = grid.tiles();
-  const int parts = std::min(steps / FEWEST_STEPS_IN_A_PART, MOST_PARTS);
-  if (parts < 2 || tiles % places == 0) return {grid, steps, 0, 0};
-  if (tiles < places) return {grid, steps, tiles, std::min(tiles * parts, places)};
+  if (sharing_blocks == 0) return {grid, steps, 0, 0};
   // The ragged round is shared together with a full one, so that no tile is cut more than once.
-  return {grid, steps, tiles % places + places, places};
+  return {grid, steps, tiles < places ? tiles : tiles % places + places, sharing_blocks};
 }
 
 }  // namespace tuned

@@ -1,119 +1,61 @@
-// Large register tiles (tile.cuh), shared out so that every multiprocessor gets the same amount of
-// work (schedule.h). This file joins the two, and adds up the tiles that were cut.
+// The tiles that `tuned` chooses among. share.cuh runs any of them, and choice.h says which.
 
 #include "kernels/tuned/tuned.h"
 
-#include "kernels/tuned/schedule.h"
+#include "kernels/tuned/share.cuh"
 #include "kernels/tuned/tile.cuh"
+#include "kernels/tuned/vector.cuh"
 
 namespace tuned {
 inline namespace ON_THIS_DEVICE {
 
-// Where a block leaves the sums of a tile that a later block will finish.
-template <typename T>
-struct Handover {
-  T sums[OWNED_ROWS<T> * OWNED_COLS][THREADS];
-  // Holds the launch's own number once the sums are there, so nothing needs clearing beforehand.
-  alignas(128) volatile std::uint64_t ready;
-};
-
-template <typename T>
-__device__ __forceinline__ void hand_over(const Sums<T>& sums, Handover<T>& handover,
-                                          std::uint64_t launch_number) {
-#pragma unroll
-  for (int i = 0; i < OWNED_ROWS<T> * OWNED_COLS; ++i) {
-    __stcg(&handover.sums[i][threadIdx.x], sums[i / OWNED_COLS][i % OWNED_COLS]);
-  }
-  __threadfence();
-  __syncthreads();  // Every thread's sums can be seen before the flag can.
-  if (threadIdx.x == 0) handover.ready = launch_number;
+// clang-format off
+const std::vector<Option>& options_for(Type type) {
+  //                             rows cols depth  owned teams blocks copying
+  //                                                                    cycles: step  piece wait
+  static const std::vector<Option> for_float = {
+      option<RegisterTile<float,   96, 128, 16,  12, 8,  1,   3,   8>>({1860, 3600, 130}),
+      option<RegisterTile<float,   64,  64, 32,   8, 8,  4,   2,   3>>({1390, 2100, 250}),
+      option<RegisterTile<float,   32,  64, 32,   8, 8,  4,   4,   3>>({ 740,  870, 250}),
+      option<RegisterTile<float,   64,  32, 32,   8, 4,  2,   5,   6>>({ 890,  590, 240}),
+      option<RegisterTile<float,   16,  32, 64,   4, 4,  4,   6,   2>>({ 630,  360, 190}),
+      // For a short k, where storing C is most of the work.
+      option<RegisterTile<float,   64, 128,  8,   8, 8,  1,   4,   3>>({ 650, 1680, 130}),
+      option<RegisterTile<float,   32,  64,  8,   4, 4,  1,  10,   2>>({ 230,  500, 280}),
+      option<MatrixByVectors<float, 1>>                               ({ 560,  120,  50}),
+      option<MatrixByVectors<float, 4>>                               ({ 660,  830, 480}),
+      option<VectorsByMatrix<float, 1, 128>>                          ({ 490,   50, 240}),
+      option<VectorsByMatrix<float, 1, 32>>                           ({ 730,   80, 190}),
+      option<VectorsByMatrix<float, 4, 128>>                          ({ 760,  100, 520}),
+  };
+  // Every tile adds to the time of a build, so the other types have fewer.
+  static const std::vector<Option> for_double = {
+      option<RegisterTile<double,  64, 128,  8,   8, 8,  1,   2,   4>>({1300, 3400, 130}),
+      option<RegisterTile<double,  16,  32, 32,   4, 4,  4,   4,   2>>({ 560,  500, 250}),
+      option<MatrixByVectors<double, 1>>                              ({1100,  200,  50}),
+      option<VectorsByMatrix<double, 1, 128>>                         ({ 980,  100, 240}),
+  };
+  static const std::vector<Option> for_int = {
+      option<RegisterTile<unsigned, 64, 128, 8,   8, 8,  1,   4,   3>>({1060, 1680, 130}),
+      option<RegisterTile<unsigned, 16, 32, 32,   4, 4,  4,   6,   2>>({ 370,  360, 250}),
+      option<MatrixByVectors<unsigned, 1>>                            ({ 560,  120,  50}),
+      option<VectorsByMatrix<unsigned, 1, 128>>                       ({ 490,   50, 240}),
+  };
+  return type == Type::float32 ? for_float : type == Type::float64 ? for_double : for_int;
 }
+// clang-format on
 
-template <typename T>
-__device__ __forceinline__ void take_over(Sums<T>& sums, const Handover<T>& handover,
-                                          std::uint64_t launch_number) {
-  while (handover.ready != launch_number) {
-  }
-  __threadfence();
-#pragma unroll
-  for (int i = 0; i < OWNED_ROWS<T> * OWNED_COLS; ++i) {
-    sums[i / OWNED_COLS][i % OWNED_COLS] += __ldcg(&handover.sums[i][threadIdx.x]);
-  }
-}
-
-template <typename T>
-__global__ void __launch_bounds__(THREADS, sizeof(T) == 8 ? 2 : 3)
-    multiply_tuned(Product<T> product, Schedule schedule, Handover<T>* handovers,
-                   std::uint64_t launch_number, const int* wanted) {
-  __shared__ Stage<T> stages[2];
-  if (wanted != nullptr) {
-    wait_for_earlier_kernels();
-    if (__ldcg(wanted) == 0) return;
-  }
-
-  const int block = blockIdx.x;
-  const std::int64_t first = schedule.first_step(block);
-  const std::int64_t last = schedule.first_step(block + 1) - 1;
-  const int first_tile = static_cast<int>(first / schedule.steps);
-  const int last_tile = static_cast<int>(last / schedule.steps);
-  const int steps_skipped = static_cast<int>(first % schedule.steps);
-  const int steps_of_last_tile = static_cast<int>(last % schedule.steps) + 1;
-
-  // Last tile first: a block hands over before it takes over, and waits only for earlier blocks,
-  // so the wait is short and cannot deadlock. The order of the additions never varies.
-  for (int tile = last_tile; tile >= first_tile; --tile) {
-    const int first_step = tile == first_tile ? steps_skipped : 0;
-    const int end_step = tile == last_tile ? steps_of_last_tile : schedule.steps;
-    const TileGrid::Place place = schedule.grid.place_of(tile);
-    const int top = place.down * TILE_ROWS<T>;
-    const int left = place.across * TILE_COLS;
-
-    Sums<T> sums = {};
-    const int end_k = min(end_step * DEPTH<T>, product.shape.k);
-    accumulate(Loader<T>(product, top, left, first_step * DEPTH<T>, end_k), stages, sums);
-
-    if (end_step < schedule.steps) {
-      hand_over(sums, handovers[block], launch_number);
-      continue;
+Choice choose_among(const std::vector<Option>& options, const Shape& shape) {
+  static const int multiprocessors = multiprocessor_count();
+  Choice best;
+  for (const Option& option : options) {
+    for (const Schedule& schedule : schedules_for(option.tile, shape, multiprocessors)) {
+      const double cycles = cycles_for(option.tile, schedule, shape, multiprocessors);
+      if (best.option == nullptr || cycles < best.cycles) best = {&option, schedule, cycles};
     }
-    if (first_step > 0) {
-      int earlier = block;
-      do {
-        take_over(sums, handovers[--earlier], launch_number);
-      } while (schedule.first_step(earlier) > std::int64_t{tile} * schedule.steps);
-    }
-    store(sums, product, top, left, stages[0]);
   }
+  return best;
 }
-
-template <typename T>
-Schedule schedule_of(const Shape& shape) {
-  static const int places = resident_blocks(multiply_tuned<T>, THREADS);
-  const TileGrid grid{divide_up(shape.m, TILE_ROWS<T>), divide_up(shape.n, TILE_COLS)};
-  return schedule_for(grid, divide_up(shape.k, DEPTH<T>), places);
-}
-
-std::size_t scratch_bytes(Type type, const Shape& shape) {
-  return with_type(type, [&](auto zero) {
-    using T = decltype(zero);
-    return schedule_of<T>(shape).sharing_blocks * sizeof(Handover<T>);
-  });
-}
-
-void multiply_if(const int* wanted, const Operands& operands) {
-  // It starts where no stale contents of the scratch memory will match it.
-  static std::uint64_t launch_number = 0x7FC5'1A2B'9D3E'0000;
-  ++launch_number;
-  with_type(operands.type, [&](auto zero) {
-    using T = decltype(zero);
-    const Schedule schedule = schedule_of<T>(operands.shape);
-    queue_kernel(multiply_tuned<T>, {schedule.blocks(), THREADS, 0, /*early=*/wanted != nullptr},
-                 operands.as<T>(), schedule, static_cast<Handover<T>*>(operands.scratch),
-                 launch_number, wanted);
-  });
-}
-
-void multiply(const Operands& operands) { multiply_if(nullptr, operands); }
 
 }  // namespace ON_THIS_DEVICE
 }  // namespace tuned
@@ -124,7 +66,11 @@ KernelCode tuned_gpu(int /*block*/) {
 KernelCode tuned_emulated(int /*block*/) {
 #endif
   KernelCode code;
-  code.multiply = tuned::multiply;
-  code.scratch_bytes = tuned::scratch_bytes;
+  code.multiply = [](const Operands& operands) {
+    tuned::choose(operands.type, operands.shape).queue(operands);
+  };
+  code.scratch_bytes = [](Type type, const Shape& shape) {
+    return tuned::choose(type, shape).scratch_bytes();
+  };
   return code;
 }

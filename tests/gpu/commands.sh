@@ -29,7 +29,7 @@ if "$bin/matmul16" --slice 8 --describe >/dev/null; then # older toolkits and ca
 fi
 expect 1 "there is no GPU 255" "$bin/matmul16" --device 255
 expect 1 "CUDA_VISIBLE_DEVICES" env CUDA_VISIBLE_DEVICES= "$bin/matmul16"
-expect 0 "tensor is left out" "$bin/matmul16" 300 --kernels all --type double --cold
+expect 0 "cublas is left out" "$bin/matmul16" 300 --kernels all --type int --cold
 
 "$bin/matmul16" 2000:4000 --csv --live >"$scratch/busy" &
 busy=$!

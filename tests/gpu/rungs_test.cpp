@@ -65,7 +65,9 @@ TEST_F(EveryRung, PassesTheCheckOnEveryKindOfInput) {
 }
 
 TEST_F(Tuned, GivesTheSameBitsEveryTime) {
-  EXPECT_EQ(launches_that_differ(code_of("tuned"), shape_of("1001x903x1601"), 200), 0);
+  for (const char* size : {"1001x903x1601", "37x41x16001", "1x3001x2999", "301x1x16001"}) {
+    EXPECT_EQ(launches_that_differ(code_of("tuned"), shape_of(size), 200), 0) << size;
+  }
 }
 
 TEST_F(GpuTimer, GivesAPositiveTimeForEachSampleWarmOrCold) {

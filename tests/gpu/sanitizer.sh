@@ -24,7 +24,7 @@ kernels() {
 program=$bin/matmul16
 for type in float double int; do
   sanitize memcheck "$program" "$(kernels :)" --type "$type" 1 33 101x259x77 333x259x517
-  sanitize racecheck "$program" "$(kernels :)" --type "$type" 33 257x259x261
+  sanitize racecheck "$program" "$(kernels :)" --type "$type" 33 257x259x261 201x1x777 1x201x777
 done
 for executable in "$bin"/matmul[0-9][0-9]; do
   [[ $executable != "$program" ]] || continue
@@ -33,4 +33,10 @@ for executable in "$bin"/matmul[0-9][0-9]; do
 done
 # More tiles than the card holds at once, and a product that the guard hands to tuned.
 sanitize memcheck "$program" tuned,tensor 2311x2305x301 --pad 3
-sanitize memcheck "$program" tensor 333x259x517 --fill nonfinite
+sanitize memcheck "$program" tensor 1333x1259x517 --fill nonfinite
+# Shapes that reach the vectors' tiles, the short and the deep ones, and the tensor cores.
+for type in float double int; do
+  sanitize memcheck "$program" tuned,tensor --type "$type" 2001x1x777 1x2001x777 2001x3x777 \
+    3x2001x777 1x7x5001 37x41x5001 1301x1299x5 701 1601
+  sanitize racecheck "$program" tensor --type "$type" 1301x1599x97
+done

@@ -10,8 +10,8 @@ class Tensor : public OnGpu {
     if (!obstacle.empty()) GTEST_SKIP() << obstacle;
   }
 
-  bool goes_to_tuned(const char* size, Fill fill) {
-    Matrices matrices(*device, Type::float32, /*margins=*/true);
+  bool goes_to_tuned(const char* size, Fill fill, Type type = Type::float32) {
+    Matrices matrices(*device, type, /*margins=*/true);
     matrices.load(shape_of(size), fill);
     matrices.run(code_of("tensor"));
     return tensor::went_to_tuned(matrices.operands());
@@ -21,7 +21,7 @@ class Tensor : public OnGpu {
 TEST_F(Tensor, KeepsOrdinaryInputs) {
   for (const Fill fill : {Fill::random, Fill::positive, Fill::normal, Fill::graded, Fill::ones,
                           Fill::zeros, Fill::whole}) {
-    for (const char* size : {"256", "257", "1601", "4096", "300x300x16001"}) {
+    for (const char* size : {"1000", "1601", "4096", "1500x1500x16001", "3000x3000x200"}) {
       EXPECT_FALSE(goes_to_tuned(size, fill)) << size << ", fill " << static_cast<int>(fill);
     }
   }
@@ -32,14 +32,17 @@ TEST_F(Tensor, LeavesUnsafeInputsAndSmallSizesToTuned) {
                           Fill::nonfinite, Fill::identity}) {
     EXPECT_TRUE(goes_to_tuned("1601", fill)) << "fill " << static_cast<int>(fill);
   }
-  EXPECT_TRUE(goes_to_tuned("255", Fill::random));
+  for (const char* size : {"255", "512", "4096x1x4096", "256x256x8000", "3000x3000x63"}) {
+    EXPECT_TRUE(goes_to_tuned(size, Fill::random)) << size;
+  }
 }
 
 TEST_F(Tensor, PassesTheOrdinaryCheckOnEveryKindOfInput) {
   for (const Fill fill : FLOAT_FILLS) {
-    for (const char* size : {"256", "1601", "4096"}) {
+    for (const char* size : {"3001x2999x64", "1000", "1601", "4096"}) {
       expect_right(*device, {code_of("tensor")}, {shape_of(size), Type::float32, fill});
     }
+    expect_right(*device, {code_of("tensor")}, {shape_of("1601"), Type::float64, fill});
   }
 }
 
@@ -59,13 +62,21 @@ TEST_F(Tensor, IsNoLessAccurateThanSgemm) {
 
 // At this depth the sums of byte products pass 2^31 and 2^32, and must wrap rather than saturate.
 TEST_F(Tensor, IsExactForIntWhenItsOwnSumsOverflow) {
-  expect_right(*device, {code_of("tensor")}, {shape_of("257x259x300001"), Type::int32});
+  ASSERT_FALSE(goes_to_tuned("1025x1027x140001", Fill::random, Type::int32));
+  expect_right(*device, {code_of("tensor")}, {shape_of("1025x1027x140001"), Type::int32});
+}
+
+// A line's blocks are then too many to be on the card together.
+TEST_F(Tensor, PacksVeryLongLinesInTwoPasses) {
+  ASSERT_FALSE(goes_to_tuned("1025x1027x110001", Fill::random));
+  expect_right(*device, {code_of("tensor")}, {shape_of("1025x1027x110001")});
 }
 
 TEST_F(Tensor, GivesTheSameBitsAThousandTimes) {
   EXPECT_EQ(launches_that_differ(code_of("tensor"), shape_of("1601x1931x1013"), 1000), 0);
 }
 
-TEST_F(Tensor, SaysWhyItHasNoDouble) {
-  EXPECT_TRUE(mentions(code_of("tensor").obstacle(Type::float64), "double"));
+TEST_F(Tensor, TakesLargeDoubleProductsAndLeavesVectorsToTuned) {
+  EXPECT_FALSE(goes_to_tuned("1601", Fill::random, Type::float64));
+  EXPECT_TRUE(goes_to_tuned("4096x1x4096", Fill::random, Type::float64));
 }

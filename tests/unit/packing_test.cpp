@@ -27,16 +27,16 @@ struct Packing {
   void pack() {
     const Product<T> product{a.data(), b.data(), nullptr, shape};
     tensor::Scratch measure(nullptr);
-    tensor::lay_out(product, measure);
+    tensor::lay_out(product, 96, measure);
     memory.assign(measure.used(), 0xFF);
     tensor::Scratch scratch(memory.data());
-    inputs = tensor::lay_out(product, scratch);
+    inputs = tensor::lay_out(product, 96, scratch);
     tensor::queue_packing(inputs);
   }
 
   bool is_unsafe() {
     pack();
-    return *inputs.unsafe != 0;
+    return inputs.unsafe.is_made();
   }
 
   // Calls check(input, line, k, element) for every place in the slices, the padding of k included.
@@ -125,12 +125,19 @@ TEST(TensorGuard, AllowsSmallElementsUpToItsLimit) {
   EXPECT_TRUE(packing.is_unsafe());
 }
 
+TEST(TensorGuard, AllowsAShortLineFewerSmallElements) {
+  Packing<float> packing(Fill::ones, "3x3x64");
+  std::fill_n(packing.a.begin(), tensor::MOST_SMALL_IN_A_STRETCH / 4, 1e-20F);
+  EXPECT_FALSE(packing.is_unsafe());
+  packing.a[60] = 0;
+  EXPECT_TRUE(packing.is_unsafe());
+}
+
 TEST(TensorPlan, CoversTheLabsSizesInOneRoundOfAnH100) {
   for (const Shape& shape : parse_sizes({"1580:1620"}, 1)) {
-    const TileGrid grid = tensor::grid_of<float>(shape);
-    EXPECT_LE(grid.tiles(), 132);
-    EXPECT_GE(grid.down * tensor::TILE_ROWS, shape.m);
-    EXPECT_GE(grid.across * tensor::TILE_COLS<float>, shape.n);
+    const int cols = tensor::cheapest_packing(Type::float32, shape, 132).tile_cols;
+    EXPECT_EQ(cols, shape.n <= 1600 ? 160 : 168);
+    EXPECT_LE(tensor::grid_of(shape, cols).tiles(), 132);
   }
 }
 

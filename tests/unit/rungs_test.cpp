@@ -2,10 +2,9 @@
 
 #include <random>
 
-#include "kernels/tuned/schedule.h"
 #include "src/common/format.h"
 #include "src/harness/kernel_table.h"
-#include "tests/support/products.h"
+#include "tests/support/tiles.h"
 
 namespace {
 
@@ -59,38 +58,74 @@ TEST(EveryRung, PassesTheCheckOnEveryKindOfInput) {
   }
 }
 
-// The emulator holds five blocks: one tile in five parts, three tiles among five blocks, and a
-// shared round followed by a whole one.
-TEST(Tuned, AddsUpTilesHoweverTheyAreCut) {
-  for (const char* size : {"5x5x250", "5x300x130", "3x1300x100"}) {
-    for (const Type type : ALL_TYPES) {
-      expect_right_exactly({find_kernel("tuned")->emulated(16)}, shape_of(size, 3), type);
+// The emulator holds five blocks: tiles cut in two, tiles cut anywhere, and a shared round followed
+// by a whole one.
+TEST(Tuned, AddsUpEveryTileHoweverItIsCut) {
+  for (const Type type : ALL_TYPES) {
+    for (const tuned::Option& option : tuned::options_for(type)) {
+      expect_every_schedule_right(*cpu::open_device(), option, type, 1, 3, multiprocessor_count());
     }
+  }
+  const tuned::Option& smallest = tuned::options_for(Type::int32)[1];
+  expect_every_schedule_right(*cpu::open_device(), smallest, Type::int32, 6, 2,
+                              multiprocessor_count());
+}
+
+TEST(Tuned, GivesVectorsTheirOwnTilesAndCutsADeepProduct) {
+  const auto choice = [](const char* size) { return tuned::choose(Type::float32, shape_of(size)); };
+  EXPECT_EQ(choice("4096x1x4096").option->tile.cols, 1);
+  EXPECT_EQ(choice("1x4096x4096").option->tile.rows, 1);
+  EXPECT_EQ(choice("4096").option->tile.rows, 96);
+  EXPECT_GT(choice("16x32x16384").schedule.sharing_blocks, 1);
+  EXPECT_EQ(choice("16x32x16").schedule.sharing_blocks, 0);
+}
+
+TEST(Tuned, HasAChoiceForTheLargestProducts) {
+  for (const char* size : {"46340", "2147418112x1x1", "1x2147418112x1", "1x1x2147418112"}) {
+    for (const Type type : ALL_TYPES) EXPECT_GT(tuned::choose(type, shape_of(size)).cycles, 0);
+  }
+}
+
+void expect_even_and_whole(const tuned::Schedule& schedule) {
+  ASSERT_EQ(schedule.first_step(0), 0);
+  ASSERT_EQ(schedule.first_step(schedule.blocks()), schedule.grid.tiles() * schedule.steps);
+  for (int block = 0; block < schedule.blocks(); ++block) {
+    const std::int64_t first = schedule.first_step(block);
+    const std::int64_t end = schedule.first_step(block + 1);
+    const tuned::Schedule::Share share = schedule.share_of(block);
+    ASSERT_EQ(share.first_tile * schedule.steps + share.steps_skipped, first);
+    ASSERT_EQ(share.last_tile * schedule.steps + share.steps_of_last_tile, end);
+    if (block >= schedule.sharing_blocks) continue;
+    ASSERT_GT(end, first);
+    ASSERT_LE(std::abs(end - first - schedule.first_step(1)), 1);
+    ASSERT_EQ(schedule.block_of(first), block);
+    ASSERT_EQ(schedule.block_of(end - 1), block);
   }
 }
 
 TEST(TunedSchedule, DealsEveryStepOnceAndEvenly) {
   std::mt19937 random(19);
   const auto up_to = [&](int most) { return static_cast<int>(1 + random() % most); };
-  for (int trial = 0; trial < 500; ++trial) {
-    const int places = up_to(400);
-    const tuned::Schedule schedule =
-        tuned::schedule_for({up_to(45), up_to(35)}, up_to(300), places);
-    ASSERT_LE(schedule.sharing_blocks, places);
-    ASSERT_EQ(schedule.first_step(0), 0);
-    ASSERT_EQ(schedule.first_step(schedule.blocks()), schedule.grid.tiles() * schedule.steps);
-    const std::int64_t share = schedule.first_step(1);
-    for (int block = 0; block < schedule.blocks(); ++block) {
-      const std::int64_t steps = schedule.first_step(block + 1) - schedule.first_step(block);
-      const bool sharing = block < schedule.sharing_blocks;
-      ASSERT_TRUE(sharing ? steps > 0 && steps >= share && steps <= share + 1
-                          : steps == schedule.steps);
+  for (int trial = 0; trial < 300; ++trial) {
+    const int multiprocessors = up_to(140);
+    const tuned::TileFacts tile{1, 1, 1, 128, 4, multiprocessors * up_to(4), {}};
+    const Shape shape = shape_of(format("%dx%dx%d", up_to(45), up_to(up_to(35)), up_to(300)));
+    for (const tuned::Schedule& schedule : tuned::schedules_for(tile, shape, multiprocessors)) {
+      ASSERT_LE(schedule.sharing_blocks, tile.places);
+      expect_even_and_whole(schedule);
     }
   }
 }
 
-TEST(TunedSchedule, FillsAnH100AtTheLabsSizes) {
-  EXPECT_EQ(tuned::schedule_for({17, 13}, 100, 3 * 132).blocks(), 3 * 132);
+TEST(TunedSchedule, GivesEveryMultiprocessorOfAnH100AnEqualShareAtTheLabsSizes) {
+  tuned::TileFacts tile = tuned::options_for(Type::float32)[0].tile;
+  tile.places = 3 * 132;
+  const Shape shape = shape_of("1600");
+  const std::vector<tuned::Schedule> all = tuned::schedules_for(tile, shape, 132);
+  const auto best = std::min_element(all.begin(), all.end(), [&](const auto& x, const auto& y) {
+    return cycles_for(tile, x, shape, 132) < cycles_for(tile, y, shape, 132);
+  });
+  EXPECT_EQ(best->blocks() % 132, 0);
 }
 
 TEST(TileGrid, VisitsEveryTileOnce) {

@@ -1,0 +1,29 @@
+#include "kernels/tensor/tensor.h"
+#include "tests/gpu/gpu_test.h"
+#include "tests/support/tiles.h"
+
+namespace {
+
+class EveryTile : public OnGpu {
+ protected:
+  void expect_all_right(const std::vector<tuned::Option>& options, Type type) {
+    for (const tuned::Option& option : options) {
+      const int past_one_round = option.tile.places / 2 + 3;
+      expect_every_schedule_right(*device, option, type, 1, 1, multiprocessor_count());
+      expect_every_schedule_right(*device, option, type, 2, 37, multiprocessor_count());
+      expect_every_schedule_right(*device, option, type, past_one_round, 3, multiprocessor_count());
+    }
+  }
+};
+
+TEST_F(EveryTile, IsRightWithEverySchedule) {
+  for (const Type type : ALL_TYPES) expect_all_right(tuned::options_for(type), type);
+}
+
+TEST_F(EveryTile, OfTheTensorCoresIsRightWithEverySchedule) {
+  const std::string obstacle = code_of("tensor").obstacle(Type::float64);
+  if (!obstacle.empty()) GTEST_SKIP() << obstacle;
+  expect_all_right(tensor::double_options(), Type::float64);
+}
+
+}  // namespace
