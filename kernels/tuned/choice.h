@@ -59,11 +59,17 @@ inline double cycles_for(const TileFacts& tile, const Schedule& schedule, const 
   return LAUNCH_CYCLES + std::hypot(work, elements * tile.element_bytes / MEMORY_BYTES_IN_A_CYCLE);
 }
 
+// A tile for vectors shares nothing between its threads, so it is only for a few of them.
+inline bool suits(const TileFacts& tile, const Shape& shape) {
+  constexpr int NARROW = 16;
+  constexpr int MOST_NARROW_TILES = 3;
+  return (tile.rows >= NARROW || shape.m <= MOST_NARROW_TILES * tile.rows) &&
+         (tile.cols >= NARROW || shape.n <= MOST_NARROW_TILES * tile.cols);
+}
+
 // Whole tiles; every tile cut into equal parts; or an equal share for every multiprocessor.
 inline std::vector<Schedule> schedules_for(const TileFacts& tile, const Shape& shape,
                                            int multiprocessors) {
-  // Tiles of a few elements would be too many to count, and are of no use to so large a product.
-  if (1.0 * divide_up(shape.m, tile.rows) * divide_up(shape.n, tile.cols) > 1 << 30) return {};
   const TileGrid grid{divide_up(shape.m, tile.rows), divide_up(shape.n, tile.cols)};
   const int steps = divide_up(shape.k, tile.depth);
   const int tiles = grid.tiles();

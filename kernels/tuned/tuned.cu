@@ -22,7 +22,7 @@ const std::vector<Option>& options_for(Type type) {
       // For a short k, where storing C is most of the work.
       option<RegisterTile<float,   64, 128,  8,   8, 8,  1,   4,   3>>({ 650, 1680, 130}),
       option<RegisterTile<float,   32,  64,  8,   4, 4,  1,  10,   2>>({ 230,  500, 280}),
-      option<MatrixByVectors<float, 1>>                               ({ 560,  120,  50}),
+      option<MatrixByVectors<float, 1>>                               ({ 560,  300,  50}),
       option<MatrixByVectors<float, 4>>                               ({ 660,  830, 480}),
       option<VectorsByMatrix<float, 1, 128>>                          ({ 490,   50, 240}),
       option<VectorsByMatrix<float, 1, 32>>                           ({ 730,   80, 190}),
@@ -36,9 +36,9 @@ const std::vector<Option>& options_for(Type type) {
       option<VectorsByMatrix<double, 1, 128>>                         ({ 980,  100, 240}),
   };
   static const std::vector<Option> for_int = {
-      option<RegisterTile<unsigned, 64, 128, 8,   8, 8,  1,   4,   3>>({1060, 1680, 130}),
+      option<RegisterTile<unsigned, 96, 128, 16, 12, 8,  1,   3,   8>>({3130, 3600, 130}),
       option<RegisterTile<unsigned, 16, 32, 32,   4, 4,  4,   6,   2>>({ 370,  360, 250}),
-      option<MatrixByVectors<unsigned, 1>>                            ({ 560,  120,  50}),
+      option<MatrixByVectors<unsigned, 1>>                            ({ 560,  300,  50}),
       option<VectorsByMatrix<unsigned, 1, 128>>                       ({ 490,   50, 240}),
   };
   return type == Type::float32 ? for_float : type == Type::float64 ? for_double : for_int;
@@ -49,6 +49,7 @@ Choice choose_among(const std::vector<Option>& options, const Shape& shape) {
   static const int multiprocessors = multiprocessor_count();
   Choice best;
   for (const Option& option : options) {
+    if (!suits(option.tile, shape)) continue;
     for (const Schedule& schedule : schedules_for(option.tile, shape, multiprocessors)) {
       const double cycles = cycles_for(option.tile, schedule, shape, multiprocessors);
       if (best.option == nullptr || cycles < best.cycles) best = {&option, schedule, cycles};

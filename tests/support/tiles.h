@@ -17,7 +17,7 @@ static void expect_every_schedule_right(Device& device, const tuned::Option& opt
   const std::string size = format("%dx%dx%d", (tiles_down - 1) * tile.rows + (tile.rows + 1) / 2,
                                   tile.cols + 1, (steps - 1) * tile.depth + 3);
   const Shape shape = shape_of(size, 3);
-  for (const tuned::Schedule& schedule : tuned::schedules_for(tile, shape, multiprocessors)) {
+  for (const tuned::Schedule& schedule : schedules_for(tile, shape, multiprocessors)) {
     SCOPED_TRACE(format("%s in tiles of %d x %d, %d blocks sharing", size.c_str(), tile.rows,
                         tile.cols, schedule.sharing_blocks));
     forced = {&option, schedule};

@@ -75,6 +75,7 @@ TEST(Tuned, GivesVectorsTheirOwnTilesAndCutsADeepProduct) {
   const auto choice = [](const char* size) { return tuned::choose(Type::float32, shape_of(size)); };
   EXPECT_EQ(choice("4096x1x4096").option->tile.cols, 1);
   EXPECT_EQ(choice("1x4096x4096").option->tile.rows, 1);
+  EXPECT_GE(choice("128").option->tile.cols, 32);
   EXPECT_EQ(choice("4096").option->tile.rows, 96);
   EXPECT_GT(choice("16x32x16384").schedule.sharing_blocks, 1);
   EXPECT_EQ(choice("16x32x16").schedule.sharing_blocks, 0);
