@@ -6,12 +6,6 @@
 
 inline namespace ON_THIS_DEVICE {
 
-#if __CUDA_ARCH__ >= 800
-constexpr bool HAS_ASYNC_COPIES = true;
-#else
-constexpr bool HAS_ASYNC_COPIES = false;
-#endif
-
 // Copies one element if `inside`, and otherwise writes zero without touching `source`.
 template <typename T>
 __device__ __forceinline__ void start_copy(T* target, const T* source, bool inside) {

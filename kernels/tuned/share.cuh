@@ -91,8 +91,16 @@ __device__ __forceinline__ typename Tile::Memory& memory_of_block() {
   }
 }
 
+// Before capability 8.0 shared memory holds fewer blocks, and copies pass through registers. Keeping
+// registers free for blocks that never come would only make the kernel spill.
+#if __CUDA_ARCH__ >= 800
+#define BLOCKS_OF(Tile) Tile::BLOCKS
+#else
+#define BLOCKS_OF(Tile) 1
+#endif
+
 template <typename Tile>
-__global__ void __launch_bounds__(Tile::THREADS, Tile::BLOCKS)
+__global__ void __launch_bounds__(Tile::THREADS, BLOCKS_OF(Tile))
     multiply_shares(Product<typename Tile::Element> product, Schedule schedule,
                     Handover<Tile>* handovers, std::uint64_t launch_number, Request request) {
   if (request.flag != nullptr) {

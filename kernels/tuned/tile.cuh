@@ -26,8 +26,7 @@ class RegisterTile {
   static constexpr int ROWS = TILE_ROWS, COLS = TILE_COLS, DEPTH = TILE_DEPTH;
   static constexpr int THREADS_X = COLS / OWNED_COLS, THREADS_Y = ROWS / OWNED_ROWS;
   static constexpr int THREADS = THREADS_X * THREADS_Y * TEAMS;
-  // Older cards have shared memory for two blocks only, and need registers for their copies.
-  static constexpr int BLOCKS = HAS_ASYNC_COPIES ? MOST_BLOCKS : 2;
+  static constexpr int BLOCKS = MOST_BLOCKS;
 
   using Inputs = Stage<T, ROWS, COLS, DEPTH>;
   static constexpr int BAND = 4 * THREADS_Y;  // rows that hold one group of every thread's
