@@ -33,13 +33,8 @@ struct Route {
 
 Route route_for(Type type, const Shape& shape) {
   Route route{0, tuned::choose(type, shape)};
-  if (type == Type::float64) {
-    const tuned::Choice on_tensor_cores = tuned::choose_among(double_options(), shape);
-    if (on_tensor_cores.option != nullptr && on_tensor_cores.cycles < route.unpacked.cycles) {
-      route.unpacked = on_tensor_cores;
-    }
-    return route;
-  }
+  if (type == Type::float64)
+    return {0, tuned::choose_among(double_options(), shape, route.unpacked)};
   static const int multiprocessors = multiprocessor_count();
   const Packing packing = cheapest_packing(type, shape, multiprocessors);
   if (packing.cycles < route.unpacked.cycles) route.tile_cols = packing.tile_cols;

@@ -91,8 +91,8 @@ __device__ __forceinline__ typename Tile::Memory& memory_of_block() {
   }
 }
 
-// Before capability 8.0 shared memory holds fewer blocks, and copies pass through registers. Keeping
-// registers free for blocks that never come would only make the kernel spill.
+// Before capability 8.0 shared memory holds fewer blocks, and copies pass through registers.
+// Keeping registers free for blocks that never come would only make the kernel spill.
 #if __CUDA_ARCH__ >= 800
 #define BLOCKS_OF(Tile) Tile::BLOCKS
 #else

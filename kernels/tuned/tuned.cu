@@ -45,14 +45,13 @@ const std::vector<Option>& options_for(Type type) {
 }
 // clang-format on
 
-Choice choose_among(const std::vector<Option>& options, const Shape& shape) {
+Choice choose_among(const std::vector<Option>& options, const Shape& shape, Choice best) {
   static const int multiprocessors = multiprocessor_count();
-  Choice best;
   for (const Option& option : options) {
     if (!suits(option.tile, shape)) continue;
     for (const Schedule& schedule : schedules_for(option.tile, shape, multiprocessors)) {
       const double cycles = cycles_for(option.tile, schedule, shape, multiprocessors);
-      if (best.option == nullptr || cycles < best.cycles) best = {&option, schedule, cycles};
+      if (cycles < best.cycles) best = {&option, schedule, cycles};
     }
   }
   return best;

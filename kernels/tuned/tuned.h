@@ -42,11 +42,12 @@ struct Choice {
 
 const std::vector<Option>& options_for(Type type);
 
-// The cheapest by the rule in choice.h.
-Choice choose_among(const std::vector<Option>& options, const Shape& shape);
+// The cheapest by the rule in choice.h, or `best` if none is cheaper.
+Choice choose_among(const std::vector<Option>& options, const Shape& shape, Choice best);
 
 inline Choice choose(Type type, const Shape& shape) {
-  return choose_among(options_for(type), shape);
+  const std::vector<Option>& options = options_for(type);
+  return choose_among(options, shape, {&options.front(), {}, INFINITY});
 }
 
 }  // namespace ON_THIS_DEVICE

@@ -119,8 +119,8 @@ struct VectorsByMatrix {
     for (int i = 0; i < divide_up(ROWS * COLS, THREADS); ++i) {
       totals[i] = 0;
 #pragma unroll
-      for (int other = 0; other < WARPS; ++other) {
-        totals[i] += memory[other][(i * THREADS + threadIdx.x) % (ROWS * COLS)];
+      for (const auto& of_warp : memory) {
+        totals[i] += of_warp[(i * THREADS + threadIdx.x) % (ROWS * COLS)];
       }
     }
   }
