@@ -20,4 +20,4 @@ set xlabel offset 0, (format eq "png" ? 0.35 : 0.8)
 set ylabel offset (format eq "png" ? 0 : 1.4), 0
 set xtics offset 0, (format eq "png" ? 0 : 0.45)
 set for [i = 1:curves] style line i linecolor rgb colour_of[i] linewidth (crowded ? 1.8 : 3) \
-    pointtype marker_of[i] pointsize dot
+    dashtype dashes_of[i] pointtype marker_of[i] pointsize dot

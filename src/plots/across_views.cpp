@@ -228,7 +228,7 @@ void plan_public_cards(const Devices& cards, Pictures& pictures) {
       picture.curves.push_back({name + ", " + (series == shared ? "Shared" : "Global"),
                                 device_colour(drawn.size()),
                                 device_marker(drawn.size()) - (series == global),
-                                curve_of(*series, Quantity::gflops).marks});
+                                curve_of(*series, Quantity::gflops).marks, series == global});
     }
     drawn.push_back(&card);
     if (const double gain = speed_ratio(*shared, *global); gain > 0)

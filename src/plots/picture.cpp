@@ -64,12 +64,13 @@ std::string array_of(const std::string& name, const std::vector<std::string>& va
 
 std::string script_of(const std::vector<Curve>& curves) {
   std::string text;
-  std::vector<std::string> titles, colours, markers, ends;
+  std::vector<std::string> titles, colours, markers, dashes, ends;
   size_t widest = 0;
   for (const Curve& curve : curves) {
     titles.push_back(words(curve.title, LONGEST_TITLE));
     colours.push_back(gnuplot_string(curve.colour));
     markers.push_back(std::to_string(curve.marker));
+    dashes.emplace_back(curve.dashed ? "2" : "1");
     ends.emplace_back("0");
     widest = std::max(widest, std::min(curve.title.size(), LONGEST_TITLE));
     text += format("$curve%zu << END\n", titles.size());
@@ -85,7 +86,7 @@ std::string script_of(const std::vector<Curve>& curves) {
   }
   return text + format("curves = %zu\nwidest_title = %zu\n", curves.size(), widest) +
          array_of("title_of", titles) + array_of("colour_of", colours) +
-         array_of("marker_of", markers) + array_of("end_of", ends);
+         array_of("marker_of", markers) + array_of("dashes_of", dashes) + array_of("end_of", ends);
 }
 
 }  // namespace

@@ -23,6 +23,7 @@ struct Curve {
   std::string colour;
   int marker = 0;  // gnuplot's point type
   std::vector<Mark> marks;
+  bool dashed = false;
 };
 
 struct Picture {

@@ -17,6 +17,7 @@ std::vector<const Device*> devices_to_model(const Devices& devices) {
   std::vector<std::string> lacking;
   for (const Device& device : devices) {
     if (!device.has_own_views || !is_comparable(device, devices) || device.is_published()) continue;
+    if (whole_card_twin(device, devices) != nullptr) continue;  // a control, like a padded sweep
     if (device.series[0].known("multiprocessors")) {
       chosen.push_back(&device);
     } else {
