@@ -195,13 +195,13 @@ TABLE
   assert_contains edited
 }
 
-@test "scripts/matmul-lab goes on with the earlier program while yours.cu does not compile" {
-  echo 'half written' >>kernels/yours.cu
+@test "scripts/matmul-lab goes on with the earlier program while a source does not compile" {
+  echo 'half written' >>src/commands/blocks.cpp
   run -0 scripts/matmul-lab blocks
   assert_contains "the earlier one is used"
   rm build/matmul-lab
   run -1 scripts/matmul-lab blocks
-  assert_contains "kernels/yours.cu:"
+  assert_contains "src/commands/blocks.cpp:"
 }
 
 @test "scripts/matmul-lab builds in BUILD, for four hosts at once, over one that cannot run" {

@@ -58,6 +58,19 @@ skip_without_cuda12() { [[ -n ${CUDA12_NVCC-} ]] || skip "CUDA 12.0 is not insta
   assert_matches 'ARCH=30: .* 50 .* 61 '
 }
 
+@test "with CXX, CUDA 12.0 needs nothing of a default GCC that it cannot use" {
+  skip_without_cuda12
+  [[ -n ${GXX9-} ]] || skip "GCC 9.4 is not installed"
+  mkdir "$BATS_TEST_TMPDIR/bin"
+  ln -s "$(type -P false)" "$BATS_TEST_TMPDIR/bin/gcc"
+  ln -s "$(type -P false)" "$BATS_TEST_TMPDIR/bin/g++"
+  PATH=$BATS_TEST_TMPDIR/bin:$PATH
+  # shellcheck disable=SC2016  # for make to expand
+  objects=$(with_cuda12 -s CXX="$GXX9" --eval 'objects: ; @echo $(OBJ)' objects)
+  with_cuda12 CXX="$GXX9" "$objects"/{matmul16.o,src/gpu/slice.cpp.o}
+  grep -qa 'slice needs CUDA 12.4' "$objects/src/gpu/slice.cpp.o"
+}
+
 @test "GCC 9.4 builds the lab and the homework's driver, and that build's emulator is right" {
   [[ -n ${GXX9-} ]] || skip "GCC 9.4 is not installed"
   copy_sources "$BATS_TEST_TMPDIR"
