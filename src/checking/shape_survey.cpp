@@ -37,6 +37,12 @@ Shape padded(Shape shape, int unit) {
   return shape;
 }
 
+// Threads beyond an edge work as hard as the rest.
+double terms_of(const Shape& shape, const Tiling& tiling) {
+  const Grid grid = grid_for(tiling, shape.m, shape.n);
+  return 1.0 * grid.x * grid.y * tiling.rows * tiling.cols * shape.k;
+}
+
 class Surveyor {
  public:
   Surveyor(const Kernel& kernel, bool until_first_fault)
@@ -58,7 +64,10 @@ class Surveyor {
     for (std::size_t kind = 0; kind < kinds.size() && !is_hopeless_; ++kind) {
       // The other types change sizes and alignments, which two shapes show.
       if (type != Type::float32 && kind != OBLONG && kind != RAGGED_PADDED) continue;
+      // Huge tiles make huge shapes, which matter less once the kind has been tried.
+      const double most_terms = survey_.rows[kind].shapes_tried == 0 ? 70e6 : 5e6;
       for (const Shape& shape : kinds[kind].shapes) {
+        if (terms_of(shape, code.tiling) > most_terms) continue;
         try_shape(survey_.rows[kind], code, type, shape, setting);
         if (type != Type::float32) break;
       }
