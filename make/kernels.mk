@@ -13,7 +13,7 @@ executables: $(EXECUTABLES)
 
 check-kernel: ## check kernels/yours.cu with no GPU, at the shapes that expose the usual mistakes
 	@+$(MAKE) --no-print-directory -s $(PARALLEL) AS_BEFORE=1 executables
-	@$(firstword $(EXECUTABLES)) --check-kernel
+	@$(firstword $(filter %16,$(EXECUTABLES)) $(EXECUTABLES)) --check-kernel
 
 $(HOST_OBJ)/src/emulator/cpu_device.cpp.o: OWN_FLAGS := -ftree-vectorize -fvect-cost-model=dynamic
 
@@ -34,10 +34,10 @@ AS_EMULATED = -x c++ $(EARLY_INCLUDES) -Isrc/emulator/include -fno-strict-aliasi
 
 # Without optimisation, every access in the source is made, even one whose value is not used.
 # src/emulator/hooks.cpp stands in for the sanitizers' libraries.
-SINCE_GCC_11 := $(filter-out 9 10,$(firstword $(subst ., ,$(shell $(CXX) -dumpversion))))
+GCC_MAJOR := $(firstword $(subst ., ,$(shell $(CXX) -dumpversion)))
 TRACE_FLAGS = -DTRACED_COPY -O0 -w -U_FORTIFY_SOURCE -g1 -fdebug-prefix-map="$$PWD"=. \
   -fsanitize=thread,bounds,alignment -fstack-clash-protection \
-  $(if $(SINCE_GCC_11),--param=tsan-distinguish-volatile=1 --param=tsan-instrument-func-entry-exit=0)
+  $(if $(filter-out 9 10,$(GCC_MAJOR)),--param=tsan-distinguish-volatile=1 --param=tsan-instrument-func-entry-exit=0)
 
 # Whole commands, for any CUDA source. What uses them needs $(KERNEL_COMPILER).
 EMULATING_CXX = $(CXX) $(HOST_FLAGS) $(AS_EMULATED)
@@ -73,8 +73,11 @@ $(GPU_COPIES): $(OBJ)/gpu/%.o: $(FOR_PLAIN_COPY)
 $(PLAIN_KERNELS:%=$(HOST_OBJ)/emulated/%.o): $(HOST_OBJ)/emulated/%.o: $(FOR_PLAIN_COPY)
 	$(call compile,$(call plain_copy,emulated,$(EMULATING_CXX)))
 
+# A sum that is never cleared must not be zero by luck.
+POISON_LOCALS := $(if $(filter-out 9 10 11,$(GCC_MAJOR)),-ftrivial-auto-var-init=pattern)
+
 $(PLAIN_KERNELS:%=$(HOST_OBJ)/traced/%.o): $(HOST_OBJ)/traced/%.o: $(FOR_PLAIN_COPY)
-	$(call compile,$(call plain_copy,traced,$(TRACING_CXX)))
+	$(call compile,$(call plain_copy,traced,$(TRACING_CXX) $(POISON_LOCALS)))
 
 # nvcc judges a kernel where it is here. Elsewhere g++'s errors stop the executables, though not
 # matmul-lab: a half-written kernel must not stop a plot.

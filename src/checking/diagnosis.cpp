@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <vector>
 
 #include "src/checking/wrong_sums.h"
@@ -54,6 +55,10 @@ class WrongProduct {
  private:
   static std::string number(double value) {
     return format(std::is_same_v<T, float> ? "%.9g" : "%.17g", value);
+  }
+
+  static T rounded(double value) {
+    return static_cast<T>(static_cast<std::conditional_t<std::is_integral_v<T>, int, T>>(value));
   }
 
   std::size_t elements() const { return static_cast<std::size_t>(shape_.m) * shape_.n; }
@@ -159,6 +164,13 @@ class WrongProduct {
              "Once a sum is\n2^24 = 16777216 times its terms, adding one changes nothing. "
              "Try --type double.";
     }
+    T rubbish;  // what a traced copy's variables start with
+    std::memset(&rubbish, 0xFE, sizeof rubbish);
+    if (all_wrong([&](Element at) {
+          return got(at) == static_cast<T>(rubbish + rounded(expected(at)));
+        })) {
+      return "The sum starts as rubbish: set it to 0 before adding to it.";
+    }
     return lost_precision();
   }
 
@@ -196,7 +208,7 @@ class WrongProduct {
     std::string terms = wrong_terms();
     if (!terms.empty()) return terms;
     if (all_wrong([&](Element at) { return std::isnan(as_number(got(at))); })) {
-      if (are_accesses_legal_) return "They are NaN: is the sum cleared before it is added to?";
+      if (are_accesses_legal_) return "They are NaN: a value that was never set has reached them.";
       return "They are NaN. That comes of reading beyond an edge of A or B, or of reading shared\n"
              "memory before it is filled (a missing __syncthreads()).";
     }

@@ -109,8 +109,10 @@ class Surveyor {
     if (!survey_.first_fault.empty()) return;
     survey_.first_fault = format("%s is wrong at %s:%s%s", kernel_.name, row.fails_at.c_str(),
                                  names_a_line(verdict.fault) ? "\n" : " ", verdict.fault.c_str());
-    if (!is_hopeless_ && !contains(verdict.fault, "x_along_rows") &&
-        is_right_with_grid_turned(code, type, shape)) {
+    if (type != Type::float32) {
+      survey_.hint = "It is right for float, so look for a float or a size that should follow T.";
+    } else if (!is_hopeless_ && !contains(verdict.fault, "x_along_rows") &&
+               is_right_with_grid_turned(code, type, shape)) {
       survey_.hint = format(
           "It is right there with the grid's axes exchanged. Set x_along_rows = %s in tiling_%s,\n"
           "or exchange blockIdx.x and blockIdx.y.",

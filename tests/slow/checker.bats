@@ -113,6 +113,14 @@ surveyed() { sample "$1" matmul16 "$2" --check-kernel; }
   assert_contains "only float's precision"
 }
 
+@test "a sum that is never cleared is not right by luck" {
+  (($("${CXX:-g++}" -dumpversion | cut -d. -f1) >= 12)) || skip "it needs GCC 12"
+  sed 's/T sum = 0;/T sum;/' "$ROOT/kernels/yours.cu" >kernels/yours.cu
+  without_nvcc QUIET_KERNELS=-w matmul16
+  run -1 ./matmul16 12 "${ON_CPU[@]}"
+  assert_contains "set it to 0"
+}
+
 @test "make check-kernel says which kinds of shape pass" {
   surveyed grid_axes_swapped 1
   assert_matches 'whole tiles, square +ok'

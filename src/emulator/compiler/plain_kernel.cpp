@@ -24,10 +24,8 @@ class PlainKernel {
     // With no error to show, the compiler itself has failed.
     if (whole.status == 0 || first_error(whole.log).empty()) return {whole.status, whole.log};
 
-    const std::string problem = form_problem(files_[0], name_);
-    if (!problem.empty()) return without_kernel(problem + "\n", problem);
     const std::string lack = is_nvcc_ ? "" : lack_behind(whole.log);
-    if (!lack.empty()) return without_kernel("", lack);
+    if (!lack.empty() && form_problem(files_[0], name_).empty()) return without_kernel("", lack);
 
     const std::size_t generations = compiler_.capabilities().size();
     if (generations <= 1) return with_fewer_types(whole);
@@ -43,6 +41,8 @@ class PlainKernel {
     const LeftOut no_int = failing(Type::int32, whole);
     const Outcome only_float = compile({no_double, no_int});
     if (only_float.status != 0) {
+      const std::string problem = form_problem(files_[0], name_);
+      if (!problem.empty()) return without_kernel(problem + "\n", problem);
       const std::string lack = is_nvcc_ ? "" : lack_behind(only_float.log);
       if (!lack.empty()) return without_kernel("", lack);
       return without_kernel(brief_errors(only_float.log),

@@ -160,12 +160,15 @@ std::string form_problem(const SourceFile& file, const std::string& kernel) {
   if (file.text.find('\0') != NONE) return at(tokens.end(), "save this file as UTF-8, not UTF-16.");
 
   const auto launch = std::find_if(tokens.begin(), tokens.end(), [&](const Token& token) {
-    return token.text == "<" &&
-           file.text.compare(token.text.data() - file.text.data(), 3, "<<<") == 0;
+    return file.text.compare(token.text.data() - file.text.data(), 3, "<<<") == 0;
   });
-  if (launch != tokens.end()) {
-    return at(launch, "drop the launcher, as the lab launches the kernel itself, and keep " +
-                          multiply + " and " + tiling + " (docs/your-kernel.md).");
+  const auto host_code = std::find_if(tokens.begin(), tokens.end(), [](const Token& token) {
+    return is_one_of(std::string(token.text), "cudaError_t cudaMalloc cudaMemcpy cudaStream_t");
+  });
+  if (launch != tokens.end() || host_code != tokens.end()) {
+    return at(launch != tokens.end() ? launch : host_code,
+              "drop the launcher and other host code, as the lab has its own, and keep " +
+                  multiply + " and " + tiling + " (docs/your-kernel.md).");
   }
   const auto name = find(multiply);
   if (name == tokens.end() || !has_kernels_form(tokens, name - tokens.begin())) {
