@@ -18,6 +18,7 @@ use_toolkit() {
 # The -D flags are what the Makefile defines for these files.
 [[ $file != matmul.cu ]] || flags+=(-DBLOCK_SIZE=16)
 case $file in
+  tests/samples/*kernels/*) exit ;; # the checker's input: wrong on purpose, or beyond clang's CUDA
   src/harness/build_stamp.cpp) flags+=('-DREVISION=""' '-DBUILD_STAMP=""') ;;
   src/harness/plain_copy.cu) flags+=(-x c++ -Isrc/emulator/include -DKERNEL=shared '-DKERNEL_FILE="matmul.cu"' -DCOPY=emulated) ;;
   *.cu)
