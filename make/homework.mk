@@ -2,52 +2,93 @@
 
 SOLUTION ?= homework/matmul_kernel.cu
 
-# Seconds at TIMED_SIZE: all points for speed, none of them, and the bonus.
+# Seconds at TIMED_SIZE: all points for speed, none of them, and the bonus. THRESHOLDS=baseline
+# replaces the three with ones that are measured on the card.
 T_FULL ?= 0.2
 T_ZERO ?= 0.25
 T_BONUS ?= 0.14
+THRESHOLDS ?= fixed
 TIMED_SIZE ?= 4096
 TIME_LIMIT ?= 60
 GRADE_SIZES ?= 64 65 100 127 128 255 256 333 512 1000 1023 1024 1601 2048 2049 3001 4095
 HOMEWORK_DATA ?= $(BUILD)/homework-data
+RESULTS ?= result
 
-HOST_IS_GIVEN := $(filter command,$(origin HOST))
-$(call as_text,SOLUTION SOLUTIONS T_FULL T_ZERO T_BONUS TIMED_SIZE TIME_LIMIT GRADE_SIZES \
-  HOMEWORK_DATA $(foreach name,HOST REMOTE_NVCC,$(if $(filter undefined,$(origin $(name))),,$(name))))
+# Some shells set HOST to this machine's own name, so only the command line counts.
+GIVEN_HOST := "$(if $(filter command,$(origin HOST)),$$HOST)"
+$(call as_text,SOLUTION SOLUTIONS SUBMISSIONS RESULTS T_FULL T_ZERO T_BONUS THRESHOLDS TIMED_SIZE \
+  TIME_LIMIT GRADE_SIZES HOMEWORK_DATA \
+  $(foreach name,HOST REMOTE_NVCC,$(if $(filter undefined,$(origin $(name))),,$(name))))
 
-# --- The driver, the generator and the grader
+without = $(if $(1),$(call without,$(wordlist 2,10,$(1)),$(subst $(firstword $(1)),,$(2))),$(2))
+numbers_among = $(foreach word,$(1),$(if $(call without,0 1 2 3 4 5 6 7 8 9,$(word)),,$(word)))
+SIZE_GOALS := $(call numbers_among,$(MAKECMDGOALS))
+SUBMIT_GOALS := $(addprefix submit_,$(call numbers_among,$(patsubst submit_%,%,$(filter submit_%,$(MAKECMDGOALS)))))
+
+ifeq ($(MAKELEVEL)$(words $(MAKECMDGOALS))$(filter-out check-homework grade gradebook,$(MAKECMDGOALS)),01)
+  MAKEFLAGS += -j$(shell nproc)
+endif
+
+# --- The driver, the generator, the grader and the emulated runtime
 
 GENERATOR := $(BUILD)/homework-files
 GRADER := $(BUILD)/homework-grader
 host_objects = $(patsubst %,$(HOST_OBJ)/%.o,$(wildcard $(1:=.cpp)))
-FILE_OBJECTS := $(call host_objects,homework/driver/matrix_file homework/driver/number_reader src/common/format)
-DRIVER_OBJECTS := $(call host_objects,homework/driver/main homework/driver/reference) $(FILE_OBJECTS) \
+driver_objects = $(call host_objects,$(addprefix homework/driver/,$(1)))
+FILE_OBJECTS := $(call driver_objects,matrix_file number_reader) $(call host_objects,src/common/format)
+DRIVER_OBJECTS := $(call driver_objects,main reference diagnosis) $(FILE_OBJECTS) \
   $(OBJ)/homework/driver/$(if $(NVCC),gpu,no_gpu).cpp.o
 GRADER_OBJECTS := $(call host_objects,homework/grader/*)
+TOKENS_OBJECT := $(call host_objects,src/emulator/compiler/tokens)
+EMULATED_OBJECTS := $(call driver_objects,generator reference diagnosis) \
+  $(filter-out $(call host_objects,$(addprefix src/emulator/,cpu_device emulation_cost product_arrays tracer)),\
+    $(call host_objects,homework/emulated/* src/emulator/* src/common/*))
 
-$(HOST_OBJ)/homework/driver/%: OWN_FLAGS := -O3
+$(call driver_objects,generator reference number_reader matrix_file): OWN_FLAGS := -O3
 $(GRADER_OBJECTS): OWN_FLAGS := -O0
+$(call host_objects,homework/emulated/* homework/driver/main): OWN_FLAGS := -Og
 
-$(GENERATOR): $(call host_objects,homework/driver/files_main homework/driver/generator) $(FILE_OBJECTS)
-$(GRADER): $(GRADER_OBJECTS) $(call host_objects,src/common/*) | $(GENERATOR)
+$(GENERATOR): $(call driver_objects,files_main generator) $(FILE_OBJECTS)
+$(GRADER): $(GRADER_OBJECTS) $(TOKENS_OBJECT) $(call host_objects,src/common/*) | $(GENERATOR)
 $(GENERATOR) $(GRADER):
 	$(call quietly,link) $(call atomically,$(CXX) $^ -pthread $(LDFLAGS) -o "$$tmp")
 
-$(HOST_OBJ)/unit_tests: $(filter-out %/main.cpp.o,$(GRADER_OBJECTS)) \
-  $(call host_objects,$(addprefix homework/driver/,generator number_reader reference))
+$(HOST_OBJ)/unit_tests: $(filter-out %/main.cpp.o,$(GRADER_OBJECTS)) $(TOKENS_OBJECT) \
+  $(call driver_objects,generator number_reader reference diagnosis)
 
-# --- Solutions. The grader builds them with these commands, from $1 to $2. A .cpp needs no nvcc.
+# --- Solutions. The grader builds them with these commands, from $1 to $2, with headers in $3.
 
-SOLUTION_FLAGS := -O3 -Ihomework -c "$$1" -o "$$2"
-export COMPILE_CPP = $(CXX) $(HOST_FLAGS) -H $(SOLUTION_FLAGS)
-export COMPILE_CU = $(NVCC) $(filter-out -O%,$(NVCCFLAGS)) $(GENCODE_FAST) -Xcompiler -H -x cu $(SOLUTION_FLAGS)
-export LINK_SOLUTION = $(CXX) "$$1" $(DRIVER_OBJECTS) $(CUDA_LIBS) -pthread $(LDFLAGS) -o "$$2"
-export BUILT_SOLUTIONS = $(OBJ)/solutions
+# What runs here at once is compiled for this card alone.
+RUNS_HERE := $(SIZE_GOALS) $(filter grade gradebook homework-times homework-steps,$(MAKECMDGOALS))
+CARDS := $(if $(and $(NVCC),$(strip $(RUNS_HERE))),$(if $(ARCH),,$(sort \
+  $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | grep -x '[0-9.]*' | tr -d .))))
+SOLUTION_CARDS := $(or $(if $(filter-out $(KNOWN),$(CARDS)),,$(CARDS)),$(CAPABILITIES))
+SOLUTION_GENCODE := $(foreach card,$(filter-out $(HOPPER),$(SOLUTION_CARDS)),$(call gencode,$(card))) \
+  $(if $(filter $(HOPPER),$(SOLUTION_CARDS)),$(GENCODE_HOPPER))
+
+FROM_TO := -Ihomework -I"$$3" -c "$$1" -o "$$2"
+NVCC_SOLUTION := $(NVCC) $(filter-out -O%,$(NVCCFLAGS)) -Xcompiler -H,-Wno-unused-parameter -x cu
+export COMPILE_CPP := $(CXX) $(HOST_FLAGS) -H -O3 $(FROM_TO)
+export COMPILE_CU := $(if $(NVCC),$(NVCC_SOLUTION) $(SOLUTION_GENCODE) -O3 $(FROM_TO))
+export LINK_SOLUTION := $(CXX) "$$1" $(DRIVER_OBJECTS) $(CUDA_LIBS) -pthread $(LDFLAGS) -o "$$2"
+export BUILT_SOLUTIONS := $(OBJ)/solutions
+
+export PARSE_CU := $(if $(NVCC),$(NVCC_SOLUTION) -arch=compute_$(lastword $(filter 7% 8% 90,$(KNOWN))) -w -ptx \
+  $(filter-out -c,$(FROM_TO)))
+export PREPROCESS_EMULATED = $(AS_TRACED) -E -H -D__CUDACC__ -include homework/emulated/cuda_runtime.h $(FROM_TO)
+export COMPILE_EMULATED = $(AS_TRACED) -fwrapv -w -Wno-narrowing -c "$$1" -o "$$2"
+export LINK_EMULATED := $(CXX) $(EMULATED_OBJECTS) "$$1" -pthread $(LDFLAGS) -o "$$2"
 
 BUILDER := $(GRADER) $(DRIVER_OBJECTS)
-SOLUTION_COMPILES := $(or $(NVCC),$(filter %.cpp,$(lastword $(or $(SOLUTIONS),$(SOLUTION)))))
+homework-driver: $(BUILDER)
+homework-emulator: $(GRADER) $(EMULATED_OBJECTS) $(HOST_OBJ)/kernel-compiler
 
-.PHONY: homework homework-compiler homework-programs homework-times grade remote
+# A .cpp solution is plain C++, and needs neither nvcc nor the emulator.
+IS_PLAIN_CPP := $(filter %.cpp,$(lastword $(or $(SOLUTIONS),$(SOLUTION))))
+SOLUTION_COMPILES := $(or $(NVCC),$(IS_PLAIN_CPP))
+
+.PHONY: homework homework-compiler homework-driver homework-emulator homework-environment \
+  homework-programs homework-times homework-steps check-homework grade gradebook remote $(SIZE_GOALS) $(SUBMIT_GOALS)
 
 homework: $(BUILD)/homework ## build build/homework from SOLUTION=FILE (by default the starter)
 
@@ -60,7 +101,10 @@ else  # Never in place of a real one, which another host may be using.
 endif
 
 homework-compiler:
-	@$(if $(SOLUTION_COMPILES),,echo "There is no nvcc here to compile the solution. Try: make remote HOST=NAME" >&2; exit 1)
+ifeq ($(SOLUTION_COMPILES),)
+	@echo "There is no nvcc here to compile the solution. Try: make remote HOST=NAME" >&2
+	@echo "To learn whether it is right, with no GPU: make check-homework" >&2; exit 1
+endif
 
 # The project's own solutions under their names, for the GPU tests and for machines with no compiler.
 OWN_SOLUTIONS := $(wildcard homework/*.cu tests/homework/*.cu)
@@ -70,25 +114,46 @@ $(BUILD)/solutions/%: $(BUILDER) always
 
 # --- Running
 
-RUNNABLE := $(if $(SOLUTION_COMPILES),homework,homework-compiler)
 TIMING_OPTIONS := --size "$$TIMED_SIZE" --time-limit "$$TIME_LIMIT"
-GRADE_OPTIONS := $(TIMING_OPTIONS) --sizes "$$GRADE_SIZES" --full "$$T_FULL" --zero "$$T_ZERO" --bonus "$$T_BONUS"
+GRADE_OPTIONS := $(TIMING_OPTIONS) --sizes "$$GRADE_SIZES" --thresholds "$$THRESHOLDS" \
+  --full "$$T_FULL" --zero "$$T_ZERO" --bonus "$$T_BONUS"
 
-without = $(if $(1),$(call without,$(wordlist 2,10,$(1)),$(subst $(firstword $(1)),,$(2))),$(2))
-SIZE_GOALS := $(foreach goal,$(MAKECMDGOALS),$(if $(call without,0 1 2 3 4 5 6 7 8 9,$(goal)),,$(goal)))
+check-homework: homework-emulator ## is the solution right? On the emulator, with no GPU and no nvcc
+	@$(GRADER) check $(GRADE_OPTIONS) --solution "$$SOLUTION"
 
 4096: ## run the solution once at this size, or at any other
-.PHONY: $(SIZE_GOALS)
-$(sort 4096 $(SIZE_GOALS)): $(RUNNABLE)
+$(sort 4096 $(SIZE_GOALS)): $(if $(SOLUTION_COMPILES),homework,homework-compiler)
 	@$(GRADER) once --size $@ --output "$$HOMEWORK_DATA" --solution "$$SOLUTION"
 
-grade: $(RUNNABLE) ## check the solution at many sizes, time it at 4096, and give the score
-	@$(GRADER) grade $(GRADE_OPTIONS) --solution "$$SOLUTION"
+grade: $(BUILDER) $(if $(IS_PLAIN_CPP),,homework-emulator) ## check the solution at many sizes, time it at 4096, and give the score
+	@$(GRADER) grade $(GRADE_OPTIONS) --solution "$$SOLUTION" --output $(BUILD)/homework
+
+gradebook: $(if $(NVCC),$(BUILDER)) homework-emulator ## grade all of SUBMISSIONS=DIR into result/gradebook.csv
+	@$(GRADER) gradebook $(GRADE_OPTIONS) --submissions "$$SUBMISSIONS" --output "$$RESULTS"
+
+# The students' copy has the first two steps only.
+STEPS := $(wildcard $(addprefix homework/,steps/naive.cu steps/register.cu baseline.cu solution.cu))
 
 homework-times: homework-compiler $(BUILDER) ## time the solution beside the baseline, or each of SOLUTIONS
-	@$(GRADER) times $(TIMING_OPTIONS) \
-	  $(if $(SOLUTIONS),--solutions "$$SOLUTIONS",--solution homework/baseline.cu --solution "$$SOLUTION")
+	@$(GRADER) times $(TIMING_OPTIONS) $(if $(SOLUTIONS),--solutions "$$SOLUTIONS",\
+	  --solution $(lastword $(filter-out %/solution.cu,$(STEPS))) --solution "$$SOLUTION")
 
-# Some shells set HOST to this machine's own name, so only the command line counts.
+homework-steps: homework-compiler $(BUILDER) ## time the assignment's steps: naive, a register, shared tiles, beyond
+	@$(GRADER) times $(TIMING_OPTIONS) --solutions '$(STEPS)'
+
 remote: ## grade on HOST=NAME through ssh, and tee the output to result/eval_output.txt
-	@BUILD='$(BUILD)' scripts/homework/remote.sh "$(if $(HOST_IS_GIVEN),$$HOST)" "$$SOLUTION" $(GRADE_OPTIONS)
+	@BUILD=$(BUILD) scripts/homework/remote.sh $(GIVEN_HOST) "$$SOLUTION" grade $(GRADE_OPTIONS)
+
+submit_4096: ## run this size, or any other, on HOST=NAME or else here, and tee likewise
+$(sort submit_4096 $(SUBMIT_GOALS)): submit_%:
+ifneq ($(GIVEN_HOST),"")
+	@BUILD=$(BUILD) scripts/homework/remote.sh $(GIVEN_HOST) "$$SOLUTION" once --size $* --output data
+else
+	@$(MAKE) --no-print-directory homework-compiler homework-driver
+	@mkdir -p -- "$$RESULTS" && set -o pipefail && \
+	  $(MAKE) -s --no-print-directory $* 2>&1 | tee -- "$$RESULTS/eval_output.txt"
+endif
+
+# For remote.sh, which runs the grader on the other machine itself.
+homework-environment:
+	@declare -p COMPILE_CPP COMPILE_CU LINK_SOLUTION BUILT_SOLUTIONS PARSE_CU {PREPROCESS,COMPILE,LINK}_EMULATED

@@ -12,6 +12,7 @@ namespace {
 
 constexpr const char* USAGE = R"(Usage: homework-files input N > INPUT
        homework-files expected N > EXPECTED
+       homework-files packed N > BOTH
 
 Makes the two files for build/homework, with N x N matrices over the full range of int.
 )";
@@ -32,7 +33,7 @@ int main(int argc, char** argv) try {
     std::fputs(USAGE, stdout);
     return 0;
   }
-  if (argc != 3 || (which != "input" && which != "expected")) {
+  if (argc != 3 || (which != "input" && which != "expected" && which != "packed")) {
     std::fputs(USAGE, stderr);
     return 2;
   }
@@ -42,6 +43,10 @@ int main(int argc, char** argv) try {
     return 2;
   }
 
+  if (which == "packed") {
+    write_packed({generate_a(n), generate_b(n), generate_product(n)}, stdout);
+    return 0;
+  }
   std::printf("%d\n", n);
   if (which == "input") {
     write_rows(generate_a(n), stdout);

@@ -11,7 +11,7 @@ std::string describe(cudaError_t error) {
 
 }  // namespace
 
-Gpu open_gpu() {
+Gpu open_gpu(std::size_t bytes_needed) {
   // With no driver at all, every other call would say that the driver is too old.
   int driver_version = 0;
   cudaDriverGetVersion(&driver_version);
@@ -20,12 +20,20 @@ Gpu open_gpu() {
   cudaDeviceProp properties{};
   cudaError_t error = cudaFree(nullptr);
   if (error == cudaSuccess) error = cudaGetDeviceProperties(&properties, 0);
+  std::size_t free = 0;
+  std::size_t total = 0;
+  if (error == cudaSuccess) error = cudaMemGetInfo(&free, &total);
   if (error != cudaSuccess) return {false, describe(error)};
+  if (free < bytes_needed) return {false, "it has only " + std::to_string(free >> 20) + " MB free"};
   return {true, properties.name};
 }
 
 std::string wait_for_gpu() { return describe(cudaDeviceSynchronize()); }
 
 std::string last_cuda_error() { return describe(cudaGetLastError()); }
+
+bool fetch_from_gpu(void* target, const void* source, std::size_t bytes) {
+  return cudaMemcpy(target, source, bytes, cudaMemcpyDeviceToHost) == cudaSuccess;
+}
 
 }  // namespace homework

@@ -11,12 +11,15 @@ struct Gpu {
 };
 
 // Creates the CUDA context, which takes longer than any product.
-Gpu open_gpu();
+Gpu open_gpu(std::size_t bytes_needed);
 
 // Waits for all queued work. Returns the error that stopped it, or "".
 std::string wait_for_gpu();
 
 // The error of an earlier call that the solution may have ignored, or "".
 std::string last_cuda_error();
+
+// False if the GPU cannot give them.
+bool fetch_from_gpu(void* target, const void* source, std::size_t bytes);
 
 }  // namespace homework

@@ -37,6 +37,12 @@ void expect_end(NumberReader& file, const char* last_matrix, int n) {
   }
 }
 
+void flush(std::FILE* file) {
+  if (std::fflush(file) != 0 || std::ferror(file) != 0) {
+    throw RunError(format("cannot write the file: %s.", std::strerror(errno)));
+  }
+}
+
 }  // namespace
 
 Problem read_problem(const std::string& input_path, const std::string& expected_path) {
@@ -67,9 +73,32 @@ void write_rows(const Matrix& matrix, std::FILE* file) {
     }
     std::fwrite(line.data(), 1, end - line.data(), file);
   }
-  if (std::fflush(file) != 0 || std::ferror(file) != 0) {
-    throw RunError(format("cannot write the file: %s.", std::strerror(errno)));
+  flush(file);
+}
+
+void write_packed(const Problem& problem, std::FILE* file) {
+  const int n = problem.a.n();
+  std::fwrite(&n, sizeof n, 1, file);
+  for (const Matrix* matrix : {&problem.a, &problem.b, &problem.expected}) {
+    std::fwrite(matrix->begin(), sizeof(int), matrix->size(), file);
   }
+  flush(file);
+}
+
+Problem read_packed(const std::string& path) {
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
+                                                             std::fclose);
+  const auto read = [&](int* numbers, std::size_t count) {
+    if (file && std::fread(numbers, sizeof(int), count, file.get()) == count) return;
+    throw RunError("cannot read the matrices in " + path + ".");
+  };
+  int n = 0;
+  read(&n, 1);
+  if (n < 1 || n > MAX_N) throw RunError(path + " was not made by homework-files packed.");
+  Problem problem{Matrix(n), Matrix(n), Matrix(n)};
+  for (Matrix* matrix : {&problem.a, &problem.b, &problem.expected})
+    read(matrix->begin(), matrix->size());
+  return problem;
 }
 
 }  // namespace homework

@@ -18,4 +18,8 @@ Problem read_problem(const std::string& input_path, const std::string& expected_
 // One line for each row. Throws RunError.
 void write_rows(const Matrix& matrix, std::FILE* file);
 
+// A whole problem as it lies in memory, since the gradebook would spend its time parsing text.
+void write_packed(const Problem& problem, std::FILE* file);
+Problem read_packed(const std::string& path);
+
 }  // namespace homework

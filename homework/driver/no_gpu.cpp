@@ -2,10 +2,14 @@
 
 namespace homework {
 
-Gpu open_gpu() { return {false, "built without nvcc"}; }
+Gpu open_gpu(std::size_t /*bytes_needed*/) { return {false, "built without nvcc"}; }
 
 std::string wait_for_gpu() { return ""; }
 
 std::string last_cuda_error() { return ""; }
+
+bool fetch_from_gpu(void* /*target*/, const void* /*source*/, std::size_t /*bytes*/) {
+  return false;
+}
 
 }  // namespace homework

@@ -1,4 +1,4 @@
-// build/homework-grader: builds, runs, grades and times solutions.
+// build/homework-grader: builds, checks, grades and times solutions.
 
 #include <unistd.h>
 
@@ -7,8 +7,9 @@
 #include <filesystem>
 #include <map>
 
-#include "homework/grader/builder.h"
-#include "homework/grader/run.h"
+#include "homework/grader/gradebook.h"
+#include "homework/grader/judge.h"
+#include "homework/grader/score.h"
 #include "src/common/errors.h"
 #include "src/common/files.h"
 #include "src/common/process.h"
@@ -17,7 +18,6 @@
 namespace homework {
 namespace {
 
-constexpr int RUNS = 5;
 constexpr const char* USAGE =
     R"(Usage: scripts/homework/grade.sh [OPTION...] PROGRAM         (or: make grade)
        scripts/homework/times.sh [OPTION...] PROGRAM...      (or: make homework-times)
@@ -32,80 +32,94 @@ constexpr const char* USAGE =
 
 Exits with 1 if the score is 0, or a product is wrong.)";
 
-void generate(const Options& options, const char* which, int n, const std::string& path) {
-  if (Process({options.generator, which, std::to_string(n)}, "", path).wait() == 0) return;
-  throw RunError("cannot make the files for n = " + std::to_string(n) + " in " + path +
-                 ". Set TMPDIR or HOMEWORK_DATA to a roomier folder.");
+void print(const std::string& line) { std::puts(line.c_str()); }
+
+std::vector<std::string> programs_of(const Options& options) {
+  std::vector<std::string> programs = options.programs;
+  for (const std::string& program : programs) {
+    if (access(program.c_str(), X_OK) != 0)
+      throw UsageError(program + " is not built. Run: make homework");
+  }
+  for (const std::string& solution : options.solutions) programs.push_back(build_or_stop(solution));
+  return programs;
 }
 
-// Keeps the files of one size at a time.
-class Runner {
- public:
-  explicit Runner(const Options& options) : options_(options) {}
+void install(const std::string& program, const std::string& path) {
+  const ScratchFolder beside(std::filesystem::absolute(path).parent_path());
+  std::filesystem::copy(program, beside / "program");
+  move_file(beside / "program", path);
+}
 
-  Run run(const std::string& program, int n) {
-    if (n != n_) {
-      for (const char* which : {"input", "expected"}) generate(options_, which, n, files_ / which);
-      n_ = n;
-    }
-    return {run_within(options_.time_limit, {program, files_ / "input", files_ / "expected"}),
-            options_.time_limit.text};
-  }
-
- private:
-  const Options& options_;
-  ScratchFolder files_;
-  int n_ = 0;
-};
-
-int grade(const Options& options) {
-  if (options.programs.size() != 1) throw UsageError("name one program. See --help.");
-  std::vector<int> sizes = options.sizes;
-  sizes.insert(sizes.end(), RUNS, options.timed_size);
-  Runner runner(options);
-  std::vector<Run> runs;
-  for (const int n : sizes) {
-    const Run& run = runs.emplace_back(runner.run(options.programs[0], n));
-    for (const std::string& line : run.lines) {
-      const bool heading = starts_with(line, "Solution: ") || starts_with(line, "GPU: ");
-      if (heading && runs.size() == 1) std::puts(line.c_str());
-    }
-    if (!run.right()) {
-      const auto last = run.lines.end() - std::min<int>(8, run.lines.size());
-      std::printf("The end of its output:\n    %s\nScore: 0 points. At n = %d, %s\n",
-                  joined({last, run.lines.end()}, "\n    ").c_str(), n, run.reason.c_str());
-      if (starts_with(run.printed("GPU: "), "none")) {
-        std::puts(
-            "This machine has no usable GPU. Grade a CUDA solution on one: make remote HOST=NAME");
-      }
-      return 1;
-    }
-    std::printf("n = %-5d Correct  %s sec\n", n, run.seconds.c_str());
-  }
-  const std::string& t = std::min_element(runs.end() - RUNS, runs.end(), quicker)->seconds;
-  std::printf("t = %s sec, the least of %d runs at n = %d\n", t.c_str(), RUNS, options.timed_size);
-  std::puts(describe_score(std::atof(t.c_str()), options.thresholds).c_str());
-  std::puts(
-      "Not checked: the course's rules against cuBLAS and CPU work. Read the source for those.");
+int build_only(const Options& options) {
+  install(programs_of(options).at(0), options.output);
   return 0;
 }
 
-int times(const Options& options) {
-  if (options.programs.empty()) throw UsageError("name the programs to time. See --help.");
-  Runner runner(options);
-  std::vector<std::vector<Run>> runs(options.programs.size());
-  // In turns, so that a change in the machine's load falls on all alike.
-  for (std::size_t turn = 0; turn < RUNS * runs.size(); ++turn) {
-    const std::size_t i = turn % runs.size();
-    const Run& run = runs[i].emplace_back(runner.run(options.programs[i], options.timed_size));
-    if (!run.right())
-      throw RunError("no time for " + run.printed("Solution: ") + ": " + run.reason);
+int check(const Options& options) {
+  return judge_on_emulator({options.solutions.at(0)}, options, /*alone=*/true, print).right() ? 0
+                                                                                              : 1;
+}
+
+int check_in_place_of_grading(const Options& options, const std::string& why) {
+  print("Not graded: this machine has no usable GPU (" + why +
+        "). For a score: make remote HOST=NAME");
+  if (options.solutions.empty()) return 1;
+  const Verdict verdict = judge_on_emulator({options.solutions[0]}, options, /*alone=*/true, print);
+  if (verdict.status == Status::does_not_compile) print(no_points_text(verdict));
+  return verdict.right() ? 0 : 1;
+}
+
+int grade_program(const std::string& program, const Options& options) {
+  Runner runner(options, Runner::Use::one_solution);
+  Verdict verdict = judge_on_gpu(program, /*screened=*/false, options, runner, print);
+  if (verdict.telling_run.lacked_gpu()) return check_in_place_of_grading(options, verdict.reason);
+  if (!verdict.right()) {
+    for (const std::string& path : options.solutions)
+      ask_emulator_why({path}, options, verdict, print);
+    print(no_points_text(verdict));
+    if (starts_with(verdict.telling_run.printed("GPU: "), "none")) {
+      print("This machine has no usable GPU. Grade a CUDA solution on one: make remote HOST=NAME");
+    }
+    return 1;
   }
+  const bool used_gpu = !starts_with(verdict.telling_run.printed("GPU: "), "none");
+  const Thresholds thresholds =
+      used_gpu ? choose_thresholds(options, runner, print) : options.thresholds;
+  print(describe_score(std::atof(verdict.seconds.c_str()), thresholds));
+  print("Not checked: the course's rules against cuBLAS and CPU work. Read the source for those.");
+  return 0;
+}
+
+// Given a solution, it leaves the program at --output.
+int grade(const Options& options) {
+  if (options.programs.size() + options.solutions.size() != 1)
+    throw UsageError("name one program. See --help.");
+  if (options.solutions.empty()) return grade_program(programs_of(options)[0], options);
+
+  const std::string& path = options.solutions[0];
+  if (const Machine gpu = find_gpu(); !gpu.usable && !ends_with(path, ".cpp")) {
+    return check_in_place_of_grading(options, gpu.description);
+  }
+  const Built built = build({path}, Target::gpu, /*announce=*/true);
+  say_messages(built, print);
+  if (built.program.empty()) {
+    print(no_points_text(Verdict(built)));
+    return 1;
+  }
+  if (!options.output.empty()) install(built.program, options.output);
+  return grade_program(built.program, options);
+}
+
+int times(const Options& options) {
+  const std::vector<std::string> programs = programs_of(options);
+  if (programs.empty()) throw UsageError("name the programs to time. See --help.");
+  const Runner::Use use =
+      options.programs.empty() ? Runner::Use::many_solutions : Runner::Use::one_solution;
+  const auto runs = Runner(options, use).time_in_turns(programs);
   std::printf("GPU: %s\nn = %d, host to host, seconds over %d runs\n",
               runs[0][0].printed("GPU: ").c_str(), options.timed_size, RUNS);
-  std::puts("    least      most  speed-up  solution");
-  for (std::vector<Run>& own : runs) {
-    std::sort(own.begin(), own.end(), quicker);
+  print("    least      most  speed-up  solution");
+  for (const std::vector<Run>& own : runs) {
     std::printf("%9s %9s %9.2f  %s\n", own[0].seconds.c_str(), own.back().seconds.c_str(),
                 std::atof(runs[0][0].seconds.c_str()) / std::atof(own[0].seconds.c_str()),
                 own[0].printed("Solution: ").c_str());
@@ -115,6 +129,7 @@ int times(const Options& options) {
 
 // Runs on files that are kept in the folder --output.
 int once(const Options& options) {
+  const std::string program = programs_of(options).at(0);
   const std::string ending = "_" + std::to_string(options.timed_size) + ".dat";
   const std::string input = options.output + "/input" + ending;
   const std::string expected = options.output + "/output" + ending;
@@ -126,15 +141,13 @@ int once(const Options& options) {
     generate(options, which, options.timed_size, beside / which);
     move_file(beside / which, path);
   }
-  return Process({options.programs.at(0), input, expected}).wait();
+  return Process({program, input, expected}).wait();
 }
 
 int dispatch(const std::vector<std::string>& words) {
   const std::map<std::string, int (*)(const Options&)> commands = {
-      {"build", [](const Options&) { return 0; }},
-      {"once", once},
-      {"grade", grade},
-      {"times", times}};
+      {"build", build_only}, {"once", once},   {"check", check},
+      {"grade", grade},      {"times", times}, {"gradebook", make_gradebook}};
   const auto has = [&](const char* word) {
     return std::count(words.begin(), words.end(), word) > 0;
   };
@@ -147,16 +160,6 @@ int dispatch(const std::vector<std::string>& words) {
   if (options.generator.empty()) {
     options.generator =
         std::filesystem::canonical("/proc/self/exe").replace_filename("homework-files");
-  }
-  for (const std::string& solution : options.solutions) options.programs.push_back(build(solution));
-  for (const std::string& program : options.programs) {
-    if (access(program.c_str(), X_OK) != 0)
-      throw UsageError(program + " is not built. Run: make homework");
-  }
-  if (words[0] == "build") {
-    const ScratchFolder beside(std::filesystem::absolute(options.output).parent_path());
-    std::filesystem::copy(options.programs.at(0), beside / "program");
-    move_file(beside / "program", options.output);
   }
   return commands.at(words[0])(options);
 }

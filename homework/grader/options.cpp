@@ -35,6 +35,13 @@ void set(Options& options, const std::string& name, const std::string& value) {
     options.thresholds.bonus = seconds_from(value, "the time for the bonus");
   } else if (name == "--time-limit") {
     options.time_limit = seconds_from(value, "the time limit");
+  } else if (name == "--thresholds") {
+    if (!is_one_of(value, "fixed baseline")) {
+      throw UsageError("THRESHOLDS is fixed or baseline, not \"" + value + "\".");
+    }
+    options.from_baseline = value == "baseline";
+  } else if (name == "--submissions") {
+    options.submissions = value;
   } else if (name == "--generator") {
     options.generator = value;
   } else if (name == "--solution") {

@@ -22,9 +22,10 @@ struct Options {
   int timed_size = 4096;
   Thresholds thresholds;
   Seconds time_limit{"60"};
+  bool from_baseline = false;  // the thresholds are to be set from its time
   std::string generator;
   std::vector<std::string> solutions, programs;
-  std::string output;
+  std::string submissions, output;
 };
 
 // Throws UsageError.

@@ -2,12 +2,15 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <csignal>
+#include <future>
 
 #include "src/common/errors.h"
 #include "src/common/files.h"
@@ -18,7 +21,7 @@ namespace {
 
 constexpr std::size_t KEPT_BYTES = 1 << 19;
 
-[[noreturn]] void become(const std::vector<char*>& words, int output) {
+[[noreturn]] void become(const std::vector<char*>& words, int output, const char* folder) {
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   const rlimit no_core{};  // at 4096 it would be some hundred megabytes
@@ -26,7 +29,7 @@ constexpr std::size_t KEPT_BYTES = 1 << 19;
   dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
   dup2(output, STDOUT_FILENO);
   dup2(output, STDERR_FILENO);
-  execvp(words[0], words.data());
+  if (*folder == '\0' || chdir(folder) == 0) execvp(words[0], words.data());
   _exit(127);
 }
 
@@ -43,7 +46,8 @@ bool read_more(int input, int milliseconds, std::string& text) {
 
 }  // namespace
 
-Ending run_within(double seconds, const std::vector<std::string>& command) {
+Ending run_within(double seconds, const std::vector<std::string>& command,
+                  const std::string& folder) {
   std::vector<char*> words;
   for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
   words.push_back(nullptr);
@@ -51,7 +55,7 @@ Ending run_within(double seconds, const std::vector<std::string>& command) {
   int ends[2];
   const pid_t child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
   if (child < 0) throw RunError("cannot start " + command[0] + ".");
-  if (child == 0) become(words, ends[1]);
+  if (child == 0) become(words, ends[1], folder.c_str());
   setpgid(child, child);
 
   Ending ending;
@@ -75,6 +79,23 @@ Ending run_within(double seconds, const std::vector<std::string>& command) {
   if (WIFSIGNALED(status)) ending.signal = WTERMSIG(status);
   if (WIFEXITED(status)) ending.status = WEXITSTATUS(status);
   return ending;
+}
+
+std::size_t core_count() {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work,
+                 std::size_t at_once) {
+  std::atomic<std::size_t> next = 0;
+  std::vector<std::future<void>> workers(std::min(count, at_once));
+  for (auto& worker : workers) {
+    worker = std::async(std::launch::async, [&] {
+      for (std::size_t i = next++; i < count; i = next++) work(i);
+    });
+  }
+  for (auto& worker : workers) worker.get();
 }
 
 }  // namespace homework

@@ -1,6 +1,7 @@
 // Runs a program that may hang, print without end, or leave children behind.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,16 @@ struct Ending {
   bool succeeded() const { return status == 0 && signal == 0; }
 };
 
-// Throws RunError after Ctrl-C, so that scratch folders are removed on the way out.
-Ending run_within(double seconds, const std::vector<std::string>& command);
+// In `folder`, if there is one. Throws RunError after Ctrl-C, so that scratch folders are removed
+// on the way out.
+Ending run_within(double seconds, const std::vector<std::string>& command,
+                  const std::string& folder = "");
+
+std::size_t core_count();
+
+// Calls work(0) ... work(count - 1), `at_once` at a time, and passes on what they
+// throw.
+void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work,
+                 std::size_t at_once = core_count());
 
 }  // namespace homework

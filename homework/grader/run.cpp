@@ -4,8 +4,8 @@
 #include <csignal>
 #include <map>
 
-#include "src/common/format.h"
 #include "src/common/sizes.h"
+#include "src/common/text.h"
 
 namespace homework {
 namespace {
@@ -17,21 +17,51 @@ std::string signal_name(int signal) {
   return names.count(signal) != 0 ? names.at(signal) : "signal " + std::to_string(signal);
 }
 
+std::pair<Status, std::string> judge(const Run& run, const Ending& ending,
+                                     const std::string& time_limit, bool timed) {
+  if (ending.timed_out)
+    return {Status::timed_out, "it hung, and was stopped after " + time_limit + " s"};
+  if (ending.signal != 0) return {Status::crashed, "it crashed with " + signal_name(ending.signal)};
+  if (ending.status == 0) {
+    const auto said = [&](const char* line) {
+      return std::count(run.lines.begin(), run.lines.end(), line) > 0;
+    };
+    if (said("Correct") && !said("Ended early") && !(timed && run.seconds.empty()))
+      return {Status::correct, ""};
+    return {Status::crashed, "it ended the program before its product was checked"};
+  }
+
+  // The emulator's last words.
+  const std::string& last = run.lines.back();
+  for (const auto& [words, status] : {std::pair<std::string, Status>("Fault: ", Status::wrong),
+                                      {"Crashed: ", Status::crashed},
+                                      {"Hung: ", Status::timed_out},
+                                      {"Not emulated: ", Status::not_checked}}) {
+    if (!timed && starts_with(last, words)) return {status, last.substr(words.size())};
+  }
+  if (!run.printed("Wrong: ").empty())
+    return {Status::wrong, "the product is wrong: " + run.printed("Wrong: ")};
+  return {contains(last, "the solution failed on the GPU") ? Status::wrong : Status::crashed,
+          "it failed with status " + std::to_string(ending.status) + ": " + last};
+}
+
 }  // namespace
 
-Run::Run(const Ending& ending, const std::string& time_limit) : lines(split(ending.output, '\n')) {
+const char* status_name(Status status) {
+  constexpr const char* NAMES[] = {"correct", "wrong",     "does-not-compile",
+                                   "crashed", "timed-out", "not-checked"};
+  return NAMES[static_cast<int>(status)];
+}
+
+Run::Run(const Ending& ending, const std::string& time_limit, bool timed)
+    : lines(split(ending.output, '\n')) {
   if (lines.size() > 1 && lines.back().empty()) lines.pop_back();
   seconds = split(printed("matmul_optimal took "), ' ')[0];
-  if (ending.timed_out) {
-    reason = "it hung, and was stopped after " + time_limit + " s";
-  } else if (ending.signal != 0) {
-    reason = "it crashed with " + signal_name(ending.signal);
-  } else if (ending.status != 0 && !printed("Wrong: ").empty()) {
-    reason = "the product is wrong: " + printed("Wrong: ");
-  } else if (ending.status != 0) {
-    reason = "it failed with status " + std::to_string(ending.status) + ": " + lines.back();
-  } else if (seconds.empty() || std::count(lines.begin(), lines.end(), "Correct") == 0) {
-    reason = "it ended the program before its product was checked";
+  std::tie(status, reason) = judge(*this, ending, time_limit, timed);
+  for (const std::string& line : lines) {
+    const bool is_note = starts_with(line, "Hint: ") || (!timed && starts_with(line, "Warning: "));
+    const std::string note = line.substr(line.find(' ') + 1);
+    if (is_note && std::count(notes.begin(), notes.end(), note) == 0) notes.push_back(note);
   }
 }
 
@@ -42,19 +72,16 @@ std::string Run::printed(const std::string& words) const {
   return "";
 }
 
-bool quicker(const Run& one, const Run& other) {
-  return std::atof(one.seconds.c_str()) < std::atof(other.seconds.c_str());
+bool Run::lacked_gpu() const {
+  if (right() || ends_with(printed("Solution: "), ".cpp")) return false;  // plain C++ needs none
+  return std::any_of(lines.begin(), lines.end(), [](const std::string& line) {
+    return starts_with(line, "GPU: none") || contains(line, "no kernel image is available") ||
+           contains(line, "unsupported toolchain");
+  });
 }
 
-std::string describe_score(double seconds, const Thresholds& at) {
-  const double share = (1 / seconds - 1 / at.zero) / (1 / at.full - 1 / at.zero);
-  const double speed = 25 * std::clamp(share, 0.0, 1.0);
-  const int bonus = seconds < at.bonus ? 5 : 0;
-  return format(
-      "Correct: 25\nSpeed: %.4g of 25 (all at %s sec or less, none at %s or more)\n"
-      "Bonus: %d of 5 (under %s sec)\nScore: %.4g points",
-      speed, at.full.text.c_str(), at.zero.text.c_str(), bonus, at.bonus.text.c_str(),
-      25 + speed + bonus);
+bool quicker(const Run& one, const Run& other) {
+  return std::atof(one.seconds.c_str()) < std::atof(other.seconds.c_str());
 }
 
 }  // namespace homework

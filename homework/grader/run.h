@@ -1,28 +1,36 @@
-// What one run of a homework program came to, and the points that it earns.
+// What one run of a homework program came to.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "homework/grader/options.h"
 #include "homework/grader/process.h"
 
 namespace homework {
 
+enum class Status { correct, wrong, does_not_compile, crashed, timed_out, not_checked };
+
+// As the gradebook spells it.
+const char* status_name(Status status);
+
 struct Run {
-  Run(const Ending& ending, const std::string& time_limit);
+  Run() = default;
+  // A run on the emulator is not `timed`.
+  Run(const Ending& ending, const std::string& time_limit, bool timed = true);
 
   // What follows `words` on the last line that holds them.
   std::string printed(const std::string& words) const;
-  bool right() const { return reason.empty(); }
+  bool right() const { return status == Status::correct; }
+  // It failed for want of a GPU, or of one that this build suits.
+  bool lacked_gpu() const;
 
   std::vector<std::string> lines;
-  std::string seconds;  // as printed
-  std::string reason;   // for which it earns nothing
+  Status status = Status::correct;
+  std::string seconds;             // as printed
+  std::string reason;              // for which it is not right
+  std::vector<std::string> notes;  // refused calls, and guesses at the mistake
 };
 
 bool quicker(const Run& one, const Run& other);
-
-std::string describe_score(double seconds, const Thresholds& at);
 
 }  // namespace homework

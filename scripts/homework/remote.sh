@@ -4,8 +4,8 @@ set -uo pipefail
 
 usage() {
   cat <<'TEXT'
-Usage: scripts/homework/remote.sh HOST SOLUTION [OPTION OF grade.sh...]
-       (or: make remote HOST=NAME)
+Usage: scripts/homework/remote.sh HOST SOLUTION [grade|once] [OPTION OF grade.sh...]
+       (or: make remote HOST=NAME, make submit_64 HOST=NAME)
 
 Sends the sources through ssh, builds and grades them in a temporary folder there, and tees the
 output to result/eval_output.txt. If HOST has no nvcc, the program is built here and sent instead.
@@ -13,7 +13,7 @@ REMOTE_NVCC names the nvcc to use there. Run it from the project's root.
 TEXT
 }
 
-readonly RESULT=result/eval_output.txt
+readonly RESULT=${RESULTS:-result}/eval_output.txt
 readonly CANNOT_COMPILE=78 SSH_FAILED=255
 
 die() {
@@ -66,6 +66,7 @@ case ${1-} in -h | --help) usage && exit ;; esac
 [[ $# -ge 2 ]] || { usage >&2 && exit 2; }
 host=$1 solution=$2
 shift 2
+[[ ${1-} == grade || ${1-} == once ]] || set -- grade "$@"
 [[ -n $host ]] || die 2 "name the machine: make remote HOST=NAME"
 [[ $host =~ ^[[:alnum:]_][[:alnum:]_.@:-]*$ ]] || die 2 "\"$host\" is not a host name."
 [[ -f $solution ]] || die 1 "cannot read the solution \"$solution\"."
@@ -75,13 +76,16 @@ scratch=$(mktemp -d) || exit 1
 partial=''
 trap 'rm -rf "$scratch" "$partial"' EXIT
 trap 'exit 1' HUP INT TERM
-mkdir -p "${RESULT%/*}" && partial=$(mktemp "$RESULT.XXXXXX") || exit 1
+mkdir -p -- "${RESULT%/*}" && partial=$(mktemp -- "$RESULT.XXXXXX") || exit 1
 
 pack_sources || exit 1
 make_there="make -s $(quoted SOLUTION="$sent_solution" ${REMOTE_NVCC+NVCC="$REMOTE_NVCC"})"
-grade="homework-grader grade ${*:+$(quoted "$@")}"
+grade="homework-grader $(quoted "$@")"
+needs=homework-emulator # to explain a wrong product
+[[ $1 == grade && $solution != *.cpp ]] || needs=build/homework-grader
 run_there "$make_there homework-compiler >/dev/null 2>&1 || exit $CANNOT_COMPILE
-  $make_there -j4 homework && build/$grade build/homework"
+  $make_there -j\$(nproc) homework-driver $needs && eval \"\$($make_there homework-environment)\" &&
+  build/$grade --solution $(quoted "$sent_solution")"
 status=$?
 
 if [[ $status -eq $CANNOT_COMPILE ]]; then

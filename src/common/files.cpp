@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
@@ -17,7 +18,7 @@ namespace fs = std::filesystem;
 namespace {
 
 volatile std::sig_atomic_t waiting_signal = 0;
-int scratch_folders = 0;
+std::atomic<int> scratch_folders;
 
 [[noreturn]] void fail(const std::string& action, const std::string& path, int cause = errno) {
   throw RunError("cannot " + action + " " + printable(path) + ": " + std::strerror(cause) + ".");

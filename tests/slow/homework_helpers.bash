@@ -4,8 +4,15 @@
 export MOCK_SOLUTION=tests/homework/mock_solution.cpp
 export HOMEWORK_BUILD=$BATS_SUITE_TMPDIR/homework-build
 
+# What g++ has already made in the checkout spares a minute.
+borrow_objects() {
+  mkdir -p "$HOMEWORK_BUILD"
+  cp -Rp "$ROOT"/build/host-* "$HOMEWORK_BUILD/" 2>/dev/null || true
+}
+
 # Later arguments override these.
 homework_make() {
+  [[ -d $HOMEWORK_BUILD ]] || borrow_objects
   make -s -C "$ROOT" BUILD="$HOMEWORK_BUILD" NVCC= SOLUTION="$MOCK_SOLUTION" \
     GRADE_SIZES='8 9' TIMED_SIZE=16 "$@"
 }

@@ -11,7 +11,8 @@ setup() { samples=("$ROOT"/tests/samples/homework/{input,output}_5.dat); }
 
 @test "the targets print what the first release printed" {
   run -0 homework_session
-  diff "$ROOT/tests/released/homework.txt" - <<<"$output"
+  # The grader now goes on after a failure, and says so in lines of their own.
+  grep -Ev '^(n = 8 +crashed|Right at none of 1 sizes\.)$' <<<"$output" | diff "$ROOT/tests/released/homework.txt" -
 }
 
 @test "no variable's value is run as a command" {
@@ -19,8 +20,9 @@ setup() { samples=("$ROOT"/tests/samples/homework/{input,output}_5.dat); }
   export RAN=$PWD/ran
   # shellcheck disable=SC2016
   attack='x $(shell touch $$RAN) $(touch $RAN) `touch $RAN`;'"'"
-  for variable in SOLUTION SOLUTIONS T_FULL T_ZERO T_BONUS TIMED_SIZE TIME_LIMIT GRADE_SIZES REMOTE_NVCC HOST; do
-    run -2 homework_make -k grade homework-times remote "$variable=$attack"
+  for variable in SOLUTION SOLUTIONS T_FULL T_ZERO T_BONUS TIMED_SIZE TIME_LIMIT GRADE_SIZES THRESHOLDS \
+    SUBMISSIONS REMOTE_NVCC HOST; do
+    run -2 homework_make -k grade homework-times gradebook remote "$variable=$attack"
   done
   mkdir "$attack"
   cp "$ROOT/$MOCK_SOLUTION" "$attack/a=b:c%.cpp"
@@ -86,7 +88,7 @@ setup() { samples=("$ROOT"/tests/samples/homework/{input,output}_5.dat); }
   run -0 "$HOMEWORK_BUILD/homework" --reference "${samples[@]}"
   run -1 "$HOMEWORK_BUILD/homework" "${samples[@]}"
   assert_contains "no nvcc"
-  for target in 64 grade homework-times; do
+  for target in 64 submit_64 homework-times; do
     run -2 homework_make "$target" SOLUTION=homework/matmul_kernel.cu
     assert_contains "make remote HOST=NAME"
   done
@@ -119,6 +121,19 @@ quit 60 8, it ended the program before
 hang 0.5 8, it hung, and was stopped after 0.5 s
 babble 0.5 8, it hung
 TABLE
+}
+
+@test "the grader tries every size, and says at which the solution is right" {
+  FAULT=odd-corner run -2 homework_make grade GRADE_SIZES='7 8 9 12'
+  assert_contains "Right at 3 of 5 sizes: 8 12 16. That is only at multiples of 4."
+  assert_contains "Score: 0 points. At n = 7,"
+}
+
+@test "with no HOST, make submit_64 runs that size here and tees it" {
+  run -0 homework_make submit_64 RESULTS="$BATS_TEST_TMPDIR/my results"
+  assert_equal "$(tail -n 1 "$BATS_TEST_TMPDIR/my results/eval_output.txt")" Correct
+  FAULT=swap run -2 homework_make submit_64 RESULTS="$BATS_TEST_TMPDIR/my results"
+  assert_contains "Hint: This is B x A"
 }
 
 @test "the grader leaves no files behind" {

@@ -1,12 +1,21 @@
 #!/usr/bin/env bats
-# make remote, against a real sshd. The other side always builds in an empty folder of its own.
+# make remote, against a real sshd. The other side builds in a new folder of its own.
 
 load ../helpers
 load ../cli/collect_helpers
 load collect_servers
 load homework_helpers
 
-setup_file() { start_sshd_if_possible; }
+setup_file() {
+  start_sshd_if_possible
+  # Every make reads this first, and so is spared compiling the grader again for each test.
+  homework_make -j2 homework-driver
+  cat >"$LAB/borrow.mk" <<MAKE
+SHELL := bash
+\$(shell [ -d build ] || { mkdir build && cd '$HOMEWORK_BUILD' && \\
+  cp -R --parents host-*/{homework,src} "\$\$OLDPWD/build/"; })
+MAKE
+}
 
 teardown_file() { stop_servers; }
 
@@ -15,7 +24,8 @@ setup() {
   PATH=$LAB/clients:$PATH
   remote_tmp=$BATS_TEST_TMPDIR/remote
   mkdir "$remote_tmp" "$BATS_TEST_TMPDIR/a project"
-  echo "export TMPDIR='$remote_tmp'" >"$LAB/lab1.rc"
+  export MAKEFILES=$LAB/borrow.mk
+  echo "export TMPDIR='$remote_tmp' MAKEFILES='$MAKEFILES' WERROR=${WERROR-}" >"$LAB/lab1.rc"
   cd "$BATS_TEST_TMPDIR/a project" || return
   cp -R "$ROOT"/{Makefile,matmul.cu,homework,kernels,make,scripts,src} .
   cp "$ROOT/$MOCK_SOLUTION" "my work.cpp"
@@ -35,13 +45,20 @@ The output is in result/eval_output.txt."
   remote_is_clean
 }
 
-@test "where the host lacks nvcc, a program built here is sent, and its 0 points fail the command" {
+@test "where the host lacks nvcc, a program built here is sent, and with no GPU there it is not graded" {
   skip_without_nvcc
   cp "my work.cpp" host_only.cu
   echo 'export FAULT=odd-corner' >>"$LAB/lab1.rc"
   run -2 "${remote[@]}" HOST=lab1 SOLUTION=host_only.cu ARCH=75
   assert_contains "lab1 lacks nvcc or make, so the program is built here"
-  grep -F 'Score: 0 points. At n = 9, the product is wrong' result/eval_output.txt
+  grep '^Not graded.*At n = 9, the product is wrong' result/eval_output.txt
+}
+
+@test "make submit_64 runs that one size there" {
+  run -0 make -s submit_64 HOST=lab1 REMOTE_NVCC= SOLUTION="my work.cpp"
+  assert_equal "$(tail -n 1 result/eval_output.txt)" Correct
+  refute_contains Score
+  remote_is_clean
 }
 
 @test "with nvcc on neither machine it says so" {

@@ -1,11 +1,20 @@
-// The grader's options, its reading of a run, and the score.
+// The grader: options, runs, scores, launches, compilers' messages, diagnoses and the gradebook.
 
 #include <gtest/gtest.h>
 
 #include <csignal>
+#include <functional>
+#include <random>
 
-#include "homework/grader/run.h"
+#include "homework/driver/diagnosis.h"
+#include "homework/driver/generator.h"
+#include "homework/grader/launches.h"
+#include "homework/grader/messages.h"
+#include "homework/grader/records.h"
+#include "homework/grader/score.h"
+#include "homework/grader/sides.h"
 #include "src/common/errors.h"
+#include "src/common/files.h"
 #include "src/common/text.h"
 
 namespace homework {
@@ -63,6 +72,251 @@ TEST(HomeworkProcess, KeepsBothEndsOfALongOutput) {
 TEST(HomeworkProcess, StopsAHangAndDoesNotWaitForChildrenLeftBehind) {
   EXPECT_TRUE(run_within(0.05, {"sleep", "600"}).timed_out);
   EXPECT_TRUE(run_within(600, {"sh", "-c", "sleep 600 &"}).succeeded());
+}
+
+TEST(HomeworkScore, FromTheBaselineGivesTheStarterNothingAndTilesEverything) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 100; ++trial) {
+    const double baseline = std::uniform_real_distribution(0.01, 2.0)(random);
+    const double starter = baseline * std::uniform_real_distribution(1.1, 5.0)(random);
+    const Thresholds at = thresholds_between(baseline, starter);
+    EXPECT_EQ(points(0.99 * starter, at), 25);
+    EXPECT_EQ(points(1.01 * baseline, at), 50);
+    EXPECT_EQ(points(0.79 * baseline, at), 55);
+  }
+  const Thresholds at = thresholds_between(0.05, 0.04);
+  EXPECT_LT(at.full, at.zero);
+}
+
+TEST(HomeworkRun, PrintingCorrectAndExitingEarnsNothing) {
+  EXPECT_EQ(homework::Run({"matmul_optimal took 0.01 sec\nCorrect\n\nEnded early\n"}, "1").status,
+            Status::crashed);
+}
+
+TEST(HomeworkRun, BlamesTheMachineOnlyForACudaSolutionThatFailed) {
+  const std::string none = "\nGPU: none (no driver)\n";
+  EXPECT_TRUE(homework::Run({"Solution: a.cu" + none, 1}, "1").lacked_gpu());
+  EXPECT_FALSE(homework::Run({"Solution: a.cpp" + none, 1}, "1").lacked_gpu());
+  EXPECT_FALSE(homework::Run({"Solution: a.cu\nGPU: K620\n", 1}, "1").lacked_gpu());
+}
+
+Verdict verdict_of(const std::function<bool(int)>& is_right) {
+  Verdict verdict;
+  for (const int n : {64, 65, 96, 100, 1024, 1601}) {
+    verdict.add(n, homework::Run(
+                       {is_right(n) ? "Correct\n" : "Wrong: C\nHint: Why.\n", is_right(n) ? 0 : 1},
+                       "1", false));
+  }
+  return verdict;
+}
+
+TEST(HomeworkVerdict, SaysWhatTheRightSizesHaveInCommon) {
+  EXPECT_EQ(verdict_of([](int n) { return n % 32 == 0; }).sizes_sentence(),
+            "Right at 3 of 6 sizes: 64 96 1024. That is only at multiples of 32.");
+  EXPECT_EQ(verdict_of([](int n) { return n <= 1024; }).sizes_sentence(),
+            "Right at 5 of 6 sizes: 64 65 96 100 1024. That is only up to 1024.");
+  EXPECT_EQ(verdict_of([](int n) { return n != 96; }).sizes_sentence(),
+            "Right at 5 of 6 sizes: 64 65 100 1024 1601.");
+}
+
+TEST(HomeworkVerdict, ARealFailureOutranksWhatTheEmulatorLacks) {
+  const homework::Run lack({"Not emulated: PTX\n", 1}, "1", false);
+  Verdict verdict;
+  verdict.add(64, lack);
+  EXPECT_EQ(verdict.status, Status::not_checked);
+  verdict.add(65, homework::Run({"Fault: a.cu:3: oops\n", 1}, "1", false));
+  verdict.add(66, lack);
+  EXPECT_EQ(verdict.short_reason(), "At n = 65, a.cu:3: oops");
+  EXPECT_EQ(verdict.failed, std::vector{65});
+}
+
+// With the boilerplate as { and }.
+std::string rewritten(const std::string& source) {
+  const std::string text = replaced(
+      rewrite_launches(source),
+      " ::cuda_emulation::launcher(::cuda_emulation::here(), [=](auto... launched_with) { ", "{");
+  return replaced(text, "(launched_with...); },", "}");
+}
+
+TEST(HomeworkLaunches, AreFoundHoweverTheKernelIsNamed) {
+  for (const std::string kernel :
+       {"k", "::k", "a::b::k", "k<16>", "k<T, (N > 2)>", "A<B<int>>::template k<1>", "(k<1, 2>)",
+        "(*p)", "table[i + 1]", "self->k", "s.k", "pick<T>(n)"}) {
+    for (const std::string before :
+         {"", "x = 1; ", "if (a > b) ", "else ", "case 1: ", "do ", "} "}) {
+      EXPECT_EQ(rewritten(before + kernel + "<<<g, b>>>(x);"),
+                before + "{" + kernel + "}g, b)(x);");
+    }
+  }
+}
+
+TEST(HomeworkLaunches, KeepTheirConfigurationAndTheirLines) {
+  EXPECT_EQ(rewritten("k << <g, b >> > (x);"), "{k } g, b )  (x);");
+  EXPECT_EQ(rewritten("k<<<n >> 4, f(a >>> (1)), size<A<B>>>>>(x);"),
+            "{k}n >> 4, f(a >>> (1)), size<A<B>>)(x);");
+  EXPECT_EQ(rewritten("k\n<<<{1, 2},\n# 7 \"a<<<b\" 3\n1'024>>>\n(__null);"),
+            "{k\n}{1, 2},\n# 7 \"a<<<b\" 3\n1'024)\n(nullptr);");
+}
+
+TEST(HomeworkLaunches, LeaveStringsOperatorsAndMalformedOnesAlone) {
+  for (const std::string source :
+       {R"-(f('"', "\"k<<<1,1>>>(x)");)-", R"-(R"x(")k<<<1,1>>>(x))x";)-",
+        "operator<<<A<B<T>>>(x);", "k<<<1,1>>(x);", "<<<1>>>(", "a = b << c;"}) {
+    EXPECT_EQ(rewrite_launches(source), source);
+  }
+}
+
+TEST(HomeworkLaunches, AnyJumbleOfTokensKeepsItsLines) {
+  const std::vector<std::string> parts = {"<<<", ">>>", "(", ")",  "[",      "]",  "{",
+                                          "}",   "<",   ">", "k",  "::",     "\n", "\"",
+                                          "'",   "R\"", ";", "\\", "__null", " ",  "#"};
+  std::mt19937 random(2);
+  for (int trial = 0; trial < 3000; ++trial) {
+    std::string source;
+    for (int i = 0; i < 14; ++i) source += parts[random() % (trial % 2 == 0 ? 13 : parts.size())];
+    const std::string result = rewrite_launches(enforce_sides(source));
+    EXPECT_EQ(std::count(result.begin(), result.end(), '\n'),
+              std::count(source.begin(), source.end(), '\n'));
+  }
+}
+
+TEST(HomeworkSides, RefusesTheCallsThatNvccRefuses) {
+  EXPECT_PRED2(contains, enforce_sides("void k(int x) {} void f() { k<<<1, 1>>>(2); }"),
+               "k is launched, so it needs __global__");
+  EXPECT_PRED2(contains, enforce_sides("__global__ void k() {} void f() { if (1) k(); }"),
+               "k is a kernel");
+  EXPECT_PRED2(contains,
+               enforce_sides("int at(int i) { return i; } __global__ void __launch_bounds__(9) "
+                             "k(int* c) { c[at(1)] = 0; }"),
+               "at is called on the GPU");
+}
+
+TEST(HomeworkSides, LetsThroughWhatNvccMayAccept) {
+  for (const char* source :
+       {"__device__ int f(); int f() { return 1; } __global__ void k() { f(); }",
+        "int f(int) { return 1; } __device__ int f() { return 1; } __global__ void k() { f(); }",
+        "constexpr int f() { return 1; } __global__ void k() { int a[f()]; }",
+        "void f() {} __global__ void k() { auto f = [] {}; f(); }",
+        "void sum() {} __global__ void k(S s) { int sum(0); s.sum(); }",
+        "void f() {} __host__ __device__ void g() { f(); }",
+        "__global__ void k(); void g() { k<<<1, 1>>>(); } void k() {}",
+        "__global__ void f(int) {} void f() { f<<<1, 1>>>(1); } void g() { f(); }"}) {
+    EXPECT_EQ(enforce_sides(source), replaced(replaced(source, "__global__", ""), "__host__", ""));
+  }
+}
+
+TEST(HomeworkMessages, PartIncludedFilesFromComplaints) {
+  const Messages messages(
+      ". a b.cu\n.. c.h\na b.cu:3:1: error: oops\nMultiple include guards may be useful "
+      "for:\nc.h\n/dev/null\n");
+  EXPECT_EQ(messages.files, (std::vector<std::string>{"/dev/null", "a b.cu", "c.h"}));
+  EXPECT_EQ(messages.lines, std::vector<std::string>{"a b.cu:3:1: error: oops"});
+}
+
+TEST(HomeworkMessages, TellWhatTheEmulatorLacksFromTheSolutionsMistakes) {
+  const auto lacks = [](const std::string& error) {
+    return !Messages("a.cu:1:2: error: " + error).lack_of_emulator().empty();
+  };
+  for (const char* error :
+       {"'cudaGraph_t' was not declared in this scope", "'nvcuda' has not been declared",
+        "'cudaMemcpy3D' was not declared in this scope; did you mean 'cudaMemcpy2D'?",
+        "'half2' does not name a type", "'struct cudaDeviceProp' has no member named 'uuid'"}) {
+    EXPECT_TRUE(lacks(error)) << error;
+  }
+  for (const char* error :
+       {"'row' was not declared in this scope", "'text' was not declared in this scope",
+        "expected ';' before 'cudaFree'",
+        "'__syncThread' was not declared in this scope; did you mean '__syncthreads'?"}) {
+    EXPECT_FALSE(lacks(error)) << error;
+  }
+}
+
+class HomeworkDiagnosis : public testing::Test {
+ protected:
+  static constexpr int N = 37;
+
+  std::string of(const std::function<unsigned(int, int)>& element,
+                 const DeviceContents& device = {}) const {
+    Matrix product(N);
+    for (int i = 0; i < N * N; ++i) product.row(i / N)[i % N] = element(i / N, i % N);
+    return diagnose(problem, product, device);
+  }
+  unsigned right(int row, int col) const { return problem.expected.row(row)[col]; }
+  static unsigned sum(const Matrix& left, const Matrix& other, int row, int col, int terms) {
+    unsigned total = 0;
+    for (int k = 0; k < terms; ++k) total += left.row(row)[k] * other.row(k)[col];
+    return total;
+  }
+
+  const Problem problem{generate_a(N), generate_b(N), generate_product(N)};
+};
+
+TEST_F(HomeworkDiagnosis, NamesTheUsualMistakesOfKernels) {
+  const Matrix &a = problem.a, &b = problem.b;
+  EXPECT_PRED2(contains, of([&](int r, int c) { return r < 32 && c < 16 ? right(r, c) : 0; }),
+               "first 32 rows and 16 columns were written");
+  EXPECT_PRED2(contains, of([&](int r, int c) { return right(c, r); }), "transposed");
+  EXPECT_PRED2(contains, of([&](int r, int c) { return sum(b, a, r, c, N); }), "B x A");
+  EXPECT_PRED2(contains, of([&](int r, int c) { return sum(a, b, r, c, 32); }),
+               "after 32 of its 37 terms");
+  EXPECT_PRED2(contains, of([](int r, int) { return r == 0 ? 5 : 1U << 31; }), "float or double");
+  EXPECT_EQ(of([&](int r, int c) { return right(r, c) + 1; }), "");
+}
+
+TEST_F(HomeworkDiagnosis, NamesACopyThatIsMissingOrShort) {
+  const DeviceContents all_right{problem.a.begin(), problem.b.begin(), problem.expected.begin()};
+  EXPECT_PRED2(contains, of([](int, int) { return 0; }, all_right), "Nothing of d_C has reached C");
+  EXPECT_PRED2(contains,
+               of([&](int r, int c) { return r * N + c < N * N / 4 ? right(r, c) : 0; }, all_right),
+               "sizeof(int)");
+  const std::vector<int> blank(N * N);
+  EXPECT_PRED2(contains,
+               of([](int, int) { return 0; }, {problem.a.begin(), blank.data(), blank.data()}),
+               "Nothing of B has reached d_B");
+}
+
+TEST(HomeworkGradebook, NamesAndReasonsStayTextInASpreadsheet) {
+  Record record(verdict_of([](int n) { return n == 64; }), "");
+  EXPECT_EQ(
+      csv_row("=A1,\"x\"\n", record, {}, "K620"),
+      "\"'=A1,\"\"x\"\"?\",wrong,0,,1,6,\"At n = 65, the product is wrong: C. Why.\",64,K620\n");
+  for (const std::string name : {"+1", "-x", "@a", " =b"}) {
+    EXPECT_PRED2(starts_with, csv_row(name, record, {}, ""), "'" + name + ",");
+  }
+}
+
+TEST(HomeworkGradebook, LeavesTheScoreEmptyWhereOnlyAGpuCouldTell) {
+  Verdict verdict;
+  EXPECT_EQ(score_text({verdict, ""}, {}), "");
+  verdict.seconds = "0.22";
+  EXPECT_EQ(score_text({verdict, ""}, {}), "38.64");
+  EXPECT_EQ(score_text({Verdict({"", Status::not_checked}), ""}, {}), "");
+  EXPECT_EQ(score_text({Verdict({"", Status::does_not_compile}), ""}, {}), "0");
+}
+
+TEST(HomeworkGradebook, ARecordReadsBackAsItWasWritten) {
+  const Record record(verdict_of([](int n) { return n < 99; }), "two\n\nlines\n");
+  const Record read = Record::parse(record.text()).value();
+  EXPECT_EQ(csv_row("a", read, {}, ""), csv_row("a", record, {}, ""));
+  EXPECT_EQ(read.account, record.account);
+  EXPECT_FALSE(Record::parse("cut\nshort"));
+}
+
+TEST(HomeworkGradebook, FindsBothLayoutsAndNoticesAChangedHeader) {
+  const ScratchFolder folder;
+  for (const char* name : {"s10", "s2", "__MACOSX"}) make_folder(folder / name);
+  for (const char* name : {"s2.cu", "ann.cu", "notes.txt"}) write_file(folder / name, "");
+  const std::vector<Submission> found = find_submissions(folder.path());
+  std::vector<std::string> students;
+  for (const Submission& submission : found) students.push_back(submission.student);
+  ASSERT_EQ(joined(students, " "), "ann s2 s2.cu s10");
+
+  const auto hash = [&](int i) { return content_hash(found[i], folder.path()); };
+  const std::vector<std::string> before = {hash(0), hash(1)};
+  write_file(folder / "s2/tiles.cuh", "");
+  write_file(folder / "late.cu", "");
+  EXPECT_EQ(hash(0), before[0]);
+  EXPECT_NE(hash(1), before[1]);
 }
 
 }  // namespace

@@ -1,0 +1,8 @@
+#include "common.cuh"
+
+void matmul_optimized(const int* A, const int* B, int* C, const int* d_A, const int* d_B, int* d_C, int n) {
+  cudaMemcpy((void*)d_A, A, n * n, cudaMemcpyHostToDevice);
+  cudaMemcpy((void*)d_B, B, n * n, cudaMemcpyHostToDevice);
+  plain<<<grid_of(n, 16), dim3(16, 16)>>>(d_A, d_B, d_C, n);
+  copy_out(C, d_C, n);
+}

@@ -1,0 +1,6 @@
+#include "common.cuh"
+
+void matmul_optimized(const int* A, const int* B, int* C, const int* d_A, const int* d_B, int* d_C, int n) {
+  plain<<<grid_of(n, 16), dim3(16, 16)>>>(A, B, d_C, n);
+  copy_out(C, d_C, n);
+}

@@ -1,0 +1,1 @@
+#include "course_style.cu"
