@@ -14,7 +14,7 @@ tar -C "$stage" -xzf "$stage/all.tar.gz"
 (
   cd -- "$stage/matmul-lab"
   # Of the homework only what is named stays, so that a new solution is never handed out.
-  rm -rf homework/!(matmul.h|matmul_kernel.cu|driver|emulated|grader) homework/.[!.]*
+  rm -rf homework/!(matmul.h|matmul_kernel.cu|driver|emulated|grader|steps) homework/.[!.]*
   rm -rf docs/{instructors,instructors.md,developing.md} tests .ci .clang-* make/{test,dist,student}.mk \
     scripts/{lint,lint.sh,installed,package.sh,student_dist.sh}
 
