@@ -28,12 +28,11 @@ struct Packing {
 inline Packing cheapest_packing(Type type, const Shape& shape, int multiprocessors) {
   constexpr double LAUNCHES_CYCLES = 14000;
   constexpr double STORE_CYCLES_FOR_A_COLUMN = 46;
-  constexpr double BYTES_THAT_STAY_IN_L2 = 34e6;
   const bool is_int = type == Type::int32;
   const double step_cycles_for_a_column = is_int ? 11.4 : 7.1;
 
   const double bytes = 2.0 * sizeof(float) * (1.0 * shape.m + shape.n) * shape.k;
-  const double packing = bytes / (bytes < BYTES_THAT_STAY_IN_L2 ? 3000 : 1100);
+  const double packing = bytes / (bytes < tuned::BYTES_THAT_STAY_IN_L2 ? 3000 : 1100);
   const auto with_width = [&](int cols) {
     const double rounds = divide_up(grid_of(shape, cols).tiles(), multiprocessors);
     const double column =

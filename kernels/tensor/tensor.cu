@@ -98,7 +98,7 @@ const std::vector<tuned::Option>& double_options() {
   static const std::vector<tuned::Option> options = {
 #ifdef WITH_SM_90A
       // Rows and columns, a warp's rows, stages, blocks; cycles for a step, a piece and waiting.
-      tuned::option<DoubleTile<128, 128, 64, 4, 1>>({2170, 9500, 0}),
+      tuned::option<DoubleTile<128, 128, 64, 4, 1>>({2170, 6500, 0}),
       tuned::option<DoubleTile<64, 64, 32, 3, 3>>({630, 2200, 200}),
 #endif
   };

@@ -25,13 +25,14 @@ struct TileFacts {
   TileCycles cycles;
 };
 
-constexpr double LAUNCH_CYCLES = 7500;
+constexpr double LAUNCH_CYCLES = 7000;
+constexpr double BYTES_THAT_STAY_IN_L2 = 30e6;
 
 inline double cycles_for(const TileFacts& tile, const Schedule& schedule, const Shape& shape,
                          int multiprocessors) {
-  constexpr double HANDOVER_CYCLES = 3500;
-  constexpr double CYCLES_FOR_A_WORD_OF_A_PART = 20;
-  constexpr double MEMORY_BYTES_IN_A_CYCLE = 1600;
+  constexpr double HANDOVER_CYCLES = 3300;
+  constexpr double CYCLES_FOR_A_WORD_OF_A_PART = 24;
+  constexpr double MEMORY_BYTES_IN_A_CYCLE = 1740;
 
   const auto on_busiest = [&](int blocks) { return std::ceil(1.0 * blocks / multiprocessors); };
   const double whole = on_busiest(schedule.grid.tiles() - schedule.shared_tiles);
@@ -42,21 +43,24 @@ inline double cycles_for(const TileFacts& tile, const Schedule& schedule, const 
   if (sharing > 0) {
     const double tiles_for_each = 1.0 * schedule.shared_tiles / schedule.sharing_blocks;
     const bool cuts_meet_edges = schedule.sharing_blocks % schedule.shared_tiles == 0;
-    const double words = std::max(1, tile.rows * tile.cols * tile.element_bytes / 4 / tile.threads);
+    const double words = std::max(2, tile.rows * tile.cols * tile.element_bytes / 4 / tile.threads);
     steps +=
         sharing * std::ceil(1.0 * schedule.shared_tiles * schedule.steps / schedule.sharing_blocks);
     pieces += sharing * (cuts_meet_edges ? 1 : 1 + tiles_for_each);
     adding_parts = HANDOVER_CYCLES + divide_up(schedule.sharing_blocks, schedule.shared_tiles) *
                                          words * CYCLES_FOR_A_WORD_OF_A_PART;
   }
+  const double bytes =
+      (1.0 * shape.m * shape.k + 1.0 * shape.k * shape.n + 1.0 * shape.m * shape.n) *
+      tile.element_bytes;
+  const double wait = tile.cycles.wait * (bytes > BYTES_THAT_STAY_IN_L2 ? 2 : 1);
   const double together = std::min(whole + sharing, on_busiest(tile.places));
-  const double work = steps * (tile.cycles.step + tile.cycles.wait / (together * together)) +
-                      pieces * tile.cycles.piece + adding_parts;
+  const double waiting = (steps * wait + pieces * tile.cycles.piece / 2) / (together * together);
+  const double work =
+      steps * tile.cycles.step + pieces * tile.cycles.piece + waiting + adding_parts;
 
   // Work and memory overlap, but not perfectly where they are about level.
-  const double elements =
-      1.0 * shape.m * shape.k + 1.0 * shape.k * shape.n + 1.0 * shape.m * shape.n;
-  return LAUNCH_CYCLES + std::hypot(work, elements * tile.element_bytes / MEMORY_BYTES_IN_A_CYCLE);
+  return LAUNCH_CYCLES + std::hypot(work, bytes / MEMORY_BYTES_IN_A_CYCLE);
 }
 
 // A tile for vectors shares nothing between its threads, so it is only for a few of them.

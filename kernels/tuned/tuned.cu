@@ -14,32 +14,33 @@ const std::vector<Option>& options_for(Type type) {
   //                             rows cols depth  owned teams blocks copying
   //                                                                    cycles: step  piece wait
   static const std::vector<Option> for_float = {
-      option<RegisterTile<float,   96, 128, 16,  12, 8,  1,   3,   8>>({1860, 3600, 130}),
-      option<RegisterTile<float,   64,  64, 32,   8, 8,  4,   2,   3>>({1390, 2100, 250}),
-      option<RegisterTile<float,   32,  64, 32,   8, 8,  4,   4,   3>>({ 740,  870, 250}),
-      option<RegisterTile<float,   64,  32, 32,   8, 4,  2,   5,   6>>({ 890,  590, 240}),
-      option<RegisterTile<float,   16,  32, 64,   4, 4,  4,   6,   2>>({ 630,  360, 190}),
+      option<RegisterTile<float,   96, 128, 16,  12, 8,  1,   3,   8>>({1820, 3650,  80}),
+      option<RegisterTile<float,   64,  64, 32,   8, 8,  4,   2,   3>>({1350, 2020, 100}),
+      option<RegisterTile<float,   32,  64, 32,   8, 8,  4,   4,   3>>({ 710, 1050, 280}),
+      option<RegisterTile<float,   64,  32, 32,   8, 4,  2,   5,   6>>({ 870,  800, 210}),
+      option<RegisterTile<float,   16,  32, 64,   4, 4,  4,   6,   2>>({ 650,  480, 140}),
       // For a short k, where storing C is most of the work.
-      option<RegisterTile<float,   64, 128,  8,   8, 8,  1,   4,   3>>({ 650, 1680, 130}),
-      option<RegisterTile<float,   32,  64,  8,   4, 4,  1,  10,   2>>({ 230,  500, 280}),
-      option<MatrixByVectors<float, 1>>                               ({ 560,  300,  50}),
-      option<MatrixByVectors<float, 4>>                               ({ 660,  830, 480}),
-      option<VectorsByMatrix<float, 1, 128>>                          ({ 490,   50, 240}),
-      option<VectorsByMatrix<float, 1, 32>>                           ({ 730,   80, 190}),
-      option<VectorsByMatrix<float, 4, 128>>                          ({ 760,  100, 520}),
+      option<RegisterTile<float,   64, 128,  8,   8, 8,  1,   4,   3>>({ 650, 1780, 130}),
+      option<RegisterTile<float,   32,  64,  8,   4, 4,  1,  10,   2>>({ 240,  450, 360}),
+      option<MatrixByVectors<float, 1>>                               ({ 520,  250, 150}),
+      option<MatrixByVectors<float, 4>>                               ({ 710,  930, 390}),
+      option<VectorsByMatrix<float, 1, 128>>                          ({ 380,  280, 280}),
+      option<VectorsByMatrix<float, 1, 32>>                           ({ 540,  320, 350}),
+      option<VectorsByMatrix<float, 4, 64>>                           ({ 600,  360, 280}),
+      option<VectorsByMatrix<float, 8, 128>>                          ({ 710,  660, 350}),
   };
   // Every tile adds to the time of a build, so the other types have fewer.
   static const std::vector<Option> for_double = {
       option<RegisterTile<double,  64, 128,  8,   8, 8,  1,   2,   4>>({1300, 3400, 130}),
       option<RegisterTile<double,  16,  32, 32,   4, 4,  4,   4,   2>>({ 560,  500, 250}),
-      option<MatrixByVectors<double, 1>>                              ({1100,  200,  50}),
-      option<VectorsByMatrix<double, 1, 128>>                         ({ 980,  100, 240}),
+      option<MatrixByVectors<double, 1>>                              ({1040,  400, 150}),
+      option<VectorsByMatrix<double, 1, 128>>                         ({ 760,  400, 280}),
   };
   static const std::vector<Option> for_int = {
-      option<RegisterTile<unsigned, 96, 128, 16, 12, 8,  1,   3,   8>>({3130, 3600, 130}),
+      option<RegisterTile<unsigned, 96, 128, 16, 12, 8,  1,   3,   8>>({3130, 3650,  80}),
       option<RegisterTile<unsigned, 16, 32, 32,   4, 4,  4,   6,   2>>({ 370,  360, 250}),
-      option<MatrixByVectors<unsigned, 1>>                            ({ 560,  300,  50}),
-      option<VectorsByMatrix<unsigned, 1, 128>>                       ({ 490,   50, 240}),
+      option<MatrixByVectors<unsigned, 1>>                            ({ 520,  250, 150}),
+      option<VectorsByMatrix<unsigned, 1, 128>>                       ({ 380,  280, 280}),
   };
   return type == Type::float32 ? for_float : type == Type::float64 ? for_double : for_int;
 }

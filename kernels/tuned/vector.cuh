@@ -72,9 +72,13 @@ struct MatrixByVectors {
 template <typename T, int VECTORS, int WIDTH>
 struct VectorsByMatrix {
   using Element = T;
-  static constexpr int THREADS = 256, WARPS = THREADS / 32, BLOCKS = sizeof(T) == 8 ? 2 : 4;
+  static constexpr int THREADS = 256, WARPS = THREADS / 32,
+                       BLOCKS = sizeof(T) == 8 ? 2
+                                : VECTORS == 8 ? 3
+                                               : 4;
   static constexpr int OWNED_COLS = WIDTH / 32, LOADS = 16 / OWNED_COLS;
   static constexpr int ROWS = VECTORS, COLS = WIDTH, DEPTH = WARPS * LOADS;
+  static_assert(VECTORS * LOADS <= 32);
   using Memory = T[WARPS][ROWS * COLS];
 
   __device__ __forceinline__ static void multiply(const Product<T>& product, const Piece& piece,
@@ -84,6 +88,7 @@ struct VectorsByMatrix {
     const int lane = threadIdx.x % 32;
     const int warp = threadIdx.x / 32;
     const int col = piece.left + lane;
+    const int row = min(piece.top + lane / LOADS % VECTORS, m - 1);
 
     T sums[VECTORS][OWNED_COLS] = {};
 #pragma unroll 1
@@ -97,12 +102,14 @@ struct VectorsByMatrix {
           b[load][j] = inside ? __ldg(product.b + ((k0 + load) * ldb + col) + j * 32) : 0;
         }
       }
+      // Every lane needs the same few elements of A. Each fetches one, and they pass them round.
+      const int at = k0 + lane % LOADS;
+      const T mine = at < k ? __ldg(&product.a[row * lda + at]) : 0;
 #pragma unroll
       for (int i = 0; i < VECTORS; ++i) {
-        const T* row = product.a + min(piece.top + i, m - 1) * lda + k0;
 #pragma unroll
         for (int load = 0; load < LOADS; ++load) {
-          const T a = k0 + load < k ? __ldg(row + load) : 0;
+          const T a = __shfl_sync(~0U, mine, i * LOADS + load);
 #pragma unroll
           for (int j = 0; j < OWNED_COLS; ++j) sums[i][j] += a * b[load][j];
         }

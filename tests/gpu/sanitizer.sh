@@ -37,6 +37,6 @@ sanitize memcheck "$program" tensor 1333x1259x517 --fill nonfinite
 # Shapes that reach the vectors' tiles, the short and the deep ones, and the tensor cores.
 for type in float double int; do
   sanitize memcheck "$program" tuned,tensor --type "$type" 2001x1x777 1x2001x777 2001x3x777 \
-    3x2001x777 1x7x5001 37x41x5001 1301x1299x5 701 1601
+    3x9001x777 7x9001x777 1x7x5001 37x41x5001 1301x1299x5 701 1601
   sanitize racecheck "$program" tensor --type "$type" 1301x1599x97
 done
