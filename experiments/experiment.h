@@ -3,8 +3,10 @@
 
 #include <cuda_runtime.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <vector>
 
 inline void check(cudaError_t status) {
   if (status == cudaSuccess) return;
@@ -25,4 +27,40 @@ T* new_zeros(std::size_t count) {
   check(cudaMalloc(&memory, count * sizeof(T)));
   check(cudaMemset(memory, 0, count * sizeof(T)));
   return memory;
+}
+
+template <typename T>
+T value_at(const T* on_gpu) {
+  check(cudaGetLastError());
+  T value{};
+  check(cudaMemcpy(&value, on_gpu, sizeof value, cudaMemcpyDeviceToHost));
+  return value;
+}
+
+inline int multiprocessors() {
+  int count = 0;
+  check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, 0));
+  return count;
+}
+
+// Each launch is timed by itself, between two events, as the lab times its kernels.
+template <typename Launch>
+double median_seconds(const Launch& launch, int repeats) {
+  cudaEvent_t start = nullptr;
+  cudaEvent_t stop = nullptr;
+  check(cudaEventCreate(&start));
+  check(cudaEventCreate(&stop));
+  std::vector<float> milliseconds(repeats);
+  for (float& elapsed : milliseconds) {
+    check(cudaEventRecord(start));
+    launch();
+    check(cudaGetLastError());
+    check(cudaEventRecord(stop));
+    check(cudaEventSynchronize(stop));
+    check(cudaEventElapsedTime(&elapsed, start, stop));
+  }
+  check(cudaEventDestroy(start));
+  check(cudaEventDestroy(stop));
+  std::sort(milliseconds.begin(), milliseconds.end());
+  return milliseconds[repeats / 2] / 1e3;
 }

@@ -1,14 +1,53 @@
-# Two small experiments behind docs/model.md.
+# The experiments behind docs/explain.md and docs/model.md.
 
+EXPERIMENTS := ripple tag-banks wide-accesses card-constants
 $(OBJ)/ripple: matmul.cu
 $(OBJ)/tag_banks: src/explain/tag_passes.cpp src/explain/generations.cpp
-$(OBJ)/ripple $(OBJ)/tag_banks: $(OBJ)/%: experiments/%.cu experiments/experiment.h
+$(addprefix $(OBJ)/,$(subst -,_,$(EXPERIMENTS))): $(OBJ)/%: experiments/%.cu experiments/experiment.h
 	$(if $(NVCC),,$(error this experiment needs nvcc and a GPU))
 	$(call quietly,compile) $(call atomically,$(NVCC) $(NVCCFLAGS) $(GENCODE) $< $(filter %.cpp,$^) -o "$$tmp")
 
-.PHONY: ripple tag-banks
+.PHONY: $(EXPERIMENTS) profile-accuracy profile-measure
 ripple: $(OBJ)/ripple ## on a GPU: find what makes the global kernel's time ripple
+tag-banks: $(OBJ)/tag_banks ## on a GPU: test the rule that --explain uses for L1 tag banks
+wide-accesses: $(OBJ)/wide_accesses ## on a GPU: time accesses of 8 and 16 bytes a lane
+card-constants: $(OBJ)/card_constants ## on a GPU: measure the speeds from which --explain predicts
+$(EXPERIMENTS):
 	@$<
 
-tag-banks: $(OBJ)/tag_banks ## on a GPU: test the rule that --explain uses for L1 tag banks
-	@$<
+# Kernels with one habit each, for the unit tests.
+$(HOST_OBJ)/unit_tests: $(HOST_OBJ)/traced/tests/support/habits.cu.o
+
+# The study: kernels in yours.cu's form, and what a GPU measured for them. A case such as
+# tiles.16.EACH-4 is kernels/tiles.cu with BLOCK 16 and -DEACH=4.
+STUDY := tests/profile
+SETS ?= design unseen
+
+ifneq ($(filter profile-%,$(MAKECMDGOALS)),)
+  $(if $(wildcard $(STUDY)),,$(error the study is in $(STUDY), which this copy of the lab lacks))
+  TRACED_CASES := $(shell cat $(SETS:%=$(STUDY)/%.txt))
+  TIMED_CASES := $(sort $(TRACED_CASES) $(shell sed 1d $(STUDY)/advice.csv | cut -d, -f3))
+endif
+CASE_PARTS = $(subst ., ,$*)
+AS_CASE = -DCASE_NAME='"$*"' -DCASE_FILE='"$(STUDY)/kernels/$(firstword $(CASE_PARTS)).cu"' \
+  -DCASE_BLOCK=$(word 2,$(CASE_PARTS)) $(addprefix -D,$(subst -,=,$(wordlist 3,99,$(CASE_PARTS))))
+
+$(TRACED_CASES:%=$(HOST_OBJ)/study/%.o): $(HOST_OBJ)/study/%.o: experiments/study/case.cu $(KERNEL_COMPILER)
+	$(call compile,$(AS_TRACED) $(AS_CASE))
+
+$(TIMED_CASES:%=$(OBJ)/study/%.o): $(OBJ)/study/%.o: experiments/study/case.cu
+	$(if $(NVCC),,$(error measuring needs nvcc and a GPU))
+	$(call compile,$(NVCC) $(NVCCFLAGS) $(GENCODE_EACH) $(AS_CASE))
+
+$(HOST_OBJ)/accuracy: $(HOST_OBJ)/experiments/study/accuracy.cpp.o \
+    $(WITHOUT_NVCC) $(HOST_OBJ)/no_stamp.o $(TRACED_CASES:%=$(HOST_OBJ)/study/%.o) always
+	$(call quietly,link) $(call atomically,$(CXX) $(filter %.o,$^) $(LDFLAGS) -o "$$tmp")
+
+$(OBJ)/measure: experiments/study/measure.cu $(TIMED_CASES:%=$(OBJ)/study/%.o) always
+	$(call quietly,link) $(call atomically,$(NVCC) $(NVCCFLAGS) $(GENCODE) $(filter-out always,$^) -o "$$tmp")
+
+profile-accuracy: $(HOST_OBJ)/accuracy ## hold --explain's counts, times and advice against a GPU's
+	@$< $(STUDY) $(SETS)
+
+profile-measure: $(OBJ)/measure ## on a GPU: measure the study's kernels again, into tests/profile
+	@experiments/study/measure.sh $< $(STUDY)

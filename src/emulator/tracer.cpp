@@ -1,113 +1,184 @@
 #include "src/emulator/tracer.h"
 
-#include <vector>
+#include <algorithm>
 
+#include "src/emulator/access.h"
 #include "src/emulator/product_arrays.h"
 
 namespace cpu {
 namespace {
 
-constexpr std::size_t MOST_VISITS = 1 << 18;
+constexpr int MOST_REQUESTS_IN_A_PHASE = 600000;  // 160 MB
+constexpr double PATIENCE_OF_A_TRIAL = 0.25;
 
-// One place in the kernel's code, and what the current warp has done there since the last barrier.
-// The i-th visits of all lanes make one request.
-struct TracedSite {
+// What the threads have done at one site since the last barrier.
+struct Visits {
   const void* code;
-  Memory memory;
-  bool is_store;
-  int width;
-  std::array<std::size_t, WARP_SIZE> visits{};
-  std::vector<std::array<std::int32_t, WARP_SIZE>> requests;
-
-  [[gnu::noinline]] void add_request() { requests.emplace_back().fill(Request::IDLE); }
-};
-
-class Recorder : public Observer {
- public:
-  Recorder(const ProductArrays& arrays, const std::function<void(const Request&)>& report)
-      : arrays_(arrays), report_(report) {}
-
-  void access(const Access& access) override {
-    const Memory memory = &access.array == &arrays_.a   ? Memory::a
-                          : &access.array == &arrays_.b ? Memory::b
-                          : &access.array == &arrays_.c ? Memory::c
-                                                        : Memory::shared;
-    record(access.code, memory, access.is_store, access.width, access.offset);
-  }
-
-  [[gnu::noinline]] void flush() {
-    for (TracedSite& site : sites_) {
-      for (const auto& offsets : site.requests) {
-        report_({site.memory, site.is_store, site.width, warp_, offsets});
-      }
-      site.requests.clear();
-      site.visits = {};
-    }
-  }
-
- private:
-  void record(const void* code, Memory memory, bool is_store, std::size_t width,
-              std::size_t offset) {
-    // The emulator runs a warp all the way to a barrier before it turns to the next.
-    if (place.rank / WARP_SIZE != warp_ || place.barriers_passed != barriers_passed_) {
-      flush();
-      warp_ = place.rank / WARP_SIZE;
-      barriers_passed_ = place.barriers_passed;
-    }
-    TracedSite& site = site_at(code, memory, is_store, static_cast<int>(width));
-    const int lane = place.rank % WARP_SIZE;
-    const std::size_t visit = site.visits[lane]++;
-    if (visit == MOST_VISITS) stop_kernel("does not finish. Check the loops around this line.");
-    if (visit == site.requests.size()) site.add_request();
-    site.requests[visit][lane] = static_cast<std::int32_t>(offset);
-  }
-
-  TracedSite& site_at(const void* code, Memory memory, bool is_store, int width) {
-    // The inner loop's sites are usually met last, so the search runs backwards.
-    for (auto site = sites_.rbegin(); site != sites_.rend(); ++site) {
-      if (site->code == code && site->memory == memory) return *site;
-    }
-    return add_site(code, memory, is_store, width);
-  }
-
-  [[gnu::cold, gnu::noinline]] TracedSite& add_site(const void* code, Memory memory, bool is_store,
-                                                    int width) {
-    return sites_.emplace_back(TracedSite{code, memory, is_store, width, {}, {}});
-  }
-
-  const ProductArrays& arrays_;
-  const std::function<void(const Request&)>& report_;
-  std::vector<TracedSite> sites_;
-  int warp_ = 0;
-  int barriers_passed_ = 0;
+  const Array* array;
+  int site;
+  std::size_t followed_by = 0;  // last time; loops make that a good guess
+  std::vector<int> of_thread;
+  std::vector<std::vector<int>> requests_of_warp;  // where each lies among the warp's
 };
 
 }  // namespace
 
-void trace_block(const KernelCode& traced, Type type, const Shape& shape, Extent grid, unsigned x,
-                 unsigned y, const std::function<void(const Request&)>& report) {
-  const auto a = allocate_guarded(size_of(type) * shape.m * shape.lda);
-  const auto b = allocate_guarded(size_of(type) * shape.k * shape.ldb);
-  const auto c = allocate_guarded(size_of(type) * shape.m * shape.ldc);
-  const Operands operands{type, a.get(), b.get(), c.get(), shape};
-  ProductArrays arrays(operands);
-  // A shape cut short keeps its strides, so its padding may be part of the real matrix.
-  for (Array* matrix : {&arrays.a, &arrays.b, &arrays.c}) matrix->row_bytes = matrix->stride_bytes;
-  Recorder recording(arrays, report);
-  LaunchPlan plan = plan_for(traced.tiling, shape);
-  plan.grid = grid;
-  plan.only_block = {x, y, 0};
+class Tracer::Recorder : public Observer {
+ public:
+  Recorder(Tracer& tracer, const ProductArrays& matrices, const std::function<void(Phase&)>& report)
+      : tracer_(tracer), phase_(tracer.phase_), matrices_(matrices), report_(report) {
+    const int threads = tracer.code_.tiling.threads_x * tracer.code_.tiling.threads_y;
+    phase_.warps.resize((threads + WARP_SIZE - 1) / WARP_SIZE);
+    start_phase();
+  }
+
+  void access(const Access& access) override {
+    Visits& visits = visits_to(access);
+    if (visits.site < 0) return;
+    const unsigned rank = place.rank;
+    std::vector<Request>& requests = phase_.warps[rank / WARP_SIZE];
+    std::vector<int>& places = visits.requests_of_warp[rank / WARP_SIZE];
+    const std::size_t visit = visits.of_thread[rank]++;
+    if (visit == places.size()) add_request(visits.site, access, requests, places);
+    requests[places[visit]].offsets[rank % WARP_SIZE] = static_cast<std::int64_t>(access.offset);
+  }
+
+  void warp_operation(bool is_shuffle) override {
+    if (is_shuffle && place.rank % WARP_SIZE == 0) ++phase_.shuffles;
+  }
+
+  void barrier() override {
+    report_(phase_);
+    start_phase();
+  }
+
+ private:
+  void start_phase() {
+    for (auto& requests : phase_.warps) requests.clear();
+    phase_.shuffles = 0;
+    requests_ = 0;
+    for (Visits& visits : visits_) {
+      std::fill(visits.of_thread.begin(), visits.of_thread.end(), 0);
+      for (auto& places : visits.requests_of_warp) places.clear();
+    }
+  }
+
+  [[gnu::noinline]] void add_request(int site, const Access& access, std::vector<Request>& requests,
+                                     std::vector<int>& places) {
+    if (++requests_ > MOST_REQUESTS_IN_A_PHASE) {
+      stop_kernel("does not finish, or runs too long between barriers to be traced");
+    }
+    Request request{site, static_cast<int>(places.size()), static_cast<int>(access.width), {}};
+    request.offsets.fill(IDLE);
+    places.push_back(static_cast<int>(requests.size()));
+    requests.push_back(request);
+  }
+
+  bool is_at(std::size_t index, const Access& access) const {
+    return visits_[index].code == access.code && visits_[index].array == &access.array;
+  }
+
+  Visits& visits_to(const Access& access) {
+    if (visits_.empty() || !is_at(visits_[last_].followed_by, access)) search_for(access);
+    last_ = visits_[last_].followed_by;
+    return visits_[last_];
+  }
+
+  [[gnu::noinline]] void search_for(const Access& access) {
+    std::size_t found = 0;
+    while (found < visits_.size() && !is_at(found, access)) ++found;
+    if (found == visits_.size()) {
+      const std::size_t warps = phase_.warps.size();
+      visits_.push_back({access.code, &access.array, site_of(access), 0,
+                         std::vector<int>(warps * WARP_SIZE),
+                         std::vector<std::vector<int>>(warps)});
+    }
+    visits_[last_].followed_by = found;
+  }
+
+  // Negative for a __device__ variable, which is not counted.
+  int site_of(const Access& access) {
+    const int array = index_of(access.array);
+    if (array < 0) return -1;
+    std::vector<AccessSite>& sites = tracer_.sites_;
+    for (std::size_t i = 0; i < sites.size(); ++i) {
+      if (sites[i].code == access.code && sites[i].array == array) return static_cast<int>(i);
+    }
+    sites.push_back({access.code, array, tracer_.arrays_[array].memory,
+                     static_cast<int>(access.width), access.is_store,
+                     access.manner == Manner::plain, access.manner == Manner::async});
+    return static_cast<int>(sites.size()) - 1;
+  }
+
+  int index_of(const Array& array) {
+    TracedArray traced{array.name, Memory::shared, static_cast<int>(array.element_bytes), 0, 0};
+    if (array.space == Space::shared) {
+      traced.bytes = static_cast<int>(array.bytes);
+      if (array.extents.size() > 1) {
+        traced.row_bytes = static_cast<int>(array.extents.back() * array.element_bytes);
+      }
+    } else if (&array == &matrices_.a) {
+      traced.memory = Memory::a;
+    } else if (&array == &matrices_.b) {
+      traced.memory = Memory::b;
+    } else if (&array == &matrices_.c) {
+      traced.memory = Memory::c;
+    } else {
+      return -1;
+    }
+    std::vector<TracedArray>& arrays = tracer_.arrays_;
+    for (std::size_t i = 0; i < arrays.size(); ++i) {
+      if (arrays[i].name == traced.name && arrays[i].memory == traced.memory) {
+        return static_cast<int>(i);
+      }
+    }
+    arrays.push_back(traced);
+    return static_cast<int>(arrays.size()) - 1;
+  }
+
+  Tracer& tracer_;
+  Phase& phase_;
+  const ProductArrays& matrices_;
+  const std::function<void(Phase&)>& report_;
+  std::vector<Visits> visits_;
+  std::size_t last_ = 0;
+  int requests_ = 0;
+};
+
+int Tracer::shared_bytes() const {
+  int bytes = 0;
+  for (const TracedArray& array : arrays_) bytes += array.bytes;
+  return bytes;
+}
+
+void Tracer::trace(const Shape& shape, int tile_row, int tile_col, Run run,
+                   const std::function<void(Phase&)>& report) {
+  const auto matrix = [&](int rows, int stride) {
+    return allocate_guarded(size_of(type_) * rows * stride);
+  };
+  const auto a = matrix(shape.m, shape.lda);
+  const auto b = matrix(shape.k, shape.ldb);
+  const auto c = matrix(shape.m, shape.ldc);
+  const Operands operands{type_, a.get(), b.get(), c.get(), shape};
+  const ProductArrays matrices(operands);
+  Recorder recorder(*this, matrices, report);
+
+  LaunchPlan plan = plan_for(code_.tiling, shape);
+  const auto row = static_cast<unsigned>(tile_row);
+  const auto col = static_cast<unsigned>(tile_col);
+  plan.only_block = code_.tiling.x_along_rows ? Index{row, col, 0} : Index{col, row, 0};
   plan.bounds_only = true;
-  plan.observer = &recording;
-  with_type(type, [&](auto zero) {
+  plan.observer = &recorder;
+  if (run == Run::trial) plan.patience_seconds *= PATIENCE_OF_A_TRIAL;
+  with_type(type_, [&](auto zero) {
     using T = decltype(zero);
     const Product<T> product = operands.as<T>();
     emulate(plan, [&] {
-      traced.function<T>()(product.a, product.b, product.c, shape.m, shape.n, shape.k, shape.lda,
-                           shape.ldb, shape.ldc);
+      code_.function<T>()(product.a, product.b, product.c, shape.m, shape.n, shape.k, shape.lda,
+                          shape.ldb, shape.ldc);
     });
   });
-  recording.flush();
+  report(phase_);
 }
 
 }  // namespace cpu

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "src/common/format.h"
+#include "src/common/text.h"
 #include "src/explain/explanation.h"
 
 using cpu::Memory;
@@ -85,8 +86,17 @@ void add_traffic(Columns& columns, const Traffic& traffic) {
   columns.whole("stores", stores.requests);
   columns.fraction("sectors_per_store", stores.per_request(stores.sectors));
   const Tally shared = traffic.shared_accesses();
-  columns.whole("shared_requests", shared.requests);
-  columns.fraction("shared_passes_per_request", shared.per_request(shared.passes));
+  columns.whole("shared_requests", shared.in_source);
+  columns.fraction("shared_passes_per_request",
+                   shared.in_source > 0 ? traffic.shared_passes_in_source / shared.in_source : 0);
+}
+
+void add_profile(Columns& columns, const Explanation& e) {
+  columns.whole("shared_instructions", e.traffic.shared_accesses().requests);
+  columns.whole("shared_passes", e.traffic.shared_passes());
+  columns.fraction("predicted_seconds", e.prediction ? e.prediction->seconds : 0,
+                   e.prediction.has_value());
+  columns.text("limited_by", e.prediction ? name_of(e.prediction->limit) : UNKNOWN);
 }
 
 void add_sample(Columns& columns, const std::string& name, const std::optional<SampleLoad>& load) {
@@ -102,7 +112,7 @@ void add_sample(Columns& columns, const std::string& name, const std::optional<S
   columns.whole(name + "_passes", sample.cost.passes);
 }
 
-Columns columns_of(const Explanation& e) {
+Columns identity_of(const Explanation& e) {
   Columns columns;
   columns.text("kernel", e.kernel);
   columns.text("block", e.block);
@@ -110,6 +120,33 @@ Columns columns_of(const Explanation& e) {
   columns.whole("m", e.shape.m);
   columns.whole("n", e.shape.n);
   columns.whole("k", e.shape.k);
+  return columns;
+}
+
+// Quoted, since source text holds commas.
+std::string quoted(const std::string& text) { return '"' + replaced(text, "\"", "\"\"") + '"'; }
+
+Columns columns_of(const Explanation& e, const LineCost& line) {
+  Columns columns = identity_of(e);
+  columns.text("file", line.line > 0 ? line.file : UNKNOWN);
+  columns.whole("line", line.line, line.line > 0);
+  columns.text("memory", line.memory == Memory::shared ? "shared" : "global");
+  columns.text("array", line.array);
+  columns.text("access", line.is_store ? "store" : "load");
+  const Tally& tally = line.tally;
+  columns.whole("requests", tally.requests);
+  columns.whole("source_requests", tally.in_source);
+  columns.fraction("passes_per_request", tally.per_request(tally.passes));
+  columns.fraction("sectors_per_request",
+                   line.memory == Memory::shared ? 0 : tally.per_request(tally.sectors));
+  columns.whole("conflict_ways", line.conflict_ways);
+  columns.fraction("share", line.share);
+  columns.text("text", quoted(line.text));
+  return columns;
+}
+
+Columns columns_of(const Explanation& e) {
+  Columns columns = identity_of(e);
   columns.whole("lda", e.shape.lda);
   columns.whole("ldb", e.shape.ldb);
   add_geometry(columns, e);
@@ -119,6 +156,7 @@ Columns columns_of(const Explanation& e) {
   columns.fraction("miss_passes_per_request", e.tags.miss_passes);
   add_sample(columns, "warp_a", e.sample_a);
   add_sample(columns, "warp_b", e.sample_b);
+  add_profile(columns, e);
   return columns;
 }
 
@@ -128,4 +166,13 @@ std::string csv_header() { return columns_of({}).names + '\n'; }
 
 std::string csv_row(const Explanation& explanation) {
   return columns_of(explanation).values + '\n';
+}
+
+std::string lines_csv_header() { return columns_of({}, {}).names + '\n'; }
+
+std::string lines_csv_rows(const Explanation& explanation) {
+  std::string rows;
+  for (const LineCost& line : explanation.lines)
+    rows += columns_of(explanation, line).values + '\n';
+  return rows;
 }

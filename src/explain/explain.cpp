@@ -4,11 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "src/checking/reporting.h"
 #include "src/common/errors.h"
 #include "src/common/format.h"
 #include "src/common/notice.h"
-#include "src/explain/compiled_kernels.h"
-#include "src/explain/explanation.h"
+#include "src/common/text.h"
+#include "src/explain/explainer.h"
 #include "src/harness/card.h"
 
 namespace {
@@ -39,28 +40,13 @@ Target target_for(const Options& options, const std::optional<Card>& card) {
   return target;
 }
 
-Residency residency_of(const Kernel& kernel, const Options& options, const Target& target,
-                       bool ask_runtime) {
+// The CUDA runtime knows best, where the target is the machine's own card.
+Residency known_to_runtime(const Kernel& kernel, const Options& options) {
   Residency residency;
-  if (!target.capability || !target.capacity) return residency;
-
-  const KernelCode traced = kernel.traced(options.block);
-  if (ask_runtime && kernel.gpu != nullptr) {
-    const KernelResources used = gpu::resources_of(kernel.gpu(options.block), options.type);
-    residency.footprint = {used.registers_per_thread, used.shared_bytes_per_block};
-    residency.blocks = used.resident_blocks;
-  } else {
-    const auto block = traced.own_tiles ? std::nullopt : std::optional(options.block);
-    residency.footprint =
-        footprint_among(compiled_kernels(), kernel.name, options.type, block, *target.capability);
-  }
-  const int threads = traced.tiling.threads_x * traced.tiling.threads_y;
-  residency.limits =
-      limits_on_blocks(*target.capability, *target.capacity, threads, residency.footprint);
-  if (residency.footprint && !residency.blocks) residency.blocks = tightest(residency.limits);
-  if (residency.blocks) {
-    residency.occupancy = occupancy_of(*residency.blocks, threads, *target.capacity);
-  }
+  if (kernel.gpu == nullptr) return residency;
+  const KernelResources used = gpu::resources_of(kernel.gpu(options.block), options.type);
+  residency.footprint = {used.registers_per_thread, used.shared_bytes_per_block};
+  residency.blocks = used.resident_blocks;
   return residency;
 }
 
@@ -81,28 +67,20 @@ std::vector<const Kernel*> traceable_kernels(const Options& options) {
   return kernels;
 }
 
-// `e` comes with all that is the same for every shape.
-void print_shapes(Explanation e, const KernelCode& traced, const Options& options) {
-  const bool as_table = !options.csv && options.shapes.size() > 1;
-  if (as_table) std::fputs(table_heading(e).c_str(), stdout);
+void print(const std::string& text) { std::fputs(text.c_str(), stdout); }
 
-  TrafficCounter counter(traced, options.type);
-  PlacedLoads placed(traced, options.type, counter.depth_period());
+void print_shapes(Explainer& explainer, const Options& options) {
+  const bool as_table = !options.csv && !options.lines && options.shapes.size() > 1;
+  if (as_table) print(table_heading(explainer.outline()));
   for (const Shape& shape : options.shapes) {
-    e.shape = shape;
-    e.geometry = geometry_of(e.tiling, shape);
-    if (e.geometry.blocks == 0) throw KernelFault("grid_for in matmul.cu gives it no blocks");
-    if (e.target.multiprocessors)
-      e.rounds = rounds_of(e.geometry.blocks, *e.target.multiprocessors);
-    e.traffic = counter.count(e.geometry.computed);
-    e.tags = placed.tag_averages(e.geometry.computed, e.traffic);
-    e.sample_a = placed.sample(shape, cpu::Memory::a);
-    e.sample_b = placed.sample(shape, cpu::Memory::b);
-    std::fputs((options.csv ? csv_row(e)
-                : as_table  ? table_row(e)
-                            : in_sentences(e))
-                   .c_str(),
-               stdout);
+    if (options.csv || as_table) {
+      const Explanation e = explainer.explain(shape);
+      print(as_table ? table_row(e) : options.lines ? lines_csv_rows(e) : csv_row(e));
+      continue;
+    }
+    const Explanation e = explainer.explain(shape, Explainer::Detail::advice);
+    if (&shape != &options.shapes.front()) print("\n");
+    print(options.lines ? line_by_line(e) : in_sentences(e));
   }
 }
 
@@ -111,25 +89,22 @@ void print_shapes(Explanation e, const KernelCode& traced, const Options& option
 int explain(const Options& options) {
   const std::vector<const Kernel*> kernels = traceable_kernels(options);
   const std::optional<Card> card = card_for(options);
-  if (options.csv) std::fputs(csv_header().c_str(), stdout);
+  if (options.csv) print(options.lines ? lines_csv_header() : csv_header());
 
   int status = 0;
   for (const Kernel* kernel : kernels) {
-    const KernelCode traced = kernel->traced(options.block);
-    if (const std::string why = traced.obstacle(options.type); !why.empty()) throw RunError(why);
-    Explanation e{};
-    e.kernel = kernel->name;
-    e.block = traced.own_tiles ? "auto" : std::to_string(options.block);
-    e.type = options.type;
-    e.tiling = traced.tiling;
-    e.target = target_for(options, card);
-    e.residency = residency_of(*kernel, options, e.target, card && !options.capability);
-    if (!options.csv && kernel != kernels.front()) std::putchar('\n');
+    if (!options.csv && kernel != kernels.front()) print("\n");
+    if (const char* caveat = kernel->traced(options.block).caveat; *caveat != 0) notice(caveat);
     try {
-      print_shapes(e, traced, options);
-    } catch (const KernelFault& fault) {
+      const bool ask_runtime = card && !options.capability;
+      Explainer explainer(*kernel, options.block, options.type, target_for(options, card),
+                          ask_runtime ? known_to_runtime(*kernel, options) : Residency{});
+      print_shapes(explainer, options);
+    } catch (const RunError& fault) {
       std::fflush(stdout);
-      notice(format("%s cannot be traced: %s.", kernel->name, fault.what()));
+      const std::string text = trimmed(fault.what(), ". \n");
+      print_fault(format("%s cannot be traced:%c%s.", kernel->name, names_a_line(text) ? '\n' : ' ',
+                         text.c_str()));
       status = 1;
     }
   }

@@ -4,6 +4,10 @@ namespace {
 
 constexpr std::size_t MIB = 1 << 20;
 
+// On an H100 80GB HBM3.
+constexpr Speeds HOPPER{1.975e9, 6.1e-6, 163,          77,           0.25,         0.5, 0.5,
+                        290,     690,    {0.69, 1.01}, {0.50, 0.92}, {1.20, 3.03}, 132};
+
 // From the CUDA programming guide's tables of limits and of throughputs, and the tuning guides.
 // clang-format off
 constexpr Generation TABLE[] = {
@@ -21,7 +25,7 @@ constexpr Generation TABLE[] = {
   { 86, 1536,   16,    100, 4,     128,  2,  128, 1024, true,  {},                 0},
   { 87, 1536,   16,    164, 4,     128,  2,  128, 1024, true,  {},                 0},
   { 89, 1536,   24,    100, 4,     128,  2,  128, 1024, true,  {},                 0},
-  { 90, 2048,   32,    228, 4,     128, 64,  128, 1024, true,  {0x77ab5, 0x2d5da}, 50 * MIB},
+  { 90, 2048,   32,    228, 4,     128, 64,  128, 1024, true,  {0x77ab5, 0x2d5da}, 50 * MIB, &HOPPER},
   {100, 2048,   32,    228, 4,     128, 64,  128, 1024, true,  {},                 0},
   {103, 2048,   32,    228, 4,     128,  2,  128, 1024, true,  {},                 0},
   {110, 1536,   24,    228, 4,     128,  2,  128, 1024, true,  {},                 0},

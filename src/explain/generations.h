@@ -3,6 +3,22 @@
 
 #include <cstddef>
 
+// The rates and delays of one multiprocessor, in cycles, as `make card-constants` measures them.
+struct Speeds {
+  double hertz;
+  double launch_seconds;
+  double block_start, barrier;
+  double float_multiply_add, double_multiply_add, int_multiply_add;  // of a warp
+  double l2_wait, main_memory_wait;
+
+  // On a multiprocessor that is alone, and on each of all when all are busy.
+  struct Shared {
+    double alone, together;
+  };
+  Shared sector_from_l2, sector_stored, part_stored;
+  int multiprocessors;  // how many that was
+};
+
 struct Generation {
   int capability;  // 6.1 is 61
 
@@ -21,6 +37,8 @@ struct Generation {
   // its bank of L1 tags (`make tag-banks`), and the L2 cache that a large B spills out of.
   unsigned tag_bank_masks[2];
   std::size_t l2_bytes;
+
+  const Speeds* speeds = nullptr;  // with none, no time is predicted
 };
 
 constexpr int REGISTERS_PER_MULTIPROCESSOR = 65536;  // in every generation

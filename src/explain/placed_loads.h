@@ -1,15 +1,15 @@
-// The first block's loads, put back at their addresses in the real matrices. Tag banks depend on
-// the whole address, so they cannot be counted in a small product as sectors can.
+// The first block's global loads, moved about the matrices. Tag banks depend on the whole address,
+// so one block cannot stand for others as it can for sectors.
 #pragma once
 
 #include <array>
-#include <map>
 #include <optional>
 #include <vector>
 
+#include "src/explain/request_cost.h"
 #include "src/explain/traffic.h"
 
-// In bytes from the matrix's start; none for an idle lane.
+// In bytes from the array's start; none for an idle lane.
 using LaneOffsets = std::array<std::optional<long long>, cpu::WARP_SIZE>;
 
 struct SampleLoad {
@@ -17,33 +17,37 @@ struct SampleLoad {
   RequestCost cost;
 };
 
+SampleLoad as_sample(const cpu::Request& request, const cpu::AccessSite& site);
+
 // Averages for a warp-wide global load. See tag_passes.h.
 struct TagAverages {
   double tag_passes, miss_passes;
+  double hit_passes;  // tag passes and bank passes overlap, so this is the larger
 };
+using TagsByMemory = std::array<TagAverages, cpu::MEMORY_COUNT>;
+
+// Over the loads of all three matrices.
+TagAverages overall(const TagsByMemory& tags, const Traffic& traffic);
 
 class PlacedLoads {
  public:
-  PlacedLoads(const KernelCode& traced, Type type, int depth_period)
-      : code_(traced), type_(type), depth_period_(depth_period) {}
+  // `phases` are compiled, and must outlive this.
+  PlacedLoads(const cpu::Tracer& tracer, const std::vector<cpu::Phase>& phases);
 
   // A typical load of one matrix; nothing if the kernel never reads it.
-  std::optional<SampleLoad> sample(const Shape& shape, cpu::Memory matrix);
+  std::optional<SampleLoad> sample(cpu::Memory matrix) const;
 
   // An estimate, from moving the loads to tiles and steps picked at random with a fixed seed.
-  TagAverages tag_averages(const Shape& shape, const Traffic& traffic);
+  TagsByMemory tag_averages(const Shape& shape, int depth_period) const;
 
  private:
-  using LoadsByMatrix = std::array<std::vector<cpu::Request>, cpu::MEMORY_COUNT>;
+  struct Load {
+    int warp;
+    const cpu::Request* request;
+  };
 
-  Shape small_shape(const Shape& shape) const;
-  const std::vector<cpu::Request>& loads(const Shape& shape, cpu::Memory matrix);
-  LaneOffsets real_offsets(const Shape& shape, const cpu::Request& request) const;
-  std::vector<long long> real_words(const Shape& shape, const cpu::Request& request) const;
-  TagAverages tag_averages(const Shape& shape, cpu::Memory matrix);
+  TagAverages tag_averages(const Shape& shape, int depth_period, cpu::Memory matrix) const;
 
-  KernelCode code_;
-  Type type_;
-  int depth_period_;
-  std::map<std::array<int, 6>, LoadsByMatrix> traces_;
+  const cpu::Tracer& tracer_;
+  std::array<std::vector<Load>, cpu::MEMORY_COUNT> loads_;
 };

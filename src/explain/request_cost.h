@@ -7,11 +7,28 @@ constexpr int SECTOR_BYTES = 32;
 constexpr int LINE_BYTES = 128;
 constexpr int BANKS = 32;
 constexpr int BANK_BYTES = 4;
+constexpr int WIDEST_ACCESS = 16;  // bytes for each lane
 
 struct RequestCost {
   int sectors;
   int lines;
-  int passes;  // a bank gives one word in a pass, to all the lanes that want that word
+  int passes;         // a bank gives one word in a pass, to all the lanes that want that word
+  int pooled_passes;  // if it served the whole warp together, as it does for 4 bytes a lane
 };
 
-RequestCost cost_of(const cpu::Request& request);
+// Wider accesses are served by half or quarter warps, in lane order. This is how many such parts,
+// and so the fewest passes for a full warp. `make wide-accesses` measures the rule.
+int parts_served(const cpu::Request& request, const cpu::AccessSite& site);
+
+RequestCost cost_of(const cpu::Request& request, const cpu::AccessSite& site);
+
+// A site's requests are mostly its last one, moved as a whole. Their costs are then known already.
+class RecentCosts {
+ public:
+  RequestCost of(const cpu::Request& request, const cpu::AccessSite& site);
+
+ private:
+  cpu::Offsets pattern_{};  // from the first lane's offset
+  int width_ = 0;
+  std::array<RequestCost, LINE_BYTES / BANK_BYTES> by_first_word_{};  // no passes: not yet known
+};

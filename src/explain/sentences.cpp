@@ -1,41 +1,21 @@
 // --explain for a person.
-#include <algorithm>
 #include <set>
-#include <sstream>
 #include <string>
 
 #include "src/common/format.h"
 #include "src/common/sizes.h"
+#include "src/explain/causes.h"
 #include "src/explain/explanation.h"
+#include "src/explain/paragraphs.h"
+#include "src/explain/verdict.h"
 
 using cpu::Memory;
 
 namespace {
 
-constexpr std::size_t PAGE_WIDTH = 96;
-constexpr int LABEL_WIDTH = 13;
-
-// Wraps the text. A ~ is a space at which the line never breaks.
-std::string paragraph(const char* label, const std::string& text) {
-  std::string lines;
-  std::string line = format("  %-*s", LABEL_WIDTH - 3, label);
-  std::istringstream words(text);
-  for (std::string word; words >> word;) {
-    if (line.size() + 1 + word.size() > PAGE_WIDTH) {
-      lines += line + '\n';
-      line.assign(LABEL_WIDTH - 1, ' ');
-    }
-    std::replace(word.begin(), word.end(), '~', ' ');
-    line += ' ' + word;
-  }
-  return lines + line + '\n';
-}
-
-std::string counted(long long count, const std::string& noun) {
-  return format("%lld %s%s", count, noun.c_str(),
-                count == 1           ? ""
-                : noun.back() == 's' ? "es"
-                                     : "s");
+// With no card named, the sentences are of one that keeps global loads in L1, as recent ones do.
+bool has_l1_passes(const Explanation& e) {
+  return !e.target.capability || causes_of(*e.target.capability).l1_passes;
 }
 
 std::string title(const Explanation& e) {
@@ -130,11 +110,15 @@ std::string about_rows(const Explanation& e, char matrix, int stride) {
   const char* alignment = "so most start inside a 32-byte sector";
   if (bytes % (SECTOR_BYTES / 2) == 0) alignment = "so every other one starts inside a sector";
   if (bytes % SECTOR_BYTES == 0) alignment = "so each starts a 32-byte sector";
-  if (bytes % LINE_BYTES == 0) alignment = "so each starts a 128-byte line, in the same bank";
+  if (bytes % LINE_BYTES == 0) {
+    alignment = has_l1_passes(e) ? "so each starts a 128-byte line, in the same bank"
+                                 : "so each starts a 128-byte line";
+  }
   return format("Rows of %c are %lld bytes apart, %s. ", matrix, bytes, alignment);
 }
 
-std::string access_table(const Traffic& traffic) {
+std::string access_table(const Explanation& e) {
+  const Traffic& traffic = e.traffic;
   std::string table = format("%*s%-24s %16s %8s %8s %12s\n", LABEL_WIDTH, "", "For each warp-wide",
                              "how many", "sectors", "lines", "bank passes");
   const auto add_row = [&](const char* name, const Tally& tally, bool cached) {
@@ -142,9 +126,10 @@ std::string access_table(const Traffic& traffic) {
     const auto average = [&](double sum) {
       return cached ? format("%.3f", tally.per_request(sum)) : "-";
     };
-    table += format("%*s%-24s %16.0f %8s %8s %12.3f\n", LABEL_WIDTH, "", name, tally.requests,
-                    average(tally.sectors).c_str(), average(tally.lines).c_str(),
-                    tally.per_request(tally.passes));
+    const std::string passes =
+        cached && !has_l1_passes(e) ? "-" : format("%.3f", tally.per_request(tally.passes));
+    table += format("%*s%-24s %16.0f %8s %8s %12s\n", LABEL_WIDTH, "", name, tally.requests,
+                    average(tally.sectors).c_str(), average(tally.lines).c_str(), passes.c_str());
   };
   add_row("load of A", traffic.loads_from(Memory::a), true);
   add_row("load of B", traffic.loads_from(Memory::b), true);
@@ -156,58 +141,77 @@ std::string access_table(const Traffic& traffic) {
   return table;
 }
 
-std::string about_tags(const Explanation& e) {
-  return format(
+std::string about_cache(const Explanation& e) {
+  const std::string tags = format(
       "Finding a global load's lines in an H100's L1 cache takes about %.2f passes, which overlap "
-      "the bank passes.",
+      "the bank passes. ",
       e.tags.tag_passes);
+  if (!e.target.capability) return paragraph("Tags", tags);
+  const Causes causes = causes_of(*e.target.capability);
+  return causes.l1_tags ? paragraph("Tags", tags + causes.checked)
+                        : paragraph("Cache", causes.global_loads + ' ' + causes.checked);
 }
 
-std::string about_sample(char matrix, int stride, Type type, const SampleLoad& load) {
+std::string about_sample(const Explanation& e, char matrix, int stride, const SampleLoad& load) {
   std::set<long long> elements;
   std::set<long long> rows;
   for (const auto& offset : load.offsets) {
     if (!offset) continue;
-    const long long element = *offset / static_cast<int>(size_of(type));
+    const long long element = *offset / static_cast<int>(size_of(e.type));
     elements.insert(element);
     rows.insert(element / stride);
   }
-  return format("One load of %c reads %s in %s: %s, %s, %s. ", matrix,
+  return format("One load of %c reads %s in %s: %s, %s%s. ", matrix,
                 counted(static_cast<long long>(elements.size()), "address").c_str(),
                 counted(static_cast<long long>(rows.size()), "row").c_str(),
                 counted(load.cost.sectors, "sector").c_str(),
                 counted(load.cost.lines, "line").c_str(),
-                counted(load.cost.passes, "bank pass").c_str());
+                has_l1_passes(e) ? (", " + counted(load.cost.passes, "bank pass")).c_str() : "");
 }
 
 }  // namespace
 
 std::string in_sentences(const Explanation& e) {
   std::string samples;
-  if (e.sample_a) samples += about_sample('A', e.shape.lda, e.type, *e.sample_a);
-  if (e.sample_b) samples += about_sample('B', e.shape.ldb, e.type, *e.sample_b);
-  return title(e) + ", size " + size_text(e.shape) + '\n' + paragraph("Grid", about_grid(e)) +
+  if (e.sample_a) samples += about_sample(e, 'A', e.shape.lda, *e.sample_a);
+  if (e.sample_b) samples += about_sample(e, 'B', e.shape.ldb, *e.sample_b);
+  return title(e) + ", size " + size_text(e.shape) + '\n' + about_time(e) + worst_lines(e) +
+         about_advice(e) + '\n' + paragraph("Grid", about_grid(e)) +
          paragraph("Edges", about_edges(e)) + paragraph("Rounds", about_rounds(e)) +
          paragraph("Occupancy", about_occupancy(e)) +
          paragraph("Memory", about_rows(e, 'A', e.shape.lda) + about_rows(e, 'B', e.shape.ldb)) +
-         access_table(e.traffic) + paragraph("Tags", about_tags(e)) +
-         (samples.empty() ? "" : paragraph("One warp", samples));
+         access_table(e) + about_cache(e) + (samples.empty() ? "" : paragraph("One warp", samples));
+}
+
+std::string line_by_line(const Explanation& e) {
+  return title(e) + ", size " + size_text(e.shape) + '\n' + about_time(e) + about_advice(e) + '\n' +
+         all_lines(e);
 }
 
 std::string table_heading(const Explanation& e) {
+  const Generation* generation = find_generation(e.target.capability.value_or(0));
+  const bool predicts =
+      e.target.multiprocessors && generation != nullptr && generation->speeds != nullptr;
   return title(e) + '\n' + paragraph("Occupancy", about_occupancy(e)) +
          (e.target.multiprocessors ? "" : paragraph("Rounds", about_rounds(e))) +
-         paragraph("Memory", "Sectors, lines and bank passes are for each warp-wide global load.") +
-         format("%12s %10s %8s %8s %7s %8s %8s %7s %7s\n", "size", "blocks", "rounds", "steps",
-                "idle", "padding", "sectors", "lines", "passes");
+         paragraph("Memory",
+                   has_l1_passes(e)
+                       ? "Sectors, lines and bank passes are for each warp-wide global load."
+                       : "Sectors and lines are for each warp-wide global load. " +
+                             causes_of(e.target.capability.value_or(0)).global_loads) +
+         format("%12s %10s %8s %8s %7s %8s %8s %7s %7s%s\n", "size", "blocks", "rounds", "steps",
+                "idle", "padding", "sectors", "lines", "passes", predicts ? "  predicted" : "");
 }
 
 std::string table_row(const Explanation& e) {
   const Tally loads = e.traffic.global_loads();
-  return format("%12s %10lld %8s %8d %6.1f%% %7.1f%% %8.3f %7.3f %7.3f\n",
-                size_text(e.shape).c_str(), e.geometry.blocks,
-                e.rounds ? std::to_string(e.rounds->count).c_str() : "unknown", e.geometry.steps,
-                100 * e.idle_share(), 100 * e.geometry.padded_share,
-                loads.per_request(loads.sectors), loads.per_request(loads.lines),
-                loads.per_request(loads.passes));
+  const std::string passes =
+      has_l1_passes(e) ? format("%.3f", loads.per_request(loads.passes)) : "-";
+  return format(
+      "%12s %10lld %8s %8d %6.1f%% %7.1f%% %8.3f %7.3f %7s%s\n", size_text(e.shape).c_str(),
+      e.geometry.blocks, e.rounds ? std::to_string(e.rounds->count).c_str() : "unknown",
+      e.geometry.steps, 100 * e.idle_share(), 100 * e.geometry.padded_share,
+      loads.per_request(loads.sectors), loads.per_request(loads.lines), passes.c_str(),
+      e.prediction ? format(" %10s", duration_text(e.prediction->seconds, ' ').c_str()).c_str()
+                   : "");
 }

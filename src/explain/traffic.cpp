@@ -1,55 +1,33 @@
-// Traces a short shape, and multiplies each kind of block and step by how often the real one has
-// it.
 #include "src/explain/traffic.h"
 
 #include <algorithm>
-#include <bitset>
-#include <numeric>
-#include <vector>
-
-#include "src/explain/geometry.h"
-#include "src/explain/short_shape.h"
 
 using cpu::Memory;
+using cpu::Request;
 
 namespace {
 
-constexpr int LONGEST_DEPTH_PERIOD = 1024;
+// The profiler counts these for any kernel. Beside real accesses they matter only to a kernel that
+// does no more than a few shuffles.
+constexpr int PASSES_TO_START_A_WARP = 2;
 
-// A tile of the small product, and how many of the real one's it stands for.
-struct Stand {
-  int tile;
-  int count;
-};
-
-// The last tile stands for itself, since it may be ragged. The others repeat with the period.
-std::vector<Stand> stand_ins(int tiles, int small_tiles, int period) {
-  std::vector<Stand> stands;
-  for (int tile = 0; tile < std::min(period, tiles - 1); ++tile) {
-    stands.push_back({tile, divide_up(tiles - 1 - tile, period)});
-  }
-  stands.push_back({small_tiles - 1, 1});
-  return stands;
-}
-
-// Loads are issued in bursts, so a sector that one asks for is still on its way for the next few.
-class RecentLoads {
- public:
-  // Whether some lane reads a sector that is new to it, or was so within the burst.
-  bool must_wait(const cpu::Request& load) {
-    cpu::Request& earlier = loads_[count_ % loads_.size()];
-    bool waits = count_++ < loads_.size() || load.warp != earlier.warp;
-    for (int lane = 0; lane < cpu::WARP_SIZE && !waits; ++lane) {
-      waits = load.offsets[lane] / SECTOR_BYTES != earlier.offsets[lane] / SECTOR_BYTES;
+int part_written_sectors(const Request& store) {
+  cpu::Offsets offsets = store.offsets;
+  std::sort(offsets.begin(), offsets.end());
+  const auto* const end = std::unique(offsets.begin(), offsets.end());
+  int sectors = 0;
+  for (const auto* first = offsets.cbegin(); first != end;) {
+    if (*first == cpu::IDLE) {
+      ++first;
+      continue;
     }
-    earlier = load;
-    return waits;
+    const auto* const next =
+        std::lower_bound(first, end, (*first / SECTOR_BYTES + 1) * SECTOR_BYTES);
+    if ((next - first) * store.width < SECTOR_BYTES) ++sectors;
+    first = next;
   }
-
- private:
-  std::array<cpu::Request, 3> loads_{};  // the length of burst that suits an H100's times
-  std::size_t count_ = 0;
-};
+  return sectors;
+}
 
 }  // namespace
 
@@ -59,6 +37,16 @@ void Tally::add(const Tally& other, double times) {
   lines += times * other.lines;
   passes += times * other.passes;
   waiting += times * other.waiting;
+  fetched += times * other.fetched;
+  part_written += times * other.part_written;
+  in_source += times * other.in_source;
+}
+
+void Waits::add(const Waits& other, double times) {
+  staged += times * other.staged;
+  one_by_one += times * other.one_by_one;
+  for_tiles += times * other.for_tiles;
+  direct_loads += times * other.direct_loads;
 }
 
 void Traffic::add(const Traffic& other, double times) {
@@ -66,6 +54,13 @@ void Traffic::add(const Traffic& other, double times) {
     loads[memory].add(other.loads[memory], times);
     stores[memory].add(other.stores[memory], times);
   }
+  sites.resize(std::max(sites.size(), other.sites.size()));
+  for (std::size_t i = 0; i < other.sites.size(); ++i) sites[i].add(other.sites[i], times);
+  shared_passes_in_source += times * other.shared_passes_in_source;
+  waits.add(other.waits, times);
+  shuffles += times * other.shuffles;
+  phases += times * other.phases;
+  loading_warps += times * other.loading_warps;
   writing_threads += times * other.writing_threads;
 }
 
@@ -81,114 +76,139 @@ Tally Traffic::shared_accesses() const {
   return sum;
 }
 
-void trace_tile(const KernelCode& traced, Type type, const Shape& small, int tile_row, int tile_col,
-                const std::function<void(const cpu::Request&)>& report) {
-  const unsigned down = divide_up(small.m, traced.tiling.rows);
-  const unsigned across = divide_up(small.n, traced.tiling.cols);
-  const bool turned = traced.tiling.x_along_rows;
-  cpu::trace_block(traced, type, small, {turned ? down : across, turned ? across : down},
-                   turned ? tile_row : tile_col, turned ? tile_col : tile_row, report);
+double Traffic::shared_passes() const {
+  const double passes = shared_accesses().passes + shuffles;
+  return passes > 0 ? passes + PASSES_TO_START_A_WARP * loading_warps : 0;
 }
 
-TrafficCounter::TrafficCounter(const KernelCode& traced, Type type)
-    : code_(traced),
-      type_(type),
-      depth_period_(find_depth_period()),
-      least_depth_(find_least_depth()) {}
+void BlockCounter::add(cpu::Phase& phase, CompilerRules::Loops loops) {
+  const std::vector<cpu::AccessSite>& sites = tracer_.sites();
+  traffic_.sites.resize(sites.size());
+  costs_.resize(sites.size());
+  costs_in_source_.resize(sites.size());
+  for (const std::vector<Request>& requests : phase.warps) {
+    for (const Request& request : requests) {
+      ++traffic_.sites[request.site].in_source;
+      if (sites[request.site].memory != Memory::shared) continue;
+      traffic_.shared_passes_in_source +=
+          costs_in_source_[request.site].of(request, sites[request.site]).pooled_passes;
+    }
+  }
 
-Traffic TrafficCounter::count(const Shape& shape) {
-  if (shape.k < least_depth_ + 2 * depth_period_) return count_at_depth(shape, shape.k);
-  const int shallow = least_depth_ + (shape.k - least_depth_) % depth_period_;
-  Traffic traffic = count_at_depth(shape, shallow);
+  compiler_.compile(phase, loops);
+  Waits of_block;
+  for (std::size_t warp = 0; warp < phase.warps.size(); ++warp) {
+    for (const Request& request : phase.warps[warp]) add_request(request, static_cast<int>(warp));
+    const Waits waits = waits_of(phase.warps[warp]);
+    of_block.staged += waits.staged;
+    of_block.one_by_one += waits.one_by_one;
+    of_block.for_tiles = std::max(of_block.for_tiles, waits.for_tiles);
+    of_block.direct_loads = std::max(of_block.direct_loads, waits.direct_loads);
+  }
+  traffic_.waits.add(of_block);
+  traffic_.shuffles += phase.shuffles;
+  ++traffic_.phases;
+}
 
-  // Every further period of k adds the same again.
-  Traffic one_period = count_at_depth(shape, shallow + depth_period());
-  one_period.add(traffic, -1);
-  const int periods = (shape.k - shallow) / depth_period();
-  traffic.add(one_period, periods);
+Traffic BlockCounter::traffic() const {
+  Traffic traffic = traffic_;
+  for (std::size_t i = 0; i < traffic.sites.size(); ++i) {
+    const cpu::AccessSite& site = tracer_.sites()[i];
+    auto& by_memory = site.is_store ? traffic.stores : traffic.loads;
+    by_memory[static_cast<int>(site.memory)].add(traffic.sites[i]);
+  }
+  traffic.loading_warps = static_cast<double>(loaders_.count());
+  traffic.writing_threads = static_cast<double>(writers_.count());
   return traffic;
 }
 
-Traffic TrafficCounter::count_at_depth(const Shape& shape, int k) {
-  const Tiling& tiling = code_.tiling;
-  const Shape small = short_shape(tiling, shape, k);
-  const auto rows = stand_ins(divide_up(shape.m, tiling.rows), divide_up(small.m, tiling.rows),
-                              tiles_in_period(tiling.rows));
-  const auto cols = stand_ins(divide_up(shape.n, tiling.cols), divide_up(small.n, tiling.cols),
-                              tiles_in_period(tiling.cols));
-  Traffic traffic;
-  for (const Stand& row : rows) {
-    for (const Stand& col : cols) {
-      traffic.add(count_tile(small, row.tile, col.tile), 1.0 * row.count * col.count);
+void BlockCounter::add_request(const Request& request, int warp) {
+  const cpu::AccessSite& site = tracer_.sites()[request.site];
+  const RequestCost cost = costs_[request.site].of(request, site);
+  Tally& tally = traffic_.sites[request.site];
+  tally.add({1, 1.0 * cost.sectors, 1.0 * cost.lines, 1.0 * cost.passes});
+  if (!site.is_store) loaders_.set(warp);
+  if (site.memory == Memory::shared) return;
+
+  const int memory = static_cast<int>(site.memory);
+  if (!site.is_store) {
+    if (recent_[memory].must_wait(request, warp)) ++tally.waiting;
+    tally.fetched += fetch(request, memory);
+    return;
+  }
+  tally.part_written += part_written_sectors(request);
+  for (int lane = 0; lane < cpu::WARP_SIZE; ++lane) {
+    if (request.offsets[lane] != cpu::IDLE) writers_.set(warp * cpu::WARP_SIZE + lane);
+  }
+}
+
+bool BlockCounter::RecentLoads::must_wait(const Request& load, int warp) {
+  const std::size_t slot = count_ % BURST;
+  bool waits = count_++ < BURST || warp != warps_[slot];
+  for (int lane = 0; lane < cpu::WARP_SIZE && !waits; ++lane) {
+    waits = load.offsets[lane] / SECTOR_BYTES != offsets_[slot][lane] / SECTOR_BYTES;
+  }
+  offsets_[slot] = load.offsets;
+  warps_[slot] = warp;
+  return waits;
+}
+
+int BlockCounter::fetch(const Request& load, int memory) {
+  int fetched = 0;
+  std::int64_t previous = -1;
+  std::uint64_t* bits = nullptr;
+  for (const std::int64_t offset : load.offsets) {
+    const std::int64_t sector = offset / SECTOR_BYTES;
+    if (offset == cpu::IDLE || sector == previous) continue;
+    if (bits == nullptr || sector / 64 != previous / 64) bits = &fetched_[memory][sector / 64];
+    const std::uint64_t bit = std::uint64_t{1} << sector % 64;
+    if ((*bits & bit) == 0) ++fetched;
+    *bits |= bit;
+    previous = sector;
+  }
+  return fetched;
+}
+
+// A global load is known by what follows it. A store to shared memory: the warp stands until the
+// tile is there. Loads of shared memory and only then that store, or a barrier: it was fetched
+// ahead. Anything else: it feeds the sums directly.
+Waits BlockCounter::waits_of(const std::vector<Request>& requests) const {
+  Waits waits;
+  int on_their_way = 0;
+  bool multiplied_since = false;
+  bool filling = false;
+  bool one_by_one = false;
+  const auto settle = [&](double& kind) {
+    kind += on_their_way;
+    on_their_way = 0;
+    multiplied_since = false;
+  };
+  for (const Request& request : requests) {
+    const cpu::AccessSite& site = tracer_.sites()[request.site];
+    if (site.memory != Memory::shared) {
+      if (site.is_store) continue;
+      if (multiplied_since) settle(waits.direct_loads);
+      one_by_one = !site.is_async && compiler_.facts(request.site).trips_are_unknown;
+      ++on_their_way;
+    } else if (!site.is_store) {
+      multiplied_since = on_their_way > 0;
+      filling = false;
+    } else if (on_their_way > 0) {
+      // An asynchronous copy into one of several buffers is waited for a step later.
+      const bool is_ahead = multiplied_since || (site.is_async && has_spare_buffers());
+      if (!is_ahead && (one_by_one || !filling)) ++waits.for_tiles;
+      if (one_by_one) waits.one_by_one += on_their_way;
+      filling = true;
+      settle(waits.staged);
     }
   }
-  return traffic;
+  settle(multiplied_since ? waits.staged : waits.direct_loads);
+  return waits;
 }
 
-const Traffic& TrafficCounter::count_tile(const Shape& small, int tile_row, int tile_col) {
-  const std::array key{small.m,   small.n,   small.k,  small.lda,
-                       small.ldb, small.ldc, tile_row, tile_col};
-  if (const auto known = tiles_.find(key); known != tiles_.end()) return known->second;
-
-  Traffic traffic;
-  std::bitset<MAX_BLOCK_THREADS> writers;
-  std::array<RecentLoads, cpu::MEMORY_COUNT> recent;
-  const auto tally = [&](const cpu::Request& request) {
-    const int memory = static_cast<int>(request.memory);
-    const RequestCost cost = cost_of(request);
-    (request.is_store ? traffic.stores : traffic.loads)[memory].add(
-        {1, 1.0 * cost.sectors, 1.0 * cost.lines, 1.0 * cost.passes});
-    if (!request.is_store && request.memory != Memory::shared &&
-        recent[memory].must_wait(request)) {
-      ++traffic.loads[memory].waiting;
-    }
-    if (request.memory != Memory::c || !request.is_store) return;
-    for (int lane = 0; lane < cpu::WARP_SIZE; ++lane) {
-      if (request.offsets[lane] == cpu::Request::IDLE) continue;
-      writers.set(request.warp * cpu::WARP_SIZE + lane);
-    }
-  };
-  trace_tile(code_, type_, small, tile_row, tile_col, tally);
-  traffic.writing_threads = static_cast<double>(writers.count());
-  return tiles_[key] = traffic;
-}
-
-// A student's kernel may step deeper than its tiling says, so the period is tried before use.
-int TrafficCounter::find_depth_period() {
-  const auto work_at = [&](int k) {
-    const int cols = code_.tiling.cols;
-    const Traffic& traffic = count_tile({code_.tiling.rows, cols, k, k, cols, cols}, 0, 0);
-    return std::array{traffic.global_loads().requests, traffic.shared_accesses().requests};
-  };
-  const auto grows_evenly = [&](int period) {
-    const auto one = work_at(period);
-    const auto two = work_at(2 * period);
-    const auto three = work_at(3 * period);
-    for (std::size_t i = 0; i < one.size(); ++i) {
-      if (three[i] - two[i] != two[i] - one[i] || (one[i] > 0 && two[i] == one[i])) return false;
-    }
-    return true;
-  };
-  const int shortest = std::lcm(PERIOD, code_.tiling.depth);
-  for (int period = shortest; period <= LONGEST_DEPTH_PERIOD; period *= 2) {
-    if (grows_evenly(period)) return period;
-  }
-  return shortest;
-}
-
-// Most kernels repeat from their first few steps on, which halves the tracing. One that has a
-// special start, or takes k for A's stride, must be traced a period deeper.
-int TrafficCounter::find_least_depth() {
-  constexpr int FEW = 4;
-  const int cols = code_.tiling.cols;
-  const int k = FEW + 3 * depth_period_;
-  const Shape shape{code_.tiling.rows, cols, k, k, cols, cols};
-  Traffic bend = count_at_depth(shape, FEW);
-  bend.add(count_at_depth(shape, FEW + depth_period_), -2);
-  bend.add(count_at_depth(shape, FEW + 2 * depth_period_), 1);
-  const auto is_zero = [](const Tally& t) {
-    return t.requests == 0 && t.sectors == 0 && t.lines == 0 && t.passes == 0 && t.waiting == 0;
-  };
-  return is_zero(bend.global_loads()) && is_zero(bend.shared_accesses()) ? FEW
-                                                                         : FEW + depth_period_;
+bool BlockCounter::has_spare_buffers() const {
+  const Tiling& tiling = tracer_.code().tiling;
+  const auto step_bytes = static_cast<int>(size_of(tracer_.type())) * (tiling.rows + tiling.cols) *
+                          compiler_.steps_in_phase();
+  return tracer_.shared_bytes() >= 2 * step_bytes;
 }

@@ -1,26 +1,47 @@
-// A whole launch's memory accesses, counted by tracing a few blocks of a small product.
+// Sums over the requests that the card executes, for a block or for a whole launch.
 #pragma once
 
 #include <array>
-#include <functional>
-#include <map>
+#include <bitset>
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
 
 #include "src/emulator/tracer.h"
+#include "src/explain/compiler_rules.h"
 #include "src/explain/request_cost.h"
-#include "src/harness/kernel_code.h"
 
 // Sums over warp-wide requests.
 struct Tally {
   double requests = 0, sectors = 0, lines = 0, passes = 0;
-  double waiting = 0;  // loads that find one of their sectors not yet in the cache
+  double waiting = 0;       // loads that find one of their sectors not yet in the cache
+  double fetched = 0;       // sectors that their block had not loaded before
+  double part_written = 0;  // sectors that a store does not fill
+  double in_source = 0;     // requests, before the compiler drops or joins any
 
   void add(const Tally& other, double times = 1);
   double per_request(double sum) const { return requests > 0 ? sum / requests : 0; }
 };
 
+// What a block's global loads are for, which decides how long it waits for them.
+struct Waits {
+  double staged = 0;        // requests that bring data to shared memory
+  double one_by_one = 0;    // those of them in a loop whose trips the compiler cannot count
+  double for_tiles = 0;     // times that the slowest warp stands until such loads are back
+  double direct_loads = 0;  // that warp's other global loads
+
+  void add(const Waits& other, double times = 1);
+};
+
 struct Traffic {
   std::array<Tally, cpu::MEMORY_COUNT> loads, stores;  // by cpu::Memory
-  double writing_threads = 0;                          // those that store to C
+  std::vector<Tally> sites;                            // the same requests, by cpu::AccessSite
+  double shared_passes_in_source = 0;
+  Waits waits;
+  double shuffles = 0;
+  double phases = 0;           // of blocks, between barriers
+  double loading_warps = 0;    // those that load anything
+  double writing_threads = 0;  // those that store to C
 
   void add(const Traffic& other, double times);
 
@@ -28,31 +49,48 @@ struct Traffic {
   const Tally& stores_to(cpu::Memory memory) const { return stores[static_cast<int>(memory)]; }
   Tally global_loads() const;
   Tally shared_accesses() const;
+
+  // As Nsight Compute counts them: with the shuffles, which use the same pipe.
+  double shared_passes() const;
 };
 
-// Traces the block that computes one tile of a small product. Throws KernelFault.
-void trace_tile(const KernelCode& traced, Type type, const Shape& small, int tile_row, int tile_col,
-                const std::function<void(const cpu::Request&)>& report);
-
-// Counts one kernel's traffic for any shape, in a time that does not grow with the shape.
-class TrafficCounter {
+// Adds up the phases of one block.
+class BlockCounter {
  public:
-  // Both throw KernelFault.
-  TrafficCounter(const KernelCode& traced, Type type);
-  Traffic count(const Shape& shape);
+  BlockCounter(const cpu::Tracer& tracer, const CompilerRules& compiler)
+      : tracer_(tracer), compiler_(compiler) {}
 
-  // Elements of k after which the kernel's requests repeat.
-  int depth_period() const { return depth_period_; }
+  // Takes the source's requests, and leaves the card's in their place.
+  void add(cpu::Phase& phase, CompilerRules::Loops loops = CompilerRules::Loops::as_written);
+
+  Traffic traffic() const;
 
  private:
-  Traffic count_at_depth(const Shape& shape, int k);
-  const Traffic& count_tile(const Shape& small, int tile_row, int tile_col);
-  int find_depth_period();
-  int find_least_depth();
+  // Loads are issued in bursts, so a sector that one asks for is still on its way for the next few.
+  class RecentLoads {
+   public:
+    // Whether some lane reads a sector that is new to it, or was so within the burst.
+    bool must_wait(const cpu::Request& load, int warp);
 
-  KernelCode code_;
-  Type type_;
-  std::map<std::array<int, 8>, Traffic> tiles_;
-  int depth_period_;
-  int least_depth_;  // from which each period of k adds the same
+   private:
+    static constexpr int BURST = 3;  // the length that suits an H100's times
+    std::array<cpu::Offsets, BURST> offsets_{};
+    std::array<int, BURST> warps_{};
+    std::size_t count_ = 0;
+  };
+
+  void add_request(const cpu::Request& request, int warp);
+  int fetch(const cpu::Request& load, int memory);
+  Waits waits_of(const std::vector<cpu::Request>& requests) const;
+  bool has_spare_buffers() const;
+
+  const cpu::Tracer& tracer_;
+  const CompilerRules& compiler_;
+  Traffic traffic_;
+  std::vector<RecentCosts> costs_, costs_in_source_;  // by site
+  std::bitset<MAX_BLOCK_THREADS> writers_;
+  std::bitset<MAX_BLOCK_THREADS / cpu::WARP_SIZE> loaders_;
+  std::array<RecentLoads, cpu::MEMORY_COUNT> recent_;
+  // Each bit is one of 64 neighbouring sectors.
+  std::array<std::unordered_map<std::int64_t, std::uint64_t>, cpu::MEMORY_COUNT> fetched_;
 };

@@ -127,6 +127,8 @@ const Flag FLAGS[] = {
      [](Options& o, Word) { o.csv = true; }},
     {"explain", nullptr, "counts that explain the times; needs no GPU",
      [](Options& o, Word) { o.action = Action::explain; }},
+    {"lines", nullptr, "with --explain: what each line of the kernel costs",
+     [](Options& o, Word) { o.lines = true; }},
     {"sms", "N", "with --explain: a card with N multiprocessors",
      [](Options& o, Word word) { o.multiprocessors = number_between("--sms", word, 1, 10000); }},
     {"capability", "X.Y", "with --explain: a card of that compute capability",
@@ -208,6 +210,9 @@ Options parse_options(const std::vector<std::string>& arguments, int block) {
   }
   if (options.slice && options.device == EMULATOR && options.action != Action::explain) {
     throw UsageError("--slice takes part of a real GPU, so it does not go with --device cpu.");
+  }
+  if (options.lines && options.action == Action::measure) {
+    throw UsageError("--lines goes with --explain.");
   }
   if (options.live && !options.csv) throw UsageError("--live goes with --csv.");
   return options;

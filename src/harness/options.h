@@ -26,6 +26,7 @@ struct Options {
   bool cold = false;
   bool csv = false;
   bool live = false;
+  bool lines = false;
   bool margins = true;
   bool check_only = false;
   std::optional<double> pace;

@@ -6,6 +6,7 @@
 #include "src/common/errors.h"
 #include "src/common/sizes.h"
 #include "src/common/text.h"
+#include "src/explain/explainer.h"
 #include "src/harness/blocks.h"
 #include "src/harness/kernel_table.h"
 
@@ -23,13 +24,10 @@ Type type_of(const Series& series) {
 }
 
 // One kernel, block and type. Its sizes share most of their traced tiles.
-struct Tracer {
-  Tracer(const KernelCode& code, Type type)
-      : tiling(code.tiling), counter(code, type), placed(code, type, counter.depth_period()) {}
+struct Curve {
+  Curve(const Kernel& kernel, int block, Type type) : explainer(kernel, block, type) {}
 
-  Tiling tiling;
-  TrafficCounter counter;
-  PlacedLoads placed;
+  Explainer explainer;
   std::map<std::pair<int, int>, Explanation> by_size_and_pad;
 };
 
@@ -54,28 +52,20 @@ std::string why_not_traced(const Series& series) {
 }
 
 const Explanation& counts_at(const Series& series, int n, Tags tags) {
-  static std::map<std::tuple<std::string, int, Type>, Tracer> tracers;
+  static std::map<std::tuple<std::string, int, Type>, Curve> curves;
   const Type type = type_of(series);
-  const KernelCode code = find_kernel(series.kernel())->traced(block_of(series));
-  Tracer& tracer =
-      tracers.try_emplace({series.kernel(), series.block(), type}, code, type).first->second;
-  Explanation& e = tracer.by_size_and_pad[{n, series.pad()}];
-  if (e.kernel.empty()) {
-    try {
-      e.shape = parse_sizes({std::to_string(n)}, series.pad()).front();
-    } catch (const UsageError& error) {
-      throw RunError(error.what());  // the size is a file's, not an argument
-    }
-    e.type = type;
-    e.tiling = tracer.tiling;
-    e.geometry = geometry_of(e.tiling, e.shape);
-    e.traffic = tracer.counter.count(e.shape);
-    e.sample_a = tracer.placed.sample(e.shape, cpu::Memory::a);
-    e.sample_b = tracer.placed.sample(e.shape, cpu::Memory::b);
-    e.kernel = series.kernel();
-  }
-  if (tags == Tags::counted && e.tags.tag_passes == 0) {
-    e.tags = tracer.placed.tag_averages(e.shape, e.traffic);
+  Curve& curve = curves
+                     .try_emplace({series.kernel(), series.block(), type},
+                                  *find_kernel(series.kernel()), block_of(series), type)
+                     .first->second;
+  Explanation& e = curve.by_size_and_pad[{n, series.pad()}];
+  const bool with_tags = tags == Tags::counted;
+  if (!e.kernel.empty() && (!with_tags || e.tags.tag_passes > 0)) return e;
+  try {
+    e = curve.explainer.explain(parse_sizes({std::to_string(n)}, series.pad()).front(),
+                                with_tags ? Explainer::Detail::time : Explainer::Detail::counts);
+  } catch (const UsageError& error) {
+    throw RunError(error.what());  // the size is a file's, not an argument
   }
   return e;
 }

@@ -90,3 +90,35 @@ columns() {
     assert_contains 'Kernel '
   done
 }
+
+@test "the verdict and the worst line come first, and the verdict is called a prediction" {
+  run -0 explain 32 1600 --kernels uncoalesced --sms 132 --capability 9.0
+  [[ ${lines[1]} == '  Time '*' ms, limited by global loads. That is a prediction'* ]]
+  assert_contains 'Worst      kernels/uncoalesced.cu:14: loads of A'
+  assert_contains '1. Swap the jobs of threadIdx.x and threadIdx.y'
+}
+
+@test "--lines gives each line's array and counts, worst first" {
+  run -0 explain 32 1600 --kernels shared --lines --csv
+  assert_equal "$(columns file memory array access requests passes_per_request | head -2)" \
+    $'matmul.cu shared b_tile load 128000000 1\nmatmul.cu shared a_tile load 32000000 2'
+  assert_equal "$(sed -n "$(columns line | head -1)p" "$ROOT/matmul.cu" | grep -c 'sum += a_tile')" 1
+  run -2 "$ROOT/matmul32" 64 --lines
+  assert_contains '--lines goes with --explain'
+}
+
+@test "shared_passes is the card's count, and the earlier columns stay the source's" {
+  run -0 explain 32 32 --kernels shared --csv
+  assert_equal "$(columns shared_requests shared_passes_per_request shared_instructions shared_passes)" \
+    '2112 1 1344 1664'
+}
+
+@test "another generation gets no time, and only its own causes" {
+  run -0 explain 08 1600 --kernels global --sms 3 --capability 5.0
+  assert_contains 'make card-constants'
+  assert_contains 'do not keep global loads in L1'
+  refute_contains H100
+  refute_contains 'bank pass,'
+  run -0 explain 08 1600 --kernels global --sms 3 --capability 5.0 --csv
+  assert_equal "$(columns predicted_seconds limited_by)" 'unknown unknown'
+}

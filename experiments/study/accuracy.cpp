@@ -1,0 +1,180 @@
+// `make profile-accuracy`: holds --explain against what a GPU measured for the study's kernels.
+//
+//   accuracy FOLDER SET...    each SET is a list of cases in FOLDER, such as unseen for unseen.txt
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "experiments/study/cases.h"
+#include "src/common/errors.h"
+#include "src/common/files.h"
+#include "src/common/format.h"
+#include "src/common/statistics.h"
+#include "src/common/text.h"
+#include "src/explain/explainer.h"
+
+namespace {
+
+constexpr int CAPABILITY = 90;
+
+using Row = std::vector<std::string>;
+
+// Without the heading.
+std::vector<Row> rows_of(const std::string& path) {
+  std::vector<Row> rows;
+  for (const std::string& line : lines_of(read_file(path))) {
+    if (!line.empty()) rows.push_back(words_of(line, ","));
+  }
+  return {rows.begin() + 1, rows.end()};
+}
+
+struct Timing {
+  int multiprocessors, registers;
+  double seconds;
+};
+struct Counts {
+  double shared_passes, sectors;
+};
+
+// Each by case, and then by size or by the change advised.
+struct Measured {
+  explicit Measured(const std::string& folder) {
+    for (const Row& row : rows_of(folder + "/times.csv")) {
+      times[row.at(0)][std::stoi(row.at(1))] = {std::stoi(row.at(2)), std::stoi(row.at(3)),
+                                                std::stod(row.at(4))};
+    }
+    for (const Row& row : rows_of(folder + "/counts.csv")) {
+      counts[row.at(0)][std::stoi(row.at(1))] = {std::stod(row.at(2)), std::stod(row.at(3))};
+    }
+    for (const Row& row : rows_of(folder + "/advice.csv"))
+      changed[row.at(0)][row.at(1)] = row.at(2);
+  }
+
+  std::map<std::string, std::map<int, Timing>> times;
+  std::map<std::string, std::map<int, Counts>> counts;
+  std::map<std::string, std::map<std::string, std::string>> changed;
+};
+
+// Relative, with their signs.
+struct Errors {
+  std::vector<double> values;
+
+  void add(double ours, double measured) { values.push_back(ours / measured - 1); }
+  void add(const Errors& more) {
+    values.insert(values.end(), more.values.begin(), more.values.end());
+  }
+
+  double worst() const {
+    double worst = 0;
+    for (const double value : values) worst = std::abs(value) > std::abs(worst) ? value : worst;
+    return worst;
+  }
+
+  std::string median_and_worst() const {
+    std::vector<double> sizes;
+    for (const double value : values) sizes.push_back(std::abs(value));
+    return format("%5.1f%% %+6.1f%%", 100 * median(sizes), 100 * worst());
+  }
+};
+
+struct Score {
+  Errors passes, sectors, seconds, seconds_without_nvcc;
+  int advised = 0, faster = 0;
+  std::map<std::string, std::string> outcomes;  // of the top advice, by change
+
+  void add(const Score& other) {
+    passes.add(other.passes);
+    sectors.add(other.sectors);
+    seconds.add(other.seconds);
+    seconds_without_nvcc.add(other.seconds_without_nvcc);
+    advised += other.advised;
+    faster += other.faster;
+  }
+};
+
+Shape square(int n) { return {n, n, n, n, n, n}; }
+
+// Advice whose change was not made and measured counts as not faster.
+void score_advice(Score& score, Measured& measured, const std::string& name, const Explanation& e) {
+  if (e.advice.empty()) return;
+  const std::string& change = e.advice.front().change;
+  const auto& after = measured.times[measured.changed[name][change]];
+  const int n = e.shape.n;
+  const double gain = after.count(n) ? measured.times[name].at(n).seconds / after.at(n).seconds : 0;
+  ++score.advised;
+  if (gain > 1) ++score.faster;
+  score.outcomes[change] += gain > 0 ? format(" %.2f", gain) : " untried";
+}
+
+Score score_of(Measured& measured, const std::string& name) {
+  if (measured.times[name].empty()) throw RunError(name + " has not been measured.");
+  Case& study = study_cases().at(name);
+  study.source = read_file(study.file);
+  const Kernel kernel{name.c_str(), "", nullptr, nullptr, study.code};
+  const Timing& first = measured.times[name].begin()->second;
+  const Target target{"", first.multiprocessors, CAPABILITY, capacity_of(CAPABILITY)};
+  Explainer explainer(kernel, 0, study.type, target);
+
+  Score score;
+  for (const auto& [n, counts] : measured.counts[name]) {
+    const Traffic traffic = explainer.explain(square(n), Explainer::Detail::counts).traffic;
+    if (traffic.shared_passes() > 0)
+      score.passes.add(traffic.shared_passes(), counts.shared_passes);
+    score.sectors.add(traffic.global_loads().sectors, counts.sectors);
+  }
+  for (const auto& [n, timing] : measured.times[name]) {
+    const Explanation e = explainer.explain(square(n), Explainer::Detail::advice);
+    if (!e.work) throw RunError(name + " has no prediction.");
+    Work work = *e.work;
+    const auto seconds = [&] {
+      return predict_time(work, CAPABILITY, first.multiprocessors)
+          .value_or(PredictedTime{})
+          .seconds;
+    };
+    score.seconds_without_nvcc.add(seconds(), timing.seconds);
+    work.registers = timing.registers;
+    score.seconds.add(seconds(), timing.seconds);
+    score_advice(score, measured, name, e);
+  }
+  return score;
+}
+
+void print_row(const std::string& name, const Score& score) {
+  std::string outcomes;
+  for (const auto& [change, gains] : score.outcomes) outcomes += "  " + change + ':' + gains;
+  std::printf(
+      "%-52s %7s %+6.1f%%  %s  %s  %3d of %d%s\n", name.c_str(),
+      score.passes.values.empty() ? "-" : format("%+.1f%%", 100 * score.passes.worst()).c_str(),
+      100 * score.sectors.worst(), score.seconds.median_and_worst().c_str(),
+      score.seconds_without_nvcc.median_and_worst().c_str(), score.faster, score.advised,
+      outcomes.c_str());
+  std::fflush(stdout);
+}
+
+void print_set(Measured& measured, const std::string& folder, const std::string& set) {
+  std::printf("\n%-52s %15s  %14s  %14s  %s\n", "", "worst error of", "time", "time, no nvcc",
+              "top advice");
+  std::printf("%-52s %7s %7s  %14s  %14s  %s\n", set.c_str(), "passes", "sectors", "median   worst",
+              "median   worst", "was faster, and by how many times");
+  Score total;
+  for (const std::string& name : words_of(read_file(folder + '/' + set + ".txt"), "\n")) {
+    const Score score = score_of(measured, name);
+    print_row(name, score);
+    total.add(score);
+  }
+  print_row("all " + set, total);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return exit_status_of([&] {
+    if (argc < 3) throw UsageError("give the study's folder and a set. See make profile-accuracy.");
+    Measured measured(argv[1]);
+    for (int i = 2; i < argc; ++i) print_set(measured, argv[1], argv[i]);
+    return 0;
+  });
+}

@@ -1,0 +1,29 @@
+// Works out the Explanation of one kernel, for any number of shapes. It prints nothing.
+#pragma once
+
+#include "src/explain/explanation.h"
+#include "src/explain/launch_counter.h"
+#include "src/harness/kernel_table.h"
+
+class Explainer {
+ public:
+  // `known` may hold a footprint and resident blocks; by default they come from the build.
+  // Throws KernelFault if the target could not launch the kernel.
+  Explainer(const Kernel& kernel, int block, Type type, const Target& target = {},
+            const Residency& known = {});
+
+  // Each takes longer than the one before, and includes it. `time` adds the tag banks too.
+  enum class Detail { counts, time, advice };
+
+  // Throws KernelFault.
+  Explanation explain(const Shape& shape, Detail detail = Detail::time);
+
+  // Only what is the same for every shape.
+  const Explanation& outline() const { return outline_; }
+
+ private:
+  Work work_of(const Explanation& explanation, const TagsByMemory& tags);
+
+  Explanation outline_;
+  LaunchCounter counter_;
+};

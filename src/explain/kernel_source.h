@@ -1,0 +1,33 @@
+// What a kernel's text tells that its trace cannot: its loops, and what it asks of the compiler.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+struct Loop {
+  static constexpr int WHOLLY = 0;
+
+  int first_line, last_line;
+  std::optional<int> unroll;  // what a #pragma unroll above it asks for: a number, or WHOLLY
+  bool has_barrier;
+  bool starts_at_a_number;  // as `for (int i = 0; ...)` does, and `for (int i = id; ...)` does not
+};
+
+class KernelSource {
+ public:
+  explicit KernelSource(const std::string& text);
+
+  // Without its indentation; empty if there is no such line.
+  std::string line(int number) const;
+
+  // The outermost loop around a line that holds no barrier. Null if there is none.
+  const Loop* loop_between_barriers(int line) const;
+
+  bool says_restrict() const { return says_restrict_; }
+
+ private:
+  std::vector<std::string> lines_;
+  std::vector<Loop> loops_;  // in the order of their first lines
+  bool says_restrict_ = false;
+};

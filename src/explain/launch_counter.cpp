@@ -1,0 +1,219 @@
+#include "src/explain/launch_counter.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "src/common/errors.h"
+#include "src/explain/geometry.h"
+#include "src/explain/request_cost.h"
+
+using cpu::Memory;
+
+namespace {
+
+constexpr int PERIOD = LINE_BYTES / 4;  // elements; for double it is two periods
+constexpr int LONGEST_DEPTH_PERIOD = 1024;
+constexpr int FEW_STEPS = 4;
+
+// A short cut is also held against a block of the full depth, if that has no more multiply-adds.
+constexpr double LARGEST_BLOCK_COMPARED = 2e6;
+
+constexpr std::size_t MOST_REQUESTS_SAMPLED = 100000;
+
+// A row or column of tiles, and how many it stands for.
+struct Stand {
+  int tile;
+  int count;
+};
+
+// The last tile stands for itself, since it may be ragged. The others repeat with the period.
+std::vector<Stand> stand_ins(int length, int tile_length) {
+  const int tiles = divide_up(length, tile_length);
+  const int period = PERIOD / std::gcd(PERIOD, tile_length);
+  std::vector<Stand> stands;
+  for (int tile = 0; tile < std::min(period, tiles - 1); ++tile) {
+    stands.push_back({tile, divide_up(tiles - 1 - tile, period)});
+  }
+  stands.push_back({tiles - 1, 1});
+  return stands;
+}
+
+// Equal for strides that align rows alike. Short rows may also share cache lines.
+int kind_of_stride(int stride, int width) {
+  const int apart = (divide_up(width, PERIOD) + 1) * PERIOD;
+  return stride < apart ? stride : apart + stride % PERIOD;
+}
+
+std::array<double, 8> main_counts(const Traffic& traffic) {
+  const Tally loads = traffic.global_loads();
+  const Tally shared = traffic.shared_accesses();
+  return {loads.requests, loads.sectors,   loads.lines,   loads.passes,
+          loads.waiting,  shared.requests, shared.passes, traffic.stores_to(Memory::c).sectors};
+}
+
+}  // namespace
+
+Traffic LaunchCounter::count(const Shape& shape) {
+  const Tiling& tiling = tracer_.code().tiling;
+  Traffic traffic;
+  for (const Stand& row : stand_ins(shape.m, tiling.rows)) {
+    for (const Stand& col : stand_ins(shape.n, tiling.cols)) {
+      traffic.add(count_block(shape, {row.tile, col.tile}), 1.0 * row.count * col.count);
+    }
+  }
+  return traffic;
+}
+
+Traffic LaunchCounter::count_first_block(const Shape& shape) { return count_block(shape, {0, 0}); }
+
+Traffic LaunchCounter::count_block(const Shape& shape, Tile tile) {
+  if (const Depth cut = short_cut_for(shape)) {
+    try {
+      return extrapolate(shape, tile, *cut);
+    } catch (const KernelFault&) {  // NOLINT(bugprone-empty-catch)
+      // Only the real depth can tell whether the kernel or the short cut is to blame.
+    }
+  }
+  return count_at_depth(shape, tile, shape.k, std::nullopt);
+}
+
+Traffic LaunchCounter::extrapolate(const Shape& shape, Tile tile, const ShortCut& cut) {
+  const int shallow = cut.least_depth + (shape.k - cut.least_depth) % cut.period;
+  const int periods = (shape.k - shallow) / cut.period;
+  Traffic traffic = count_at_depth(shape, tile, shallow, cut);
+  Traffic one_period = count_at_depth(shape, tile, shallow + cut.period, cut);
+  one_period.add(traffic, -1);
+  traffic.add(one_period, periods);
+  return traffic;
+}
+
+const Traffic& LaunchCounter::count_at_depth(const Shape& shape, Tile tile, int k,
+                                             const Depth& cut) {
+  // The last block is always traced, since only it can run off the end of every matrix.
+  const Tiling& tiling = tracer_.code().tiling;
+  const int rows_left = shape.m - tile.row * tiling.rows;
+  const int cols_left = shape.n - tile.col * tiling.cols;
+  const std::array key{std::min(rows_left, tiling.rows),
+                       std::min(cols_left, tiling.cols),
+                       tile.row * tiling.rows % PERIOD,
+                       tile.col * tiling.cols % PERIOD,
+                       rows_left <= tiling.rows && cols_left <= tiling.cols ? 1 : 0,
+                       k,
+                       kind_of_stride(shape.lda, k),
+                       kind_of_stride(shape.ldb, tiling.cols),
+                       kind_of_stride(shape.ldc, tiling.cols),
+                       shape.lda == shape.k ? 1 : 0};
+  if (const auto known = blocks_.find(key); known != blocks_.end()) return known->second;
+
+  Traffic traffic;
+  do {
+    BlockCounter counter(tracer_, compiler_);
+    trace(shape, tile, k, cut, [&](cpu::Phase& phase) { counter.add(phase); });
+    traffic = counter.traffic();
+  } while (compiler_.learn_new_sites());
+  return blocks_[key] = traffic;
+}
+
+// Packed rows stay packed at any depth, since a kernel may take k for A's stride. The requests are
+// then given the offsets of the real matrix.
+void LaunchCounter::trace(const Shape& shape, Tile tile, int k, const Depth& cut,
+                          const std::function<void(cpu::Phase&)>& report) {
+  Shape shallow = shape;
+  shallow.k = k;
+  if (shape.lda == shape.k) shallow.lda = k;
+  const auto element = static_cast<std::int64_t>(size_of(tracer_.type()));
+  const std::int64_t row_bytes = k * element;
+  const auto unpack = [&](cpu::Request& request) {
+    if (tracer_.sites()[request.site].memory != Memory::a) return;
+    std::int64_t row = 0;
+    for (std::int64_t& offset : request.offsets) {
+      if (offset == cpu::IDLE) continue;
+      if (offset < row * row_bytes || offset >= (row + 1) * row_bytes) row = offset / row_bytes;
+      offset += row * (shape.lda - k) * element;
+    }
+  };
+  const auto run = cut ? cpu::Tracer::Run::trial : cpu::Tracer::Run::asked;
+  tracer_.trace(shallow, tile.row, tile.col, run, [&](cpu::Phase& phase) {
+    if (shallow.lda != shape.lda) {
+      for (auto& requests : phase.warps) std::for_each(requests.begin(), requests.end(), unpack);
+    }
+    report(phase);
+  });
+}
+
+std::vector<cpu::Phase> LaunchCounter::sample(const Shape& shape) {
+  std::vector<cpu::Phase> phases;
+  std::size_t requests = 0;
+  const auto keep = [&](cpu::Phase& phase) {
+    if (requests > MOST_REQUESTS_SAMPLED) return;
+    for (const auto& of_warp : phase.warps) requests += of_warp.size();
+    phases.push_back(phase);
+  };
+  if (const Depth cut = short_cut_for(shape)) {
+    try {
+      trace(shape, {0, 0}, cut->period, cut, keep);
+      return phases;
+    } catch (const KernelFault&) {
+      phases.clear();
+      requests = 0;
+    }
+  }
+  trace(shape, {0, 0}, shape.k, std::nullopt, keep);
+  return phases;
+}
+
+int LaunchCounter::shortest_period() const { return std::lcm(PERIOD, tracer_.code().tiling.depth); }
+
+int LaunchCounter::depth_period(const Shape& shape) {
+  const Depth cut = short_cut_for(shape);
+  return cut ? cut->period : shortest_period();
+}
+
+// The first shape that is deep enough to need a short cut decides which.
+LaunchCounter::Depth LaunchCounter::short_cut_for(const Shape& shape) {
+  if (shape.k < FEW_STEPS + 3 * shortest_period()) return std::nullopt;
+  const auto [known, is_new] = short_cuts_.try_emplace(shape.lda == shape.k);
+  Depth& cut = known->second;
+  if (is_new) cut = find_short_cut(shape);
+  return cut && shape.k >= cut->least_depth + 2 * cut->period ? cut : std::nullopt;
+}
+
+// A kernel may step deeper than its tiling says, or have a special start.
+LaunchCounter::Depth LaunchCounter::find_short_cut(const Shape& shape) {
+  const int longest = std::max(shortest_period(), LONGEST_DEPTH_PERIOD);
+  try {
+    for (int period = shortest_period(); period <= longest; period *= 2) {
+      for (const int least_depth : {FEW_STEPS, FEW_STEPS + period}) {
+        const ShortCut cut{least_depth, period};
+        if (shape.k >= least_depth + 3 * period && is_sound(shape, cut)) return cut;
+      }
+    }
+  } catch (const KernelFault&) {  // NOLINT(bugprone-empty-catch)
+    // The kernel is wrong for a shallower product, as one for square matrices is.
+  }
+  return std::nullopt;
+}
+
+bool LaunchCounter::is_sound(const Shape& shape, const ShortCut& cut) {
+  const Tiling& tiling = tracer_.code().tiling;
+  const int shallow = cut.least_depth + (shape.k - cut.least_depth) % cut.period;
+  const Tile last{divide_up(shape.m, tiling.rows) - 1, divide_up(shape.n, tiling.cols) - 1};
+  if (count_at_depth(shape, last, shallow, cut).writing_threads == 0) {
+    throw KernelFault("it takes k for m or n");
+  }
+
+  const auto at = [&](int periods) {
+    return main_counts(count_at_depth(shape, {0, 0}, shallow + periods * cut.period, cut));
+  };
+  const auto first = at(0);
+  const auto second = at(1);
+  const auto third = at(2);
+  if (first == second) return false;
+  for (std::size_t i = 0; i < first.size(); ++i) {
+    if (third[i] - second[i] != second[i] - first[i]) return false;
+  }
+  return tracer_.code().is_tested ||
+         1.0 * tiling.rows * tiling.cols * shape.k > LARGEST_BLOCK_COMPARED ||
+         main_counts(extrapolate(shape, {0, 0}, cut)) ==
+             main_counts(count_at_depth(shape, {0, 0}, shape.k, std::nullopt));
+}

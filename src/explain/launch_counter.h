@@ -1,0 +1,59 @@
+// Counts a whole launch of any shape, in a time that hardly grows with the shape.
+//
+// Sectors, lines and banks repeat every 128 bytes, so one real block of each kind stands for all
+// that are aligned as it is. Most kernels also repeat along k. Where trials show that, a block is
+// traced at two shallow depths and the rest is multiplied up; otherwise it runs all the way.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "src/explain/traffic.h"
+
+class LaunchCounter {
+ public:
+  LaunchCounter(const KernelCode& traced, Type type) : tracer_(traced, type), compiler_(tracer_) {}
+  LaunchCounter(const LaunchCounter&) = delete;
+  LaunchCounter& operator=(const LaunchCounter&) = delete;
+
+  // These throw KernelFault only for a fault at the very shape.
+  Traffic count(const Shape& shape);
+  Traffic count_first_block(const Shape& shape);
+
+  // The source's requests in the first block, for the first period of k.
+  std::vector<cpu::Phase> sample(const Shape& shape);
+
+  // Elements of k after which the kernel's requests repeat.
+  int depth_period(const Shape& shape);
+
+  const cpu::Tracer& tracer() const { return tracer_; }
+  const CompilerRules& compiler() const { return compiler_; }
+
+ private:
+  struct ShortCut {
+    int least_depth;  // from which each period of k adds the same
+    int period;
+  };
+  struct Tile {
+    int row, col;
+  };
+  using Depth = std::optional<ShortCut>;  // none: all of k
+
+  Traffic count_block(const Shape& shape, Tile tile);
+  Traffic extrapolate(const Shape& shape, Tile tile, const ShortCut& cut);
+  const Traffic& count_at_depth(const Shape& shape, Tile tile, int k, const Depth& cut);
+  void trace(const Shape& shape, Tile tile, int k, const Depth& cut,
+             const std::function<void(cpu::Phase&)>& report);
+  Depth short_cut_for(const Shape& shape);
+  Depth find_short_cut(const Shape& shape);
+  bool is_sound(const Shape& shape, const ShortCut& cut);
+  int shortest_period() const;
+
+  cpu::Tracer tracer_;
+  CompilerRules compiler_;
+  std::map<bool, Depth> short_cuts_;  // by whether A's rows are packed
+  std::map<std::array<int, 10>, Traffic> blocks_;
+};

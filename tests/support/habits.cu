@@ -1,0 +1,125 @@
+#include "tests/support/habits.h"
+
+#include <cuda_runtime.h>
+
+#define ARGUMENTS \
+  const float *a, const float *b, float *c, int m, int n, int k, int lda, int ldb, int ldc
+
+namespace {
+
+// It has no tests for edges. B's tile may be stored turned, and A's and B's rows may be padded.
+template <int SIDE, bool TURNED, int SPARE_A, int SPARE_B>
+__global__ void whole_tiles(ARGUMENTS) {
+  __shared__ float left[SIDE][SIDE + SPARE_A];
+  __shared__ float right[SIDE][SIDE + SPARE_B];
+  const int x = threadIdx.x, y = threadIdx.y;
+  const int row = blockIdx.y * SIDE + y, col = blockIdx.x * SIDE + x;
+  float sum = 0;
+  for (int start = 0; start < k; start += SIDE) {
+    left[y][x] = a[row * lda + start + x];
+    right[TURNED ? x : y][TURNED ? y : x] = b[(start + y) * ldb + col];
+    __syncthreads();
+    for (int i = 0; i < SIDE; ++i) sum += left[y][i] * right[TURNED ? x : i][TURNED ? i : x];
+    __syncthreads();
+  }
+  c[row * ldc + col] = sum;
+}
+
+__global__ void ignores_strides(ARGUMENTS) {
+  const int row = blockIdx.y * 16 + threadIdx.y, col = blockIdx.x * 16 + threadIdx.x;
+  if (row >= m || col >= n) return;
+  float sum = 0;
+  for (int i = 0; i < k; ++i) sum += a[row * k + i] * b[i * n + col];
+  c[row * n + col] = sum;
+}
+
+template <bool BY_K>
+__global__ void square_only(ARGUMENTS) {
+  const int size = BY_K ? k : n;
+  const int row = blockIdx.y * 16 + threadIdx.y, col = blockIdx.x * 16 + threadIdx.x;
+  if (row >= size || col >= size) return;
+  float sum = 0;
+  for (int i = 0; i < size; ++i) sum += a[row * size + i] * b[i * size + col];
+  c[row * size + col] = sum;
+}
+
+// Its tiling says 1, but it takes 64 steps at a time.
+__global__ void steps_deeper(ARGUMENTS) {
+  float sum = 0;
+  for (int i = 0; i < k / 64 * 64; ++i) sum += a[i] * b[i * ldb + threadIdx.x];
+  c[threadIdx.x] = sum;
+}
+
+// Right only while a row of A fits.
+__global__ void keeps_a_row(ARGUMENTS) {
+  __shared__ float kept[256];
+  for (int i = threadIdx.x; i < k; i += 32) kept[i] = a[i];
+  __syncthreads();
+  float sum = 0;
+  for (int i = 0; i < k; ++i) sum += kept[i] * b[i * ldb + threadIdx.x];
+  c[threadIdx.x] = sum;
+}
+
+__global__ void never_ends(ARGUMENTS) {
+  for (int i = 0; i < k; i += k - k) c[0] += a[i];
+}
+
+// Four outputs that want one element of A, each with or without a test of its own.
+template <bool GUARDED>
+__global__ void four_columns(ARGUMENTS) {
+  float sums[4] = {};
+  for (int i = 0; i < k; ++i) {
+    for (int j = 0; j < 4; ++j) {
+      const int col = threadIdx.x + 32 * j;
+      if (!GUARDED || col < n) sums[j] += a[i] * b[i * ldb + min(col, n - 1)];
+    }
+  }
+  for (int j = 0; j < 4; ++j) c[min(threadIdx.x + 32 * j, n - 1)] = sums[j];
+}
+
+// A thread has 64 outputs, too many for nvcc to unroll the steps unasked.
+template <bool ASKS>
+__global__ void long_steps(ARGUMENTS) {
+  __shared__ float rows[64][8];
+  float sums[64] = {};
+  for (int start = 0; start < k; start += 8) {
+    for (int i = threadIdx.x; i < 64 * 8; i += 32)
+      rows[i / 8][i % 8] = a[i / 8 * lda + start + i % 8];
+    __syncthreads();
+    if (ASKS) {
+#pragma unroll
+      for (int i = 0; i < 8; ++i) {
+        for (int r = 0; r < 64; ++r) sums[r] += rows[r][i];
+      }
+    } else {
+      for (int i = 0; i < 8; ++i) {
+        for (int r = 0; r < 64; ++r) sums[r] += rows[r][i];
+      }
+    }
+    __syncthreads();
+  }
+  for (int r = 0; r < 64; ++r) c[r * ldc + threadIdx.x] = sums[r];
+}
+
+constexpr Tiling SQUARE_16{16, 16, 16, 16, 1};
+constexpr Tiling TILES_32{32, 32, 32, 32, 32};
+constexpr Tiling ONE_WARP{32, 1, 1, 32, 1};
+
+}  // namespace
+
+const Habit HABITS[] = {{"whole tiles", whole_tiles<32, false, 0, 0>, TILES_32},
+                        {"rows of 33", whole_tiles<32, false, 1, 0>, TILES_32},
+                        {"rows of 34", whole_tiles<32, false, 2, 0>, TILES_32},
+                        {"turned", whole_tiles<32, true, 0, 0>, TILES_32},
+                        {"turned and padded", whole_tiles<32, true, 0, 1>, TILES_32},
+                        {"ignores strides", ignores_strides, SQUARE_16},
+                        {"all is n", square_only<false>, SQUARE_16},
+                        {"all is k", square_only<true>, SQUARE_16},
+                        {"steps deeper", steps_deeper, ONE_WARP},
+                        {"keeps a row", keeps_a_row, ONE_WARP},
+                        {"never ends", never_ends, ONE_WARP},
+                        {"four columns", four_columns<false>, {32, 1, 1, 128, 1}},
+                        {"four guarded columns", four_columns<true>, {32, 1, 1, 128, 1}},
+                        {"long steps", long_steps<false>, {32, 1, 64, 32, 8}},
+                        {"long steps unrolled", long_steps<true>, {32, 1, 64, 32, 8}},
+                        {nullptr, nullptr, {}}};

@@ -1,0 +1,390 @@
+// --explain: its counts, its lines, its predictions and its advice.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <map>
+#include <random>
+#include <set>
+
+#include "src/common/errors.h"
+#include "src/common/files.h"
+#include "src/common/text.h"
+#include "src/explain/explainer.h"
+#include "src/explain/tag_passes.h"
+#include "tests/support/habits.h"
+
+namespace {
+
+using cpu::Memory;
+using Detail = Explainer::Detail;
+
+Shape square(int n) { return {n, n, n, n, n, n}; }
+
+// A habit's place in the list serves as its block size.
+KernelCode habit_code(int index) {
+  static const std::string source = read_file(HABITS_FILE);
+  KernelCode code;
+  std::get<KernelFunction<float>>(code.functions) = HABITS[index].function;
+  code.tiling = HABITS[index].tiling;
+  code.source = source.c_str();
+  return code;
+}
+
+Target card(int capability, int multiprocessors = 132) {
+  return {"", multiprocessors, capability, capacity_of(capability)};
+}
+
+// `name` is one of the lab's kernels or a habit.
+Explanation explained(const std::string& name, int block, const Shape& shape,
+                      Detail detail = Detail::counts, const Target& target = card(90)) {
+  Kernel kernel{name.c_str(), "", nullptr, nullptr, habit_code};
+  if (find_kernel(name) != nullptr) kernel = *find_kernel(name);
+  for (int i = 0; HABITS[i].name != nullptr; ++i) {
+    if (name == HABITS[i].name) block = i;
+  }
+  return Explainer(kernel, block, Type::float32, target).explain(shape, detail);
+}
+
+Traffic count(const std::string& name, int block, const Shape& shape) {
+  return explained(name, block, shape).traffic;
+}
+
+// Every block at full depth, with none of the counter's short cuts.
+Traffic trace_everything(const KernelCode& code, Type type, const Shape& shape) {
+  cpu::Tracer tracer(code, type);
+  const CompilerRules compiler(tracer);
+  const Geometry geometry = geometry_of(code.tiling, shape);
+  Traffic traffic;
+  for (int tile = 0; tile < geometry.blocks; ++tile) {
+    BlockCounter counter(tracer, compiler);
+    tracer.trace(shape, tile / geometry.tiles_across, tile % geometry.tiles_across,
+                 cpu::Tracer::Run::asked, [&](cpu::Phase& phase) { counter.add(phase); });
+    traffic.add(counter.traffic(), 1);
+  }
+  return traffic;
+}
+
+void expect_same_requests(const Traffic& got, const Traffic& want) {
+  const auto sums = [](const Tally& t) {
+    return std::array{t.requests, t.sectors, t.lines, t.passes, t.part_written};
+  };
+  for (int memory = 0; memory < cpu::MEMORY_COUNT; ++memory) {
+    EXPECT_EQ(sums(got.loads[memory]), sums(want.loads[memory])) << "loads of " << memory;
+    EXPECT_EQ(sums(got.stores[memory]), sums(want.stores[memory])) << "stores of " << memory;
+  }
+}
+
+cpu::AccessSite site_in(Memory memory, bool is_store) {
+  return {nullptr, 0, memory, 0, is_store, true, false};
+}
+
+TEST(RequestCost, AgreesWithCountingEveryByteOnRandomWarps) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 500; ++trial) {
+    cpu::Request request{0, 0, 1 << random() % 5, {}};
+    const unsigned spread = 1 + random() % 400;
+    std::set<int> sectors;
+    std::set<int> lines;
+    std::map<int, std::set<int>> words_in_bank;
+    for (std::int64_t& offset : request.offsets) {
+      offset = cpu::IDLE;
+      if (random() % 5 == 0) continue;
+      offset = static_cast<std::int64_t>(random() % spread) * request.width;
+      for (auto byte = static_cast<int>(offset); byte < offset + request.width; ++byte) {
+        sectors.insert(byte / 32);
+        lines.insert(byte / 128);
+        words_in_bank[byte / 4 % 32].insert(byte / 4);
+      }
+    }
+    std::size_t passes = 0;
+    for (const auto& bank : words_in_bank) passes = std::max(passes, bank.second.size());
+    const RequestCost cost = cost_of(request, site_in(Memory::a, false));
+    ASSERT_EQ(cost.sectors, sectors.size());
+    ASSERT_EQ(cost.lines, lines.size());
+    ASSERT_EQ(cost.pooled_passes, passes);
+  }
+}
+
+TEST(RequestCost, PassesOfSharedMemoryAreTheCyclesThatAnH200Took) {
+  int patterns = 0;
+  for (const std::string& line : lines_of(read_file("tests/profile/wide_accesses.csv"))) {
+    const std::vector<std::string> fields = words_of(line, ",");
+    if (!starts_with(line, "shared")) continue;
+    cpu::Request request{0, 0, std::stoi(fields[1]), {}};
+    auto* offset = request.offsets.begin();
+    for (const std::string& element : words_of(fields[3])) {
+      *offset++ = std::max(cpu::IDLE, std::int64_t{std::stoi(element)} * request.width);
+    }
+    const int passes = cost_of(request, site_in(Memory::shared, contains(line, "store"))).passes;
+    EXPECT_NEAR(std::stod(fields[2]), passes, 0.3 + 0.04 * passes) << line;
+    ++patterns;
+  }
+  EXPECT_GT(patterns, 500);
+}
+
+TEST(RequestCost, RememberedCostsAreThoseWorkedOutAfresh) {
+  std::mt19937 random(3);
+  const cpu::AccessSite site = site_in(Memory::shared, false);
+  RecentCosts costs;
+  for (int trial = 0; trial < 2000; ++trial) {
+    const int kind = trial / 50;
+    cpu::Request request{0, 0, 4 << kind % 3, {}};
+    const auto first = static_cast<std::int64_t>(random() % 100);
+    for (int lane = 0; lane < 32; ++lane) {
+      request.offsets[lane] = (first + lane / (1 + kind % 4) * kind) * request.width;
+    }
+    if (random() % 4 == 0) request.offsets[random() % 32] = cpu::IDLE;
+    const auto all = [](const RequestCost& c) { return std::array{c.sectors, c.lines, c.passes}; };
+    ASSERT_EQ(all(costs.of(request, site)), all(cost_of(request, site)));
+  }
+}
+
+TEST(Traffic, TheShortCutIsExactOnRandomShapesStridesAndTypes) {
+  std::mt19937 random(2);
+  const auto up_to = [&](int most) { return 1 + static_cast<int>(random() % most); };
+  for (const char* name : {"uncoalesced", "naive", "global", "shared", "registers"}) {
+    for (int trial = 0; trial < 3; ++trial) {
+      // One side at a time is long enough to be shortened, which keeps the full trace quick.
+      const int m = trial == 0 ? 130 + up_to(40) : up_to(20);
+      const int n = trial == 1 ? 130 + up_to(40) : up_to(20);
+      const int k = trial == 2 ? 130 + up_to(40) : up_to(20);
+      const Shape shape{m, n, k, k + up_to(100) - 1, n + up_to(100) - 1, n + up_to(3) - 1};
+      const Type type = up_to(2) == 1 ? Type::float32 : Type::float64;
+      const KernelCode code = find_kernel(name)->traced(4 << up_to(3));
+      SCOPED_TRACE(testing::Message() << name << ' ' << m << 'x' << n << 'x' << k);
+      expect_same_requests(LaunchCounter(code, type).count(shape),
+                           trace_everything(code, type, shape));
+    }
+  }
+}
+
+TEST(Traffic, AKernelThatStepsDeeperThanItsTilingSaysIsStillCountedExactly) {
+  EXPECT_EQ(count("steps deeper", 0, {1, 32, 491, 491, 32, 32}).global_loads().requests, 2 * 448);
+}
+
+TEST(Traffic, KernelsThatIgnoreStridesOrAssumeSquaresGetTheStockKernelsCounts) {
+  for (const int n : {160, 161, 203}) {
+    const Explanation stock = explained("global", 16, square(n));
+    for (const char* name : {"ignores strides", "all is n", "all is k"}) {
+      SCOPED_TRACE(testing::Message() << name << ' ' << n);
+      const Explanation e = explained(name, 0, square(n));
+      expect_same_requests(e.traffic, stock.traffic);
+      EXPECT_EQ(e.sample_a.value_or(SampleLoad{}).offsets,
+                stock.sample_a.value_or(SampleLoad{}).offsets);
+    }
+  }
+}
+
+TEST(Traffic, AKernelIsBlamedOnlyForTheShapeThatWasAsked) {
+  EXPECT_EQ(count("whole tiles", 0, square(4096)).writing_threads, 4096 * 4096);
+  EXPECT_THROW(count("whole tiles", 0, square(1000)), KernelFault);
+  EXPECT_THROW(count("ignores strides", 0, {200, 200, 200, 224, 224, 224}), KernelFault);
+  EXPECT_EQ(count("keeps a row", 0, {1, 32, 256, 256, 32, 32}).writing_threads, 32);
+  EXPECT_THROW(count("keeps a row", 0, {1, 32, 257, 257, 32, 32}), KernelFault);
+}
+
+TEST(Traffic, AKernelThatNeverEndsIsAFault) {
+  EXPECT_THROW(count("never ends", 0, square(32)), KernelFault);
+}
+
+TEST(CompilerRules, NeighbouringWordsAreJoinedAsFarAsEveryRowIsAligned) {
+  const auto loads_for_a_tile = [](const char* name) {
+    return count(name, 0, square(32)).loads_from(Memory::shared).requests / 32;
+  };
+  EXPECT_EQ(loads_for_a_tile("whole tiles"), 32 + 8);
+  EXPECT_EQ(loads_for_a_tile("rows of 34"), 32 + 16);
+  EXPECT_EQ(loads_for_a_tile("rows of 33"), 32 + 32);
+}
+
+TEST(CompilerRules, ALongStepIsJoinedToTheNextOnlyUnderPragmaUnroll) {
+  const Shape shape{64, 32, 8, 8, 32, 32};
+  EXPECT_EQ(count("long steps", 0, shape).loads_from(Memory::shared).requests, 512);
+  EXPECT_EQ(count("long steps unrolled", 0, shape).loads_from(Memory::shared).requests, 128);
+}
+
+TEST(CompilerRules, ARepeatedLoadIsDroppedUnlessEachHasATestOfItsOwn) {
+  const Shape shape{1, 128, 50, 50, 128, 128};
+  EXPECT_EQ(count("four columns", 0, shape).loads_from(Memory::a).requests, 50);
+  EXPECT_EQ(count("four guarded columns", 0, shape).loads_from(Memory::a).requests, 200);
+}
+
+TEST(CompilerRules, ASumInCIsStoredAtEveryStepAndNeverLoaded) {
+  const Traffic traffic = count("naive", 32, {1, 32, 50, 50, 32, 32});
+  EXPECT_EQ(traffic.stores_to(Memory::c).requests, 51);
+  EXPECT_EQ(traffic.loads_from(Memory::c).requests, 0);
+}
+
+TEST(KernelSource, FindsTheLoopBetweenBarriersAndItsPragma) {
+  const KernelSource source(
+      "for (int t = 0; t < k; ++t) {  // for (;;) {\r\n"
+      "  for (int i = id; i < 9; i += 4)\r\n"
+      "    if (i) x = 1; else\r\n"
+      "      x = 2;\r\n"
+      "  __syncthreads(); /* __restrict__\r\n"
+      "  */ #pragma unroll 2\r\n"
+      "  for (int i = 0; i < 9; ++i) {\r\n"
+      "    for (int j = id; j < 9; ++j) puts(\"}\");\r\n"
+      "    y = 1; }\r\n"
+      "}");
+  const auto loop = [&](int line) {
+    const Loop* found = source.loop_between_barriers(line);
+    return found == nullptr ? std::tuple(0, -1, false)
+                            : std::tuple(found->first_line, found->unroll.value_or(-1),
+                                         found->starts_at_a_number);
+  };
+  EXPECT_EQ(loop(4), std::tuple(2, -1, false));
+  EXPECT_EQ(loop(5), std::tuple(0, -1, false));
+  EXPECT_EQ(loop(8), std::tuple(7, 2, true));
+  EXPECT_EQ(loop(9), std::tuple(7, 2, true));
+  EXPECT_EQ(source.line(4), "x = 2;");
+  EXPECT_FALSE(source.says_restrict());
+}
+
+TEST(KernelSource, AnyPieceOfAFileIsReadWithoutHarm) {
+  const std::string whole = read_file(HABITS_FILE);
+  std::mt19937 random(4);
+  for (int trial = 0; trial < 200; ++trial) {
+    const KernelSource source(whole.substr(random() % whole.size(), random() % 300));
+    const Loop* loop = source.loop_between_barriers(2);
+    EXPECT_TRUE(loop == nullptr || (loop->first_line <= 2 && loop->last_line >= 2));
+  }
+}
+
+TEST(Lines, TheWorstIsTheConflictWithItsArrayWaysAndText) {
+  const std::vector<LineCost> lines = explained("turned", 0, square(1600)).lines;
+  EXPECT_EQ(lines[0].array, "right");
+  EXPECT_EQ(lines[0].conflict_ways, 32);
+  EXPECT_EQ(lines[0].file, HABITS_FILE);
+  EXPECT_TRUE(contains(lines[0].text, "sum += left[y][i]"));
+  double shares = 0;
+  for (const LineCost& line : lines) shares += line.share;
+  EXPECT_NEAR(shares, 1, 1e-9);
+}
+
+TEST(Lines, WithoutAnL1CacheAGlobalLoadCostsItsSectors) {
+  // Rows of A lie in one bank at 1600, and B's loads touch more sectors.
+  const auto worst = [](int capability) {
+    return explained("global", 16, square(1600), Detail::time, card(capability)).lines[0];
+  };
+  EXPECT_EQ(worst(90).array, "A");
+  EXPECT_NEAR(worst(50).share, 0.5, 0.01);
+}
+
+PredictedTime predicted(const char* name, int block, int n, int multiprocessors = 132) {
+  return explained(name, block, square(n), Detail::time, card(90, multiprocessors))
+      .prediction.value_or(PredictedTime{});
+}
+
+// The times are those of data/reference, and of docs/timing.md for slices.
+TEST(Prediction, IsNearWhatAnH100AndItsSlicesMeasured) {
+  EXPECT_NEAR(predicted("shared", 32, 1600).seconds / 0.878e-3, 1, USUAL_ERROR);
+  EXPECT_NEAR(predicted("shared", 32, 1600, 4).seconds / 28.0e-3, 1, USUAL_ERROR);
+  EXPECT_NEAR(predicted("global", 8, 1600).seconds / 2.50e-3, 1, USUAL_ERROR);
+  EXPECT_NEAR(predicted("global", 8, 1600, 14).seconds / 23.3e-3, 1, USUAL_ERROR);
+}
+
+TEST(Prediction, NamesWhatLimitsAKernel) {
+  EXPECT_EQ(predicted("shared", 16, 1600).limit, Bottleneck::shared_passes);
+  EXPECT_EQ(predicted("uncoalesced", 32, 1600).limit, Bottleneck::global_loads);
+  EXPECT_EQ(predicted("naive", 16, 1601).limit, Bottleneck::global_stores);
+  EXPECT_EQ(predicted("registers", 16, 256).limit, Bottleneck::few_blocks);
+}
+
+TEST(Prediction, IsNotMadeForAGenerationThatWasNotMeasured) {
+  const Explanation e = explained("shared", 16, square(64), Detail::advice, card(86));
+  EXPECT_FALSE(e.prediction);
+  EXPECT_TRUE(e.advice.empty());
+}
+
+TEST(Prediction, AKernelThatCannotLaunchIsAFault) {
+  Residency known;
+  known.footprint = {114, 0};
+  EXPECT_THROW(Explainer(*find_kernel("shared"), 32, Type::float32, card(90), known), KernelFault);
+}
+
+std::vector<std::string> advised(const char* name, int block, int n) {
+  std::vector<std::string> changes;
+  for (const Advice& advice : explained(name, block, square(n), Detail::advice).advice) {
+    changes.push_back(advice.change);
+  }
+  return changes;
+}
+
+TEST(Advice, FitsTheKernelAndTheSize) {
+  EXPECT_EQ(advised("turned", 0, 1600).at(0), "pad right by 1");
+  EXPECT_EQ(advised("uncoalesced", 32, 1600).at(0), "swap x and y");
+  EXPECT_EQ(advised("naive", 16, 1601).at(0), "sum in a variable");
+  EXPECT_EQ(advised("shared", 16, 1600), std::vector<std::string>{"more outputs"});
+  EXPECT_EQ(advised("registers", 16, 256), std::vector<std::string>{"smaller tiles"});
+}
+
+TEST(Advice, ForetellsTheTimeOfTheKernelThatFollowsIt) {
+  const Explanation before = explained("turned", 0, square(1600), Detail::advice);
+  EXPECT_NEAR(before.advice.at(0).seconds / predicted("turned and padded", 0, 1600).seconds, 1,
+              0.01);
+}
+
+TEST(Traffic, SectorsMatchWhatNsightComputeCountedOnAnH100) {
+  const auto sectors = [](const char* name, int block, int n) {
+    const Tally loads = count(name, block, square(n)).global_loads();
+    return loads.per_request(loads.sectors);
+  };
+  EXPECT_NEAR(sectors("global", 8, 1600), 2.500, 0.0005);
+  EXPECT_NEAR(sectors("global", 8, 1601), 2.931, 0.0005);
+  EXPECT_NEAR(sectors("shared", 8, 1601), 7.466, 0.0005);
+  EXPECT_NEAR(sectors("global", 32, 1608), 2.471, 0.0005);
+}
+
+TEST(Traffic, TheUncoalescedKernelReadsASectorOfAForEveryLane) {
+  const Tally loads = count("uncoalesced", 32, square(1600)).loads_from(Memory::a);
+  EXPECT_EQ(loads.per_request(loads.sectors), 32);
+}
+
+TEST(Traffic, OnlyThreadsInsideCWrite) {
+  EXPECT_EQ(count("shared", 16, square(1601)).writing_threads, 1601 * 1601);
+}
+
+TEST(Traffic, AHugeDepthIsCountedWithoutBeingWalked) {
+  const int k = 2000000000;
+  EXPECT_EQ(count("global", 8, {1, 1, k, k, 1, 1}).global_loads().requests, 2.0 * k);
+}
+
+TEST(Traffic, TheSampleLoadHasTheRealMatrixsOffsets) {
+  const SampleLoad load = explained("global", 8, square(1601)).sample_a.value_or(SampleLoad{});
+  for (int lane = 0; lane < 32; ++lane)
+    EXPECT_EQ(load.offsets[lane], ((4 + lane / 8) * 1601 + 1) * 4);
+}
+
+TEST(Traffic, MoreLoadsOfAWaitWhenAWarpsRowsEnterSectorsAtDifferentSteps) {
+  const auto share = [](int n) {
+    const Tally loads = count("global", 16, square(n)).loads_from(Memory::a);
+    return loads.per_request(loads.waiting);
+  };
+  EXPECT_DOUBLE_EQ(share(1600), 3.0 / 8);
+  EXPECT_NEAR(share(1603), 6.0 / 8, 0.005);
+  EXPECT_NEAR(share(1601), 4.0 / 8, 0.005);
+}
+
+TEST(TagPasses, MatchWhatNsightComputeCountedOnAnH100) {
+  const auto passes = [](const char* name, int block, int n) {
+    return explained(name, block, square(n), Detail::time).tags.tag_passes;
+  };
+  EXPECT_NEAR(passes("global", 8, 1600), 1.562, 0.03);
+  EXPECT_NEAR(passes("global", 16, 1616), 1.137, 0.03);
+  EXPECT_NEAR(passes("shared", 8, 1607), 2.387, 0.03);
+}
+
+TEST(TagPasses, LinesInOneTagBankAreServedOneAfterAnother) {
+  ASSERT_EQ(tag_bank(0), tag_bank(5));
+  ASSERT_NE(tag_bank(0), tag_bank(1));
+  const auto passes = [](const std::vector<long long>& words) {
+    const TagCost cost = tag_cost(words, 0);
+    return std::pair{cost.tag_passes, cost.miss_passes};
+  };
+  EXPECT_EQ(passes({0, 32 + 1}), std::pair(1, 1));
+  EXPECT_EQ(passes({0, 32}), std::pair(1, 2));
+  EXPECT_EQ(passes({0, 5 * 32 + 1}), std::pair(2, 2));
+  EXPECT_EQ(passes({0, 32, 5 * 32}), std::pair(2, 3));
+}
+
+}  // namespace
