@@ -13,7 +13,7 @@
   void name([[maybe_unused]] const float* in, [[maybe_unused]] float* out,         \
             [[maybe_unused]] int* flags)
 
-namespace {
+namespace cases {
 
 namespace cg = cooperative_groups;
 
@@ -88,6 +88,7 @@ CASE(AddingToOneWordNeedsAnAtomic, 1, 64, "total|atomicAdd") {
   __syncthreads();
   blame_next_line();
   total += in[me()];
+  out[me()] = total;
 }
 
 CASE(AnAtomicTotalNeedsABarrierBeforeItIsRead, 1, 64, "reads total|atomically updates") {
@@ -102,7 +103,7 @@ CASE(NeighbouringBytesDoNotRace, 1, 64, "") {
   extern __shared__ int words[];
   reinterpret_cast<char*>(words)[me()] = static_cast<char>(me());
   __syncthreads();
-  out[me()] = static_cast<float>(words[me() / 4]);
+  out[me()] = __int_as_float(words[me() / 4]);
 }
 
 // --- Races in global memory
@@ -375,4 +376,4 @@ CASE(InlinePtxIsNotEmulated, 1, 1, "emulator lacks inline PTX") {
   asm volatile("bar.sync 0;");
 }
 
-}  // namespace
+}  // namespace cases

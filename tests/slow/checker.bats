@@ -154,7 +154,7 @@ surveyed() { sample "$1" matmul16 "$2" --check-kernel; }
 
 @test "what the emulator lacks or skips is said in a line, and stops no build" {
   checked wmma matmul16 1 100
-  has_line 10 'the emulator lacks wmma'
+  assert_contains "kernels/yours.cu:10: the emulator lacks wmma"
   checked cp_async_no_wait matmul16 0 100
   has_line 15 '__CUDA_ARCH__ branch .* was not checked'
 }

@@ -16,9 +16,9 @@ struct aligned_size_t {
 
 // The size of the pieces in which a copy is made, which their addresses must be multiples of.
 template <typename T, typename Size>
-constexpr std::size_t PIECE = alignof(std::conditional_t<std::is_void_v<T>, char, T>);
+inline constexpr std::size_t PIECE = alignof(std::conditional_t<std::is_void_v<T>, char, T>);
 template <typename T, std::size_t ALIGNMENT>
-constexpr std::size_t PIECE<T, aligned_size_t<ALIGNMENT>> = ALIGNMENT < 16 ? ALIGNMENT : 16;
+inline constexpr std::size_t PIECE<T, aligned_size_t<ALIGNMENT>> = ALIGNMENT < 16 ? ALIGNMENT : 16;
 
 template <typename Group, typename T, typename Size>
 __forceinline__ void copy_together(const Group& group, T* target, const void* source, Size size) {
