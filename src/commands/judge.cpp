@@ -7,6 +7,7 @@
 #include "src/common/errors.h"
 #include "src/common/files.h"
 #include "src/common/process.h"
+#include "src/common/text.h"
 #include "src/data/data_file.h"
 #include "src/data/file_name.h"
 #include "src/harness/options.h"
@@ -19,6 +20,7 @@ const char* const MODEL_USAGE = R"(Usage: judge_model.sh [DIR [WINDOW_DIR...]]
 Fits each file of a traced kernel in DIR (default data/reference) by itself, and predicts the files
 of the same name in each WINDOW_DIR (default DIR/windows/*). Prints the median and the worst error
 for each, beside those of a * n^3 fitted to the same file. Noisy times are left out.
+A name with -sliceN added is predicted too, for that slice of the card.
 
 Exit status: 0 every median is within 2% and every worst within 7%, 1 not so, 2 bad usage.)";
 
@@ -29,6 +31,13 @@ and prints Nsight Compute's sectors for each global load beside --explain's.
 It needs a GPU, built executables, ncu (or NCU=PATH) and the right to read the GPU's counters.
 
 Exit status: 0 all within 2%, 1 some are not or the run failed, 2 bad usage.)";
+
+// Shared.H100-slice14.32 gives Shared.H100.32.
+std::string without_slice(const std::string& path) {
+  const std::optional<FileName> name = parse_file_name(path);
+  const std::string slice = name ? settings_in(name->device)["slice"] : "";
+  return slice.empty() ? base_name(path) : replaced(base_name(path), "-slice" + slice, "");
+}
 
 int judge_windows(const Arguments& words) {
   speak_as("judge_model.sh");
@@ -49,8 +58,9 @@ int judge_windows(const Arguments& words) {
   for (const Series& series : all) {
     std::vector<Series> windows;
     for (const std::string& other : others) {
-      const std::string path = other + "/" + base_name(series.path);
-      if (path_exists(path)) windows.push_back(read_series(path));
+      for (const std::string& path : is_folder(other) ? list_folder(other) : Arguments()) {
+        if (without_slice(path) == base_name(series.path)) windows.push_back(read_series(path));
+      }
     }
     if (!windows.empty() && why_not_traced(series).empty()) judge_model(trial, series, windows);
   }

@@ -19,7 +19,8 @@ Fits a model to the times in FILE alone, and prints "size seconds" for each size
 The seconds are predictions. Where the model fits FILE badly, standard error says so.
 
   --details   For FILE's own sizes: measured, predicted, the residual and each cause's seconds.
-  --sms N     The card's multiprocessors, for a file that has no "# multiprocessors:" line.
+  --sms N     Predict for N multiprocessors of FILE's card: a slice of it. With --details, or if
+              FILE has no "# multiprocessors:" line, N is the number that FILE was measured on.
 
 Exit status: 0 success, 1 FILE cannot be modelled, 2 bad usage.)";
 
@@ -58,10 +59,13 @@ int predict(const Arguments& words) {
 
   Series series = read_series(file);
   const std::vector<Shape> shapes = parse_sizes(ranges, series.pad());
-  if (sms > 0) series.header["multiprocessors"] = std::to_string(sms);
+  if (sms > 0 && (details || series.multiprocessors() == 0)) {
+    series.header["multiprocessors"] = std::to_string(sms);
+  }
   const Model model(series);
   if (details) std::fputs(model.details().c_str(), stdout);
-  for (const Shape& shape : shapes) std::printf("%d %.6e\n", shape.n, model.at(shape.n).seconds);
+  for (const Shape& shape : shapes)
+    std::printf("%d %.6e\n", shape.n, model.at(shape.n, sms).seconds);
   if (!model.errors.good()) {
     notice(format(
         "the model fits %s poorly (median error %.1f%%, worst %.1f%%), so do not trust it there.",

@@ -12,6 +12,11 @@
 
 namespace {
 
+// Relative errors.
+struct Misses {
+  std::vector<double> by_model, by_cube;
+};
+
 // The a that gives a * n^3 the least squared relative error.
 double cubic_cost(const Series& series) {
   double sum = 0;
@@ -40,15 +45,9 @@ std::vector<double> metric_of(const std::string& profile, const std::string& ker
 void judge_model(ModelTrial& trial, const Series& fitted, const std::vector<Series>& windows) {
   const Model model(fitted);
   const double cubic = cubic_cost(fitted);
-  const auto add_row = [&](const std::string& sizes, const std::vector<Point>& points) {
-    std::vector<double> by_model;
-    std::vector<double> by_cube;
-    for (const Point& point : points) {
-      by_model.push_back(model.at(point.n).seconds / point.seconds - 1);
-      by_cube.push_back(cubic * std::pow(point.n, 3) / point.seconds - 1);
-    }
-    const Errors ours = summary_of(by_model);
-    const Errors cube = summary_of(by_cube);
+  const auto add_row = [&](const std::string& sizes, const Misses& misses) {
+    const Errors ours = summary_of(misses.by_model);
+    const Errors cube = summary_of(misses.by_cube);
     trial.text +=
         format("%-28s %-10s %6.1f%% %6.1f%% %6.1f%% %6.1f%%%s\n", base_name(fitted.path).c_str(),
                sizes.c_str(), 100 * ours.median, 100 * ours.worst, 100 * cube.median,
@@ -57,14 +56,23 @@ void judge_model(ModelTrial& trial, const Series& fitted, const std::vector<Seri
     ++trial.rows;
   };
   const int rows_before = trial.rows;
-  std::vector<Point> all;
+  Misses all;
   for (const Series& window : windows) {
-    std::vector<Point> steady;
-    for (const Point& point : window.points) {
-      if (!point.noisy) steady.push_back(point);
+    const int slice = window.known("slice") ? window.multiprocessors() : 0;
+    const double share = slice > 0 ? 1.0 * slice / fitted.multiprocessors() : 1;
+    Misses own;
+    std::vector<int> sizes;
+    for (const auto& point : window.points) {
+      if (point.noisy) continue;
+      sizes.push_back(point.n);
+      for (Misses* misses : {&own, &all}) {
+        misses->by_model.push_back(model.at(point.n, slice).seconds / point.seconds - 1);
+        misses->by_cube.push_back(cubic * std::pow(point.n, 3) / share / point.seconds - 1);
+      }
     }
-    if (!steady.empty()) add_row(format("%d:%d", steady.front().n, steady.back().n), steady);
-    all.insert(all.end(), steady.begin(), steady.end());
+    if (sizes.empty()) continue;
+    add_row(slice > 0 ? format("slice%d", slice) : format("%d:%d", sizes.front(), sizes.back()),
+            own);
   }
   if (trial.rows > rows_before + 1) add_row("all", all);
 }

@@ -14,7 +14,8 @@ struct ModelTrial {
   bool passed = true;
 };
 
-// A row of errors for each window and one for them all, beside those of a * n^3.
+// A row of errors for each window and one for them all, beside those of a * n^3. A window may be a
+// slice of the fitted card; n^3 is then scaled by the multiprocessors.
 void judge_model(ModelTrial& trial, const Series& fitted, const std::vector<Series>& windows);
 
 // `profile` is ncu's CSV of a run of one kernel at these sizes. Throws RunError if it lacks one.

@@ -13,8 +13,9 @@ namespace {
 
 constexpr int LEAST_STEADY = 12;  // with few more points than terms, any curve would fit
 
-Terms terms_at(const Series& series, int n) {
-  return terms_of(counts_at(series, n, Tags::counted), series.multiprocessors(),
+Terms terms_at(const Series& series, int n, int multiprocessors = 0) {
+  return terms_of(counts_at(series, n, Tags::counted),
+                  multiprocessors > 0 ? multiprocessors : series.multiprocessors(),
                   capability_of(series));
 }
 
@@ -65,8 +66,8 @@ Model::Model(const Series& series)
   errors = summary_of(residuals);
 }
 
-Prediction Model::at(int n) const {
-  const Terms t = terms_at(series_, n);
+Prediction Model::at(int n, int multiprocessors) const {
+  const Terms t = terms_at(series_, n, multiprocessors);
   const double base = costs_.base;
   const auto extra = [&](int factor) { return t.work * costs_.extra(t.factors, factor); };
   Prediction prediction{

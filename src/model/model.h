@@ -32,7 +32,8 @@ class Model {
  public:
   explicit Model(const Series& series);  // throws RunError
 
-  Prediction at(int n) const;
+  // On another number of the same multiprocessors, if one is given: a slice of the card.
+  Prediction at(int n, int multiprocessors = 0) const;
 
   // What predict.sh --details prints.
   std::string details() const;

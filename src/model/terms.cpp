@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "src/explain/causes.h"
 #include "src/explain/generations.h"
 
 namespace {
@@ -46,5 +47,8 @@ Terms terms_of(const Explanation& e, int multiprocessors, int capability) {
   terms.factors = {loads.per_request(loads.sectors), loads.per_request(loads.waiting),
                    soft_maximum(e.tags.tag_passes, loads.per_request(loads.passes)),
                    e.tags.miss_passes};
+  // Where L1 keeps no global loads, every sector comes from L2, and nothing else about a load
+  // counts.
+  if (capability > 0 && !causes_of(capability).l1_passes) terms.factors = {terms.factors[0]};
   return terms;
 }

@@ -22,6 +22,15 @@ predict() { "$ROOT/scripts/predict.sh" "$@"; }
   [[ ! -e x ]]
 }
 
+@test "--sms predicts a slice from the whole card's file, and the judge finds a slice's files" {
+  run -0 predict "$GLOBAL_8" 1600 --sms 14
+  assert_matches '^1600 2\.3[0-9]{5}e-02$' # measured: 23 ms
+  mkdir fitted
+  cp "$GLOBAL_8" fitted
+  run -0 "$ROOT/scripts/judge_model.sh" fitted "$REFERENCE/slices"
+  assert_matches ' slice72 +0\.[0-9]% '
+}
+
 @test "a poor fit is said to be so" {
   sed '/^158. /s/e-03/e-02/' "$GLOBAL_8" >dropped
   run -0 predict dropped --details
