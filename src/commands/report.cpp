@@ -7,17 +7,18 @@
 #include "src/common/process.h"
 #include "src/common/text.h"
 #include "src/model/counts.h"
+#include "src/model/trace_ahead.h"
 #include "src/plots/drawing.h"
 #include "src/plots/plan.h"
-#include "src/report/findings.h"
 #include "src/report/page.h"
+#include "src/report/sweep_shape.h"
 
 namespace {
 
-const char* const USAGE = R"(Usage: report.sh [DIR [NAME,...]] [--into FOLDER]
+const char* const USAGE = R"(Usage: report.sh [DIR [NAME,...]] [--into FOLDER] [--few] [--pick NAME]
 
 Draws the data files in DIR (default: data) as plot.gp does, and writes report.html beside
-the pictures: findings, an explorer of tiles and loads, the plots, and a comparison of GPUs.
+the pictures: findings, an explorer of tiles and loads, charts, and a comparison of GPUs.
 
 %s
 Exit status: 0 all done, 1 something is missing from the page or it could not be written,
@@ -26,15 +27,20 @@ Exit status: 0 all done, 1 something is missing from the page or it could not be
 
 // Says which curves the explorer lacks. A faulty kernel makes the exit status 1.
 int trace_all(const Devices& devices) {
-  int status = 0;
+  std::vector<const Series*> wanted;
   for (const Device& device : devices) {
     for (const Series& series : device.series) {
-      if (!device.has_own_views || (!series.is_lab_kernel() && !why_not_traced(series).empty()))
-        continue;
-      const std::string reason = why_not_explored(series);
-      if (!reason.empty()) notice(printable(series.path) + " is not in the explorer: " + reason);
-      if (starts_with(reason, "it cannot be traced")) status = 1;
+      const bool should_be_there = series.is_lab_kernel() || why_not_traced(series).empty();
+      if (device.has_own_views && !device.is_published() && should_be_there)
+        wanted.push_back(&series);
     }
+  }
+  trace_ahead(wanted);
+  int status = 0;
+  for (const Series* series : wanted) {
+    const std::string reason = why_not_explored(*series);
+    if (!reason.empty()) notice(printable(series->path) + " is not in the explorer: " + reason);
+    if (starts_with(reason, "it cannot be traced")) status = 1;
   }
   return status;
 }
@@ -48,13 +54,14 @@ int report(const Arguments& words) {
                      request.folder + " dumb");
   }
   const Chosen chosen = read_devices(request);
-  Drawing drawing(request.into, true);
+  Drawing drawing(request.into);
   drawing.start(plan_pictures(chosen.devices, request));
-  drawing.start(plan_models(chosen.devices, request));
   const int status = trace_all(chosen.devices);
+  if (!request.few) drawing.start(plan_models(chosen.devices, request));
+  const std::string page = page_of(chosen.devices);
   const Pictures pictures = drawing.finish();
   const std::string path = request.into + (ends_with(request.into, "/") ? "" : "/") + "report.html";
-  put_file(path, page_of(chosen.devices, pictures));
+  put_file(path, page);
   std::printf("%sOpen %s\n", list_pictures(pictures, request.into).c_str(), path.c_str());
   chosen.finish();
   return status;

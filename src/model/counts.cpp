@@ -23,13 +23,21 @@ Type type_of(const Series& series) {
   return Type::float32;
 }
 
-// One kernel, block and type. Its sizes share most of their traced tiles.
-struct Curve {
-  Curve(const Kernel& kernel, int block, Type type) : explainer(kernel, block, type) {}
+// With no kernel's name until it has been traced.
+Explanation& place_for(const Series& series, int n) {
+  static std::map<std::tuple<std::string, int, Type, int, int>, Explanation> counts;
+  return counts[{series.kernel(), series.block(), type_of(series), series.pad(), n}];
+}
 
-  Explainer explainer;
-  std::map<std::pair<int, int>, Explanation> by_size_and_pad;
-};
+// A kernel's sizes share most of their traced blocks.
+Explainer& explainer_for(const Series& series) {
+  static std::map<std::tuple<std::string, int, Type>, Explainer> explainers;
+  const Type type = type_of(series);
+  return explainers
+      .try_emplace({series.kernel(), series.block(), type}, *find_kernel(series.kernel()),
+                   block_of(series), type)
+      .first->second;
+}
 
 }  // namespace
 
@@ -52,22 +60,22 @@ std::string why_not_traced(const Series& series) {
 }
 
 const Explanation& counts_at(const Series& series, int n, Tags tags) {
-  static std::map<std::tuple<std::string, int, Type>, Curve> curves;
-  const Type type = type_of(series);
-  Curve& curve = curves
-                     .try_emplace({series.kernel(), series.block(), type},
-                                  *find_kernel(series.kernel()), block_of(series), type)
-                     .first->second;
-  Explanation& e = curve.by_size_and_pad[{n, series.pad()}];
-  const bool with_tags = tags == Tags::counted;
-  if (!e.kernel.empty() && (!with_tags || e.tags.tag_passes > 0)) return e;
+  Explanation& e = place_for(series, n);
+  const bool with_tags = tags == Tags::counted || series.pad() == 1;
+  const bool has_tags = e.tags.tag_passes > 0 || e.traffic.global_loads().requests == 0;
+  if (!e.kernel.empty() && (!with_tags || has_tags)) return e;
   try {
-    e = curve.explainer.explain(parse_sizes({std::to_string(n)}, series.pad()).front(),
-                                with_tags ? Explainer::Detail::time : Explainer::Detail::counts);
+    e = explainer_for(series).explain(
+        parse_sizes({std::to_string(n)}, series.pad()).front(),
+        with_tags ? Explainer::Detail::time : Explainer::Detail::counts);
   } catch (const UsageError& error) {
     throw RunError(error.what());  // the size is a file's, not an argument
   }
   return e;
+}
+
+void keep_counts(const Series& series, const Explanation& counts) {
+  place_for(series, counts.shape.n) = counts;
 }
 
 int capability_of(const Series& series) {

@@ -9,11 +9,17 @@
 // Such as "only kernels that ... can be traced, so not cublas"; empty if it can be.
 std::string why_not_traced(const Series& series);
 
-// Tag banks take as long to count as all the rest, and only the model needs them.
-enum class Tags { not_needed, counted };
+// The report traces no longer curve.
+constexpr std::size_t MOST_EXPLORED_SIZES = 200;
+
+// Tag banks are slow to count, and only the model needs them. A padded sweep seldom gets one.
+enum class Tags { unless_padded, counted };
 
 // For no card in particular, so with no rounds. Throws RunError.
-const Explanation& counts_at(const Series& series, int n, Tags tags = Tags::not_needed);
+const Explanation& counts_at(const Series& series, int n, Tags tags = Tags::unless_padded);
+
+// Gives counts_at what another process has traced.
+void keep_counts(const Series& series, const Explanation& counts);
 
 // 6.1 is 61; 0 if unknown.
 int capability_of(const Series& series);

@@ -1,149 +1,91 @@
+#include "src/report/curve_findings.h"
+
 #include <algorithm>
 #include <cmath>
 
-#include "src/common/errors.h"
 #include "src/common/format.h"
-#include "src/common/text.h"
-#include "src/model/counts.h"
-#include "src/report/findings.h"
+#include "src/report/wording.h"
 
 namespace {
 
-constexpr std::size_t MOST_EXPLORED_SIZES = 200;
+constexpr double CLEAR_CHANGE = 0.08;  // in a load's cost, for a finding to name it
 
-// A series, with its points and their counts by index.
-struct Curve {
-  const Series& series;
-  bool is_counted = why_not_explored(series).empty();
-  int size = series.points.size();
-
-  const Point& operator[](int i) const { return series.points[i]; }
-  const Explanation& counts(int i) const { return counts_at(series, (*this)[i].n); }
-  double change(int from, int to) const { return (*this)[to].seconds / (*this)[from].seconds - 1; }
-  Gap gap(int i) const { return judge_gap((*this)[i], (*this)[i + 1], false); }
-
-  // Points i and i + 1 are steady, and so near that n^3 alone would move the time under 2%.
-  bool are_neighbours(int i) const {
-    return i >= 0 && i + 1 < size && gap(i) != Gap::noisy &&
-           (*this)[i + 1].n < 1.0066 * (*this)[i].n;
-  }
-
-  bool share_a_grid(int i) const {
-    const int tile = is_counted ? counts(i).tiling.cols : series.block();
-    return divide_up((*this)[i].n, tile) == divide_up((*this)[i + 1].n, tile);
-  }
-
-  int rounds(int i) const {
-    return rounds_of(counts(i).geometry.blocks, series.multiprocessors()).count;
-  }
-
-  // About the change from point i - 1 to point i.
-  Finding finding(const char* kind, int i, std::string text) const {
-    if (gap(i - 1) == Gap::noise_unknown) text += " These are single timings, so it may be noise.";
-    if (gap(i - 1) == Gap::within_noise) text += " That is within the noise.";
-    return {kind, series.name() + " " + text, is_counted ? &series : nullptr, (*this)[i].n,
-            change(i - 1, i)};
-  }
-
-  std::string step_text(int i) const {
-    return rises_or_falls(change(i, i + 1)) +
-           format(" from %d to %d", (*this)[i].n, (*this)[i + 1].n);
-  }
-};
-
-// How far point i stands out from the nearer of its neighbours: above 0 a spike, below 0 a dip.
-double peak_height(const Curve& curve, int i) {
-  for (const int left : {i - 1, i}) {
-    if (!curve.are_neighbours(left) || curve.gap(left) == Gap::within_noise) return 0;
-  }
-  const double before = curve.change(i - 1, i);
-  const double after = curve.change(i + 1, i);
-  const double height = std::abs(before) < std::abs(after) ? before : after;
-  return before * after > 0 && std::abs(height) >= (curve[i].spread ? 0.025 : 0.10) ? height : 0;
+// About the change from point i - 1 to point i.
+Finding finding_at(const SweepShape& curve, int i, const char* kind, const std::string& text) {
+  const bool is_sure = curve.gap(i - 1) == Gap::beyond_noise;
+  return {kind,       curve.series.name() + " " + text, curve.is_counted ? &curve.series : nullptr,
+          curve[i].n, curve.change(i - 1, i),           is_sure};
 }
 
-// The counts of a load at point i that lie 8% above (sign 1) or below (-1) both other points'.
-std::string load_cause(const Curve& curve, int i, int before, int after, int sign) {
-  if (!curve.is_counted) return "";
-  std::vector<std::string> causes;
-  const auto try_count = [&](double Tally::*count, const char* pattern) {
-    const auto at = [&](int place) {
-      const Tally loads = curve.counts(place).traffic.global_loads();
-      return loads.per_request(loads.*count);
-    };
-    const double others = sign * std::max(sign * at(before), sign * at(after));
-    if (std::pow(at(i) / others, sign) > 1.08) causes.push_back(format(pattern, at(i), others));
-  };
-  try_count(&Tally::sectors, "touches %.1f sectors, not %.1f");
-  try_count(&Tally::passes, "takes %.1f passes over the L1 banks, not %.1f");
-  if (causes.empty()) try_count(&Tally::lines, "touches %.1f cache lines, not %.1f");
-  return causes.empty() ? "" : "a warp's average load " + joined(causes, ", and ");
+std::string from_to(const SweepShape& curve, int i) {
+  return format(" from %d to %d", curve[i].n, curve[i + 1].n);
 }
 
-// At the boundary where the counts predict the largest step, whatever was measured there.
-void find_tile_step(const Curve& curve, Findings& findings) {
-  if (!curve.is_counted || curve.series.multiprocessors() == 0) return;
-  const auto steps = [&](int i) { return curve.counts(i).geometry.steps; };
-  const auto work = [&](int i) { return 1.0 * curve.rounds(i) * steps(i); };
-  int i = -1;
-  double predicted = 0.02;
-  for (int left = 0; left < curve.size; ++left) {
-    if (!curve.are_neighbours(left) || work(left + 1) / work(left) - 1 <= predicted) continue;
-    predicted = work(left + 1) / work(left) - 1;
-    i = left;
-  }
-  if (i < 0) return;
+// One verdict on a change from point i - 1 to point i that no count explains, never two.
+std::string unexplained(const SweepShape& curve, int i, const char* what) {
+  if (curve.gap(i - 1) == Gap::noise_unknown) return "";  // the doubt is said instead
+  return curve.is_counted ? format(" The counts do not explain %s.", what) : "";
+}
 
-  std::vector<std::string> grown;
-  const auto went = [&](int from, int to, const char* noun) {
-    if (from != to) grown.push_back(format("%d → %d %s", from, to, noun));
-  };
-  went(curve.rounds(i), curve.rounds(i + 1), "rounds");
-  went(steps(i), steps(i + 1), curve.counts(i).tiling.depth > 1 ? "tiles" : "terms");
+std::string doubt(const SweepShape& curve, int i) {
+  return curve.gap(i - 1) == Gap::noise_unknown ? " These are single timings, so it may be noise."
+                                                : "";
+}
+
+void find_tile_step(const SweepShape& curve, Findings& findings) {
+  const std::optional<int> found = curve.tile_step();
+  if (!found) return;
+  const int i = *found;
+  const auto [work, panel, predicted] = curve.work_cause(i, i + 1);
   const double measured = curve.change(i, i + 1);
-  std::string text = curve.step_text(i) + "; " + joined(grown, " and ") + " predict " +
-                     (measured < 0 ? "a rise of " : "") + percent(predicted) + ".";
+  const std::string prediction = work + " predict a rise of " + percent(predicted) + ".";
+  if (curve.gap(i) == Gap::within_noise) {
+    findings.push_back(finding_at(
+        curve, i + 1, "step",
+        "shows no step beyond its noise" + from_to(curve, i) + ", though " + prediction));
+    return;
+  }
+  std::string text = rises_or_falls(measured) + from_to(curve, i) +
+                     ". There the matrix needs another row and column of tiles: " + prediction;
   if (measured < predicted / 2 || measured > 2 * predicted) {
     // A spike or a dip at the boundary has a finding of its own.
-    if (peak_height(curve, i) != 0 || peak_height(curve, i + 1) != 0) return;
-    const std::string cause = load_cause(curve, i + 1, i, i, measured < predicted ? -1 : 1);
-    text += cause.empty() ? " The counts do not explain the difference."
-                          : format(" Also, at %d %s.", curve[i + 1].n, cause.c_str());
+    if (curve.peak_height(i) != 0 || curve.peak_height(i + 1) != 0) return;
+    const auto cause = curve.load_cause(i + 1, i, i, measured < predicted ? -1 : 1, CLEAR_CHANGE);
+    text += cause ? " Also, " + cause->words : unexplained(curve, i + 1, "the difference");
   }
-  findings.push_back(curve.finding("step", i + 1, text));
+  findings.push_back(finding_at(curve, i + 1, "step", text + doubt(curve, i + 1)));
 }
 
 // The highest spike (sign 1) or the deepest dip (sign -1), and where else the curve does the same.
-void find_peak(const Curve& curve, int sign, Findings& findings) {
+void find_peak(const SweepShape& curve, int sign, Findings& findings) {
   std::vector<double> heights;
   for (int i = 0; i < curve.size; ++i) {
     // The foot of a larger peak the other way is not a peak of its own.
     const double beside =
-        std::max(-sign * peak_height(curve, i - 1), -sign * peak_height(curve, i + 1));
-    const double height = sign * peak_height(curve, i);
+        std::max(-sign * curve.peak_height(i - 1), -sign * curve.peak_height(i + 1));
+    const double height = sign * curve.peak_height(i);
     heights.push_back(beside > 1.5 * height ? 0 : height);
   }
   const int best = std::max_element(heights.begin(), heights.end()) - heights.begin();
   if (heights[best] <= 0) return;
 
-  const std::string cause = load_cause(curve, best, best - 1, best + 1, sign);
   std::string text =
-      format("takes %s %s time at %d than at %d", percent(curve.change(best - 1, best)).c_str(),
+      format("takes %s %s time at %d than at %d.", percent(curve.change(best - 1, best)).c_str(),
              sign > 0 ? "more" : "less", curve[best].n, curve[best - 1].n);
-  text += !cause.empty()     ? ": " + cause + "."
-          : curve.is_counted ? ". The counts do not explain it."
-                             : ".";
+  const auto cause = curve.load_cause(best, best - 1, best + 1, sign, CLEAR_CHANGE);
+  text += cause ? " At that size " + cause->words : unexplained(curve, best, "it");
   std::vector<int> others;
   for (int i = 0; i < curve.size; ++i) {
     if (i != best && heights[i] > heights[best] / 2) others.push_back(curve[i].n);
   }
   if (!others.empty())
     text += (sign > 0 ? " It also peaks at " : " It also dips at ") + some_of(others) + ".";
-  findings.push_back(curve.finding(sign > 0 ? "spike" : "dip", best, text));
+  findings.push_back(
+      finding_at(curve, best, sign > 0 ? "spike" : "dip", text + doubt(curve, best)));
 }
 
 // The least change from the three points up to i to the three after it; 0 if the groups overlap.
-double lasting_change(const Curve& curve, int i) {
+double lasting_change(const SweepShape& curve, int i) {
   for (int left = i - 2; left <= i + 2; ++left) {
     if (!curve.are_neighbours(left)) return 0;
   }
@@ -158,7 +100,7 @@ double lasting_change(const Curve& curve, int i) {
 }
 
 // A large step where no tile begins looks like a tile effect, and is not one.
-void find_stray_step(const Curve& curve, Findings& findings) {
+void find_stray_step(const SweepShape& curve, Findings& findings) {
   int best = -1;
   double most = 0.10;
   for (int i = 0; i < curve.size; ++i) {
@@ -168,44 +110,49 @@ void find_stray_step(const Curve& curve, Findings& findings) {
     best = i;
   }
   if (best < 0) return;
-  findings.push_back(curve.finding("noise", best + 1,
-                                   curve.step_text(best) +
-                                       " and stays there, though no tile begins at that size. "
-                                       "Suspect the GPU's clock, and collect it again."));
+  findings.push_back(finding_at(curve, best + 1, "noise",
+                                rises_or_falls(curve.change(best, best + 1)) +
+                                    from_to(curve, best) +
+                                    " and stays there, though no tile begins at that size. "
+                                    "Suspect the GPU's clock, and collect it again." +
+                                    doubt(curve, best + 1)));
 }
 
 }  // namespace
 
-std::string why_not_explored(const Series& series) {
-  if (std::string reason = why_not_traced(series); !reason.empty()) return reason;
-  if (series.points.size() > MOST_EXPLORED_SIZES) {
-    return format("the explorer takes at most %zu sizes of a curve.", MOST_EXPLORED_SIZES);
-  }
-  try {
-    for (const Point& point : series.points) counts_at(series, point.n);
-  } catch (const RunError& error) {
-    return format("it cannot be traced: %s.", error.what());
-  }
-  return "";
-}
-
-void add_curve_findings(const Series& series, Findings& findings) {
-  const Curve curve{series};
-  if (!curve.is_counted && !series.is_lab_kernel()) return;
+void add_curve_findings(const SweepShape& curve, Findings& findings) {
   find_tile_step(curve, findings);
   find_peak(curve, 1, findings);
   find_peak(curve, -1, findings);
   find_stray_step(curve, findings);
 }
 
-double ripple_of(const Series& series) {
-  const Curve curve{series};
-  double squares = 0;
-  int count = 0;
-  for (int i = 0; i < curve.size && (curve.is_counted || series.is_lab_kernel()); ++i) {
-    if (!curve.are_neighbours(i) || !curve.share_a_grid(i)) continue;
-    squares += std::pow(curve.change(i, i + 1), 2);
-    ++count;
+Cause reason_for(const SweepShape& curve, int i) {
+  constexpr double SMALL = 0.015;  // a change in time that needs no cause
+  if (curve.series.emulated()) {
+    return {
+        "This time is a CPU's and says nothing about any GPU. The panels' counts do hold for a "
+        "GPU.",
+        ""};
   }
-  return count > 0 ? std::sqrt(squares / count) : 0;
+  if (curve[i].noisy) return {"This point is noise: read nothing into it.", ""};
+  const std::string usual = " Its time goes to the kernel's usual costs.";
+  if (!curve.are_neighbours(i - 1))
+    return {"No steady size lies just before this one." + usual, "lines"};
+  const double change = curve.change(i - 1, i);
+  if (curve.gap(i - 1) == Gap::within_noise || std::abs(change) < SMALL) {
+    return {"Nothing special happens at this size." + usual, "lines"};
+  }
+
+  Cause work = curve.work_cause(i - 1, i);
+  work.words =
+      "It needs more tiles: " + work.words + " predict a rise of " + percent(work.predicted) + ".";
+  const bool by_work = change > 0 && work.predicted >= change / 2 && !curve.share_a_grid(i - 1);
+  std::optional<Cause> cause =
+      by_work ? work : curve.load_cause(i, i - 1, i - 1, change > 0 ? 1 : -1, std::abs(change) / 2);
+  if (!cause)
+    return {doubt(curve, i).empty() ? "No count explains this change." : doubt(curve, i).substr(1),
+            ""};
+  cause->words = (by_work ? "" : "Here ") + cause->words + doubt(curve, i);
+  return *cause;
 }

@@ -5,23 +5,12 @@
 
 #include "src/common/format.h"
 #include "src/common/text.h"
-#include "src/model/model.h"
+#include "src/explain/causes.h"
+#include "src/model/counts.h"
+#include "src/report/curve_findings.h"
+#include "src/report/wording.h"
 
 namespace {
-
-void add_padding_findings(const Device& padded, const Device& twin, Findings& findings) {
-  for (const Series& series : padded.series) {
-    const Series* plain = twin.find(series.name());
-    const double ratio = plain != nullptr ? speed_ratio(*plain, series) : 0;
-    if (ratio == 0 || ripple_of(series) == 0 || ripple_of(*plain) == 0) continue;
-    findings.push_back(
-        {"padding",
-         "Padding takes " + series.name() + "'s ripple from " + percent(ripple_of(*plain)) +
-             " to " + percent(ripple_of(series)) + " between neighbouring sizes, and " +
-             (std::abs(ratio - 1) < 0.01 ? "leaves its mean time within 1%."
-                                         : "its mean time " + rises_or_falls(ratio - 1) + ".")});
-  }
-}
 
 void add_noise_findings(const Device& device, Findings& findings) {
   std::vector<std::string> places;
@@ -50,6 +39,17 @@ std::string relative_text(const Series& series, const Series* other) {
   return ratio > 0 ? ", " + rounded(ratio) + "× " + other->name() + "'s speed" : "";
 }
 
+// The fastest of the series that `counts` accepts, or null.
+template <typename Test>
+const Series* fastest_of(const Device& device, const Test& counts) {
+  const Series* best = nullptr;
+  for (const Series& series : device.series) {
+    if (counts(series) && (best == nullptr || series.median_gflops() > best->median_gflops()))
+      best = &series;
+  }
+  return best;
+}
+
 void add_speed_findings(const Device& device, Findings& findings) {
   std::vector<std::string> gains;
   for (const Series& series : device.series) {
@@ -59,32 +59,27 @@ void add_speed_findings(const Device& device, Findings& findings) {
     if (ratio > 0) gains.push_back(format("%.2f× at block %d", ratio, series.block()));
   }
   if (!gains.empty())
-    findings.push_back({"speed", "Shared's speed over Global's is " + joined(gains, ", ") + "."});
-  const Series* best = device.fastest_lab_series();
-  if (best != nullptr) {
-    findings.push_back(
-        {"speed", "The fastest lab kernel is " + best->name() + ", at " + speed_text(*best) + "."});
-  }
+    findings.push_back({"speed", "Shared's speed over Global's is " + listed(gains) + "."});
   for (const Series& series : device.series) {
     if (series.is_lab_kernel()) continue;
     findings.push_back({"speed", series.name() + " runs at " + speed_text(series) +
-                                     relative_text(series, best) +
+                                     relative_text(series, device.fastest_lab_series()) +
                                      relative_text(series, device.find("cuBLAS")) + "."});
   }
 }
 
-void add_model_finding(const Device& device, Findings& findings) {
+void add_model_finding(const Device& device, const Devices& all, Findings& findings) {
   std::vector<std::string> poor;
   double worst = -1;
   for (const Series& series : device.series) {
-    if (!why_not_modelled(series).empty() || !why_not_explored(series).empty()) continue;
+    if (!gets_model(series, device, all)) continue;
     const Errors errors = Model(series).errors;
     worst = std::max(worst, errors.worst);
     if (!errors.good())
       poor.push_back(series.name() + " (worst error " + percent(errors.worst) + ")");
   }
   if (!poor.empty()) {
-    findings.push_back({"noise", "The model fits poorly here: " + joined(poor, ", ") +
+    findings.push_back({"noise", "The model fits poorly here: " + listed(poor) +
                                      ". Do not trust its causes for those curves."});
   } else if (worst >= 0) {
     findings.push_back({"speed", "Fitted to each curve, the model is within " + percent(worst) +
@@ -92,37 +87,116 @@ void add_model_finding(const Device& device, Findings& findings) {
   }
 }
 
-}  // namespace
-
-std::string rises_or_falls(double fraction) {
-  return (fraction < 0 ? "falls " : "rises ") + percent(fraction);
+Finding answer(const std::string& heading, Finding finding) {
+  finding.heading = heading;
+  return finding;
 }
 
-std::string some_of(const std::vector<int>& sizes) {
-  constexpr std::size_t MOST = 5;
-  std::string text;
-  for (std::size_t i = 0; i < std::min(sizes.size(), MOST); ++i)
-    text += format(i > 0 ? ", %d" : "%d", sizes[i]);
-  return sizes.size() > MOST ? text + format(" and %zu more", sizes.size() - MOST) : text;
+Finding fastest_answer(const Device& device) {
+  const Series& overall = *fastest_of(device, [](const Series&) { return true; });
+  const Series* lab = device.fastest_lab_series();
+  const Series& best = lab != nullptr ? *lab : overall;
+  const std::string how = best.kernel() == "shared"   ? "works from shared memory, and "
+                          : best.kernel() == "global" ? "reads global memory directly, and "
+                                                      : "";
+  std::string text =
+      "It " + how +
+      (best.block() == AUTO_BLOCK ? "" : format("with %d×%d blocks ", best.block(), best.block())) +
+      "runs at " + speed_text(best) +
+      relative_text(best, fastest_of(device,
+                                     [&](const Series& other) {
+                                       return other.is_lab_kernel() &&
+                                              other.kernel() != best.kernel();
+                                     })) +
+      ".";
+  if (&overall != &best)
+    text += " Fastest of all is " + overall.name() + relative_text(overall, &best) + ".";
+  return answer((&overall == &best ? "Fastest kernel: " : "Fastest lab kernel: ") + best.name(),
+                {"speed", text});
+}
+
+}  // namespace
+
+bool gets_model(const Series& series, const Device& device, const Devices& all) {
+  return why_not_modelled(series).empty() && why_not_explored(series).empty() &&
+         unpadded_twin(device, all) == nullptr;
+}
+
+std::string verdict_on(const Model& model) {
+  return (model.errors.good() ? "Fitted to this sweep."
+                              : "A poor fit: do not trust these causes on this card.") +
+         (" Median error " + percent(model.errors.median)) + ", worst " +
+         percent(model.errors.worst) + ".";
 }
 
 Findings findings_of(const Device& device, const Devices& all) {
-  if (device.emulated()) {
-    return {
-        {"noise",
-         "These kernels were emulated on a CPU, one launch a point. Their products were checked, "
-         "but their times say nothing about any GPU. The explorer's counts do hold for a GPU."}};
-  }
+  if (device.emulated()) return {};
   Findings findings;
-  const Device* twin = unpadded_twin(device, all);
-  if (twin != nullptr) add_padding_findings(device, *twin, findings);
-  const int first = findings.size();
-  for (const Series& series : device.series) add_curve_findings(series, findings);
-  std::stable_sort(
-      findings.begin() + first, findings.end(),
-      [](const Finding& a, const Finding& b) { return std::abs(a.effect) > std::abs(b.effect); });
+  for (const Series& series : device.series) {
+    const SweepShape curve(series);
+    if (curve.is_counted || series.is_lab_kernel()) add_curve_findings(curve, findings);
+  }
+  std::stable_sort(findings.begin(), findings.end(), [](const Finding& a, const Finding& b) {
+    return std::abs(a.effect) > std::abs(b.effect);
+  });
   add_noise_findings(device, findings);
   add_speed_findings(device, findings);
-  if (twin == nullptr) add_model_finding(device, findings);
+  add_model_finding(device, all, findings);
+  if (device.is_published()) {
+    findings.push_back({"speed", "These are others' times, of their own kernels. Source: " +
+                                     device.series[0]["credit"] + "."});
+  } else if (const int capability = capability_of(device.series[0]); capability > 0) {
+    const Causes causes = causes_of(capability);
+    findings.push_back({"speed", causes.global_loads + " " + causes.checked});
+  }
   return findings;
+}
+
+Findings answers_of(const Device& device, const Findings& findings) {
+  if (device.emulated()) {
+    return {answer(
+        "These times are not a GPU's",
+        {"noise",
+         "These kernels were emulated on a CPU, one launch a point. Their products were checked, "
+         "but their times say nothing about any GPU. The explorer's counts do hold for a GPU."})};
+  }
+  const auto surprise = std::find_if(findings.begin(), findings.end(),
+                                     [](const Finding& finding) { return finding.is_sure; });
+  if (surprise == findings.end()) {
+    return {fastest_answer(device),
+            answer("No surprise", {"speed",
+                                   "No step, spike or dip between neighbouring sizes stands clear "
+                                   "of the noise. Only sizes under 0.7% apart can show one."})};
+  }
+  const std::string what = surprise->kind == "noise" ? "jump" : surprise->kind;
+  return {fastest_answer(device),
+          answer(format("Biggest surprise: a %s at n = %d", what.c_str(), surprise->n), *surprise)};
+}
+
+Findings class_answer(const std::vector<CardKind>& kinds) {
+  int machines = 0;
+  int own_kinds = 0;
+  int slow = 0;
+  for (const CardKind& kind : kinds) {
+    if (kind.machines[0].device->shipped) continue;
+    ++own_kinds;
+    for (const Machine& machine : kind.machines) {
+      ++machines;
+      slow += machine.is_slow;
+    }
+  }
+  if (machines == own_kinds) return {};
+  const std::string text = slow > 1    ? format("%d are slow for their kind.", slow)
+                           : slow == 1 ? "One is slow for its kind."
+                                       : "None is slow for its kind.";
+  return {answer(
+      "The class: " + counted(machines, "machine") + ", " + counted(own_kinds, "kind") + " of card",
+      {"class", text})};
+}
+
+std::string standing_of(const Machine& machine, const CardKind& kind) {
+  if (kind.machines.size() < 2) return "";
+  return machine.device->title + (machine.is_slow ? " is slow: it takes " : " takes ") +
+         percent(machine.slowdown - 1) + (machine.slowdown < 1 ? " less" : " more") +
+         " time than the median " + kind.name + ".";
 }

@@ -1,33 +1,35 @@
-// What the report says about a device. A noisy point is never part of a finding.
+// What the report says about a device.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "src/data/devices.h"
+#include "src/data/kinds.h"
+#include "src/model/model.h"
 
 struct Finding {
-  std::string kind;  // step, spike, dip, noise, padding or speed
+  std::string kind;  // step, spike, dip, noise, speed or class
   std::string text;
   const Series* series = nullptr;  // with `n`, a point for the explorer
   int n = 0;
-  double effect = 0;  // the relative change in time
+  double effect = 0;      // the relative change in time
+  bool is_sure = false;   // that change is beyond the noise
+  std::string heading{};  // of an answer
 };
 using Findings = std::vector<Finding>;
 
+// The largest effect comes first.
 Findings findings_of(const Device& device, const Devices& all);
 
-// Adds the steps, spikes and dips of one curve, each beside the counts that changed there.
-void add_curve_findings(const Series& series, Findings& findings);
+// What a reader wants first: the fastest kernel, and the biggest surprise among the findings.
+Findings answers_of(const Device& device, const Findings& findings);
 
-// The typical change between neighbouring sizes that share a grid, or 0 if there are none.
-double ripple_of(const Series& series);
+// How many machines and kinds there are, and which are slow. Empty unless a kind has several.
+Findings class_answer(const std::vector<CardKind>& kinds);
 
-// Empty if the explorer and the causes can have this curve's counts.
-std::string why_not_explored(const Series& series);
+// How a machine stands to its kind; empty if it is alone.
+std::string standing_of(const Machine& machine, const CardKind& kind);
 
-// "rises 2.3%"
-std::string rises_or_falls(double fraction);
-
-// "1, 2, 3, 4, 5 and 9 more"
-std::string some_of(const std::vector<int>& sizes);
+// Whether the page gives this curve the model. A padded twin is a control, and gets none.
+bool gets_model(const Series& series, const Device& device, const Devices& all);
+std::string verdict_on(const Model& model);

@@ -28,3 +28,9 @@ Json Json::object(const Members& members) {
   json.text = '{' + joined(parts, ",") + '}';
   return json;
 }
+
+Json Pool::add(const Json& value) {
+  const auto [entry, is_new] = index_of_.try_emplace(value.text, values_.size());
+  if (is_new) values_.push_back(value);
+  return {static_cast<double>(entry->second), 10};
+}

@@ -1,6 +1,7 @@
 // JSON that is safe inside a page's <script>.
 #pragma once
 
+#include <map>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -20,3 +21,14 @@ struct Json {
   std::string text;
 };
 using Jsons = std::vector<Json>;
+
+// Holds once each value that recurs: machines of a kind share their sizes, counts and sentences.
+class Pool {
+ public:
+  Json add(const Json& value);  // gives its index
+  const Jsons& values() const { return values_; }
+
+ private:
+  std::map<std::string, std::size_t> index_of_;
+  Jsons values_;
+};

@@ -1,3 +1,4 @@
+// The shapes written here are the typedefs of page/data.js.
 #include "src/report/page.h"
 
 #include <algorithm>
@@ -5,132 +6,283 @@
 #include "src/common/files.h"
 #include "src/common/format.h"
 #include "src/common/text.h"
-#include "src/model/counts.h"
 #include "src/plots/style.h"
-#include "src/report/findings.h"
-#include "src/report/json.h"
+#include "src/report/controls.h"
+#include "src/report/curve_findings.h"
+#include "src/report/panels.h"
 
 namespace {
 
-// The verdict that most of the shared sizes get decides the words.
-std::string gap_text(const Series& series, const Device& above) {
-  const Series* other = above.find(series.name());
-  if (other == nullptr) return "no " + series.name() + " there";
-  const double ratio = speed_ratio(*other, series);
-  if (ratio == 0) return "no steady size in common";
-  std::map<Gap, int> votes;
-  for (const Point& point : series.points) {
-    if (const Point* rival = other->at(point.n)) ++votes[judge_gap(point, *rival, false)];
-  }
-  std::string text = series.name() + format(" takes %.*f× as long", ratio < 10 ? 2 : 0, ratio);
-  if (votes[Gap::beyond_noise] > votes[Gap::within_noise] + votes[Gap::noise_unknown]) return text;
-  return text + (votes[Gap::noise_unknown] > 0 ? ": may be noise" : ": within the noise");
+constexpr const char* SCRIPTS =
+    "data state drawing chart findings plots panels explorer compare main";
+
+constexpr const char* PUBLISHED = "published-";
+
+Json milliseconds(double seconds) { return {1000 * seconds, 5}; }
+
+Jsons milliseconds(const std::vector<double>& seconds) {
+  Jsons times;
+  for (const double one : seconds) times.push_back(milliseconds(one));
+  return times;
 }
 
-// The GPUs, fastest first: each one's id, and how it stands to the one above.
-Json ranking_of(const Devices& devices) {
-  std::multimap<double, std::pair<const Device*, const Series*>> by_speed;
+// They join the comparison wherever the reference sweeps do.
+Devices public_cards_beside(const Devices& devices) {
+  if (std::none_of(devices.begin(), devices.end(),
+                   [](const Device& device) { return device.shipped; }))
+    return {};
+  Devices cards = read_public_cards();
+  for (Device& card : cards) {
+    card.id = PUBLISHED + card.id;
+    card.has_own_views = false;
+    if (!card.is_published()) card.title += " (at the published sizes)";
+  }
+  return cards;
+}
+
+class PageData {
+ public:
+  explicit PageData(const Devices& devices);
+  Json json();
+
+ private:
+  Json::Members times_of(const Series& series);
+  Json model_of(const Series& series);
+  void add_counts(const Series& series, Json::Members& members);
+  Json curve_of(const Series& series, const Device& device);
+  Json json_of(const Findings& findings, const Device& device);
+  void add_control(const Control& control);
+  Json json_of(const Device& device);
+  Json json_of(const CardKind& kind);
+
+  const Devices& devices_;
+  const Devices public_cards_;
+  std::vector<CardKind> kinds_;
+  const Findings class_answer_;
+  Pool pool_;
+  std::map<const Device*, std::pair<const CardKind*, const Machine*>> places_;
+  std::map<const Device*, Jsons> controls_;
+  std::map<std::string, std::pair<Json, Json>> panels_;  // by all that they depend on
+};
+
+PageData::PageData(const Devices& devices)
+    : devices_(devices),
+      public_cards_(public_cards_beside(devices)),
+      kinds_(kinds_of(devices)),
+      class_answer_(class_answer(kinds_)) {
+  for (const CardKind& kind : kinds_of(public_cards_)) kinds_.push_back(kind);
+  for (const CardKind& kind : kinds_) {
+    for (const Machine& machine : kind.machines) places_[machine.device] = {&kind, &machine};
+  }
+  std::map<const Device*, std::vector<const Device*>> padded;
+  std::map<const Device*, std::vector<const Device*>> slices;
   for (const Device& device : devices) {
-    const Series* best = device.fastest_lab_series();
-    if (best == nullptr) best = device.series.data();
-    if (is_comparable(device, devices)) by_speed.insert({-best->median_gflops(), {&device, best}});
+    if (device.emulated() || !device.has_own_views) continue;
+    if (const Device* twin = unpadded_twin(device, devices)) padded[twin].push_back(&device);
+    if (const Device* twin = whole_card_twin(device, devices)) slices[twin].push_back(&device);
   }
-  Jsons rows;
-  const Device* above = nullptr;
-  for (const auto& [speed, entry] : by_speed) {
-    const auto [device, best] = entry;
-    rows.emplace_back(Jsons{device->id, above != nullptr ? gap_text(*best, *above) : ""});
-    above = device;
-  }
-  return rows;
+  for (const auto& [plain, others] : padded) add_control(padding_control(*plain, others));
+  for (const auto& [whole, others] : slices) add_control(slice_control(*whole, others));
 }
 
-// Machines of a kind have the same counts, which `tables` holds once.
-Json series_json(const Series& series, bool is_explored, std::map<std::string, int>& tables) {
-  Jsons points;
-  std::string csv = csv_header();
+// A control is shown with each of its sweeps.
+void PageData::add_control(const Control& control) {
+  if (control.results.empty()) return;
+  Jsons sweeps;
+  for (const auto& [device, label] : control.sweeps) sweeps.emplace_back(Jsons{device->id, label});
+  const Json index = pool_.add(
+      Json::object({{"key", control.key},
+                    {"title", control.title},
+                    {"method", control.method},
+                    {"conclusion", control.conclusion},
+                    {"terms", pool_.add(terms_json(control.method + " " + control.conclusion))},
+                    {"first", control.clearest},
+                    {"sweeps", sweeps},
+                    {"results", Json::object({control.results.begin(), control.results.end()})}}));
+  for (const auto& [device, label] : control.sweeps) controls_[device].push_back(index);
+}
+
+Json::Members PageData::times_of(const Series& series) {
+  Jsons sizes;
+  Jsons times;
+  Jsons spreads;
+  Jsons states;
   for (const Point& point : series.points) {
-    const int state = static_cast<int>(point_state(series, points.size()));
-    const double spread = series.emulated() ? -1 : point.spread.value_or(-1);
-    points.emplace_back(Jsons{point.n, 1000 * point.seconds, spread, state});
-    if (!is_explored) continue;
-    Explanation e = counts_at(series, point.n);
-    e.target.multiprocessors = series.multiprocessors();
-    if (series.multiprocessors() > 0)
-      e.rounds = rounds_of(e.geometry.blocks, series.multiprocessors());
-    csv += csv_row(e);
+    states.emplace_back(static_cast<int>(point_state(series, sizes.size())));
+    sizes.emplace_back(point.n, 10);
+    times.push_back(milliseconds(point.seconds));
+    spreads.emplace_back(series.emulated() ? -1 : point.spread.value_or(-1), 3);
   }
-  const std::string file = base_name(series.path) +
-                           (series.known("host") ? ", from " + series["host"] : "") +
-                           (series.known("date") ? ", " + series["date"] : "");
-  return Json::object(
-      {{"name", series.name()},
-       {"kernel", series.kernel()},
-       {"block", series["block"]},
-       {"colour", series_colour(series)},
-       {"file", file},
-       {"typical", series.median_gflops()},
-       {"counts", is_explored ? tables.emplace(csv, tables.size()).first->second : -1},
-       {"points", points}});
+  return {{"name", series.name()},     {"typical", series.median_gflops()},
+          {"sizes", pool_.add(sizes)}, {"ms", times},
+          {"spreads", spreads},        {"states", pool_.add(states)}};
 }
 
-Json findings_json(const Device& device, const Devices& devices) {
-  Jsons findings;
-  for (const auto& [kind, text, series, n, effect] : findings_of(device, devices)) {
-    const std::string link =
-        series == nullptr
-            ? ""
-            : format("#tab=explorer&device=%s&kernel=%s&block=%s&n=%d", device.id.c_str(),
-                     series->kernel().c_str(), (*series)["block"].c_str(), n);
-    findings.emplace_back(Jsons{kind, text, link});
-  }
-  return findings;
-}
-
-Json data_of(const Devices& devices, const Pictures& pictures) {
-  std::map<std::string, int> tables;
-  Jsons described;
-  int place = 0;
-  for (const Device& device : devices) {
-    Jsons series;
-    for (const Series& one : device.series) {
-      series.push_back(
-          series_json(one, device.has_own_views && why_not_explored(one).empty(), tables));
+Json PageData::model_of(const Series& series) {
+  const Model model(series);
+  Jsons times;
+  for (const Prediction& point : model.fitted) times.push_back(milliseconds(point.seconds));
+  Jsons causes;
+  for (std::size_t cause = 1; cause < model.cause_count; ++cause) {  // all but the useful work
+    Jsons percents;
+    for (const Prediction& point : model.fitted) {
+      percents.emplace_back(static_cast<int>(1000 * point.causes[cause] / point.seconds + 0.5) /
+                            10.0);
     }
-    described.push_back(Json::object(
-        {{"id", device.id},
-         {"title", device.title},
-         {"colour", device_colour(place)},
-         {"emulated", device.emulated()},
-         {"detailed", device.has_own_views},
-         {"series", series},
-         {"findings", device.has_own_views ? findings_json(device, devices) : Jsons{}}}));
-    place += is_comparable(device, devices);
+    const bool occurs = std::any_of(percents.begin(), percents.end(),
+                                    [](const Json& share) { return share.text != "0"; });
+    if (occurs)
+      causes.emplace_back(
+          Jsons{replaced(CAUSE_NAMES[cause], "_", " "), pool_.add(percents), cause - 1});
   }
-  Json::Members counts;
-  for (const auto& [csv, number] : tables)
-    counts.emplace_back(std::to_string(number), replaced(csv, "\n", ";"));
-  Jsons drawn;
-  for (const Picture& p : pictures) {
-    drawn.emplace_back(Jsons{p.name, p.kind, p.device, p.subject, p.heading,
-                             joined(words_of(p.svg, "\t\n"), " ")});
+  return Json::object({{"words", verdict_on(model)},
+                       {"terms", pool_.add(terms_json("tile, round, sector, L1 cache"))},
+                       {"ms", times},
+                       {"causes", causes}});
+}
+
+// For each point: its panels, its rounds, and the reason for its time.
+void PageData::add_counts(const Series& series, Json::Members& members) {
+  const SweepShape curve(series);
+  std::string key;
+  for (const char* part :
+       {"kernel", "block", "type", "pad", "emulated", "multiprocessors", "capability"})
+    key += series[part] + " ";
+  Jsons launches;
+  Jsons rounds;
+  Jsons reasons;
+  for (int i = 0; i < curve.size; ++i) {
+    const int n = curve[i].n;
+    const std::string point = key + std::to_string(n);
+    if (panels_.count(point) == 0) {
+      panels_.try_emplace(point, pool_.add(launch_panels(series, n, pool_)),
+                          pool_.add(rounds_panel(series, n)));
+    }
+    launches.push_back(panels_.at(point).first);
+    rounds.push_back(panels_.at(point).second);
+    const Cause reason = reason_for(curve, i);
+    reasons.push_back(pool_.add(Jsons{reason.words, reason.panel}));
   }
-  return Json::object({{"devices", described},
-                       {"counts", Json::object(counts)},
-                       {"ranking", ranking_of(devices)},
-                       {"pictures", drawn}});
+  members.insert(members.end(), {{"launches", pool_.add(launches)},
+                                 {"rounds", pool_.add(rounds)},
+                                 {"reasons", pool_.add(reasons)}});
+}
+
+Json PageData::curve_of(const Series& series, const Device& device) {
+  Json::Members members = times_of(series);
+  members.insert(members.end(), {{"kernel", series.kernel()},
+                                 {"block", series["block"]},
+                                 {"colour", series_colour(series)},
+                                 {"lab", series.is_lab_kernel()}});
+  if (!device.has_own_views) return Json::object(members);
+  const std::string reason = why_not_explored(series);
+  if (reason.empty()) {
+    add_counts(series, members);
+  } else {
+    members.emplace_back("unexplored", reason);
+  }
+  if (gets_model(series, device, devices_)) members.emplace_back("model", model_of(series));
+  return Json::object(members);
+}
+
+Json PageData::json_of(const Findings& findings, const Device& device) {
+  Jsons all;
+  for (const Finding& finding : findings) {
+    Json::Members members{{"kind", finding.kind},
+                          {"text", finding.text},
+                          {"heading", finding.heading},
+                          {"terms", pool_.add(terms_json(finding.text))}};
+    if (finding.kind == "class")
+      members.emplace_back("link", Json::object({{"tab", "compare"}, {"machine", device.id}}));
+    if (finding.series != nullptr) {
+      members.emplace_back("link", Json::object({{"tab", "explorer"},
+                                                 {"device", device.id},
+                                                 {"kernel", finding.series->kernel()},
+                                                 {"block", (*finding.series)["block"]},
+                                                 {"n", std::to_string(finding.n)}}));
+    }
+    all.push_back(Json::object(members));
+  }
+  return all;
+}
+
+Json PageData::json_of(const Device& device) {
+  Jsons curves;
+  Jsons files;
+  for (const Series& series : device.series) {
+    curves.push_back(curve_of(series, device));
+    files.emplace_back(base_name(series.path) +
+                       (series.known("host") ? ", from " + series["host"] : "") +
+                       (series.known("date") ? ", " + series["date"] : ""));
+  }
+  const auto [kind, machine] = places_[&device];
+  const std::string standing = kind != nullptr ? standing_of(*machine, *kind) : "";
+  const Findings findings = device.has_own_views ? findings_of(device, devices_) : Findings();
+  Findings answers = answers_of(device, findings);
+  if (kind != nullptr && !class_answer_.empty()) {
+    answers.push_back(class_answer_[0]);
+    answers.back().text += " " + standing;
+  }
+  return Json::object({{"id", device.id},
+                       {"title", device.title},
+                       {"kind", kind != nullptr ? kind - kinds_.data() : -1},
+                       {"emulated", device.emulated()},
+                       {"detailed", device.has_own_views},
+                       {"picked", device.is_picked},
+                       {"standing", standing},
+                       {"slow", machine != nullptr && machine->is_slow},
+                       {"files", files},
+                       {"answers", json_of(answers, device)},
+                       {"findings", json_of(findings, device)},
+                       {"controls", controls_[&device]},
+                       {"curves", curves}});
+}
+
+Json PageData::json_of(const CardKind& kind) {
+  Jsons bands;
+  for (const auto& [median, fastest, slowest] : kind.bands) {
+    Json::Members members = times_of(median);
+    const Band* shared = kind.find("Shared/" + median["block"]);
+    const Band* global = kind.find("Global/" + median["block"]);
+    const double gain =
+        shared != nullptr && global != nullptr ? speed_ratio(shared->median, global->median) : 0;
+    members.emplace_back("gain", gain > 0 ? format("%.2f×", gain) : "");
+    if (kind.machines.size() > 1)
+      members.insert(members.end(),
+                     {{"low", milliseconds(fastest)}, {"high", milliseconds(slowest)}});
+    bands.push_back(Json::object(members));
+  }
+  const Series& example = kind.machines[0].device->series[0];
+  return Json::object({{"id", kind.id},
+                       {"name", kind.name},
+                       {"colour", device_colour(&kind - kinds_.data())},
+                       {"machines", kind.machines.size()},
+                       {"published", starts_with(kind.id, PUBLISHED)},
+                       {"source", example.known("credit") ? example["credit"] : ""},
+                       {"bands", bands}});
+}
+
+Json PageData::json() {
+  Jsons devices;
+  for (const Device& device : devices_) devices.push_back(json_of(device));
+  for (const Device& card : public_cards_) devices.push_back(json_of(card));
+  Jsons kinds;
+  for (const CardKind& kind : kinds_) kinds.push_back(json_of(kind));
+  const Json noise = Json::object({{"least", LEAST_GAP},
+                                   {"spreads", LEAST_GAP_IN_SPREADS},
+                                   {"unknown", LEAST_GAP_OF_SINGLE_TIMINGS}});
+  return Json::object(
+      {{"devices", devices}, {"kinds", kinds}, {"noise", noise}, {"shared", pool_.values()}});
 }
 
 }  // namespace
 
-std::string page_of(const Devices& devices, const Pictures& pictures) {
+std::string page_of(const Devices& devices) {
   const std::string folder = project_root() + "/src/report/page/";
   std::string page = replaced(read_file(folder + "page.html"), "</head>",
                               "<style>\n" + read_file(folder + "style.css") + "</style></head>");
-  page += "<script type=\"application/json\" id=\"data\">" + data_of(devices, pictures).text +
+  page += R"(<script type="application/json" id="data">)" + PageData(devices).json().text +
           "</script>\n<script>\n";
-  for (const char* name : {"data", "tabs", "drawing", "panels", "explorer", "overlay", "main"}) {
-    page += read_file(folder + name + ".js");
-  }
+  for (const std::string& name : words_of(SCRIPTS)) page += read_file(folder + name + ".js");
   return page + "</script></body></html>\n";
 }

@@ -1,7 +1,7 @@
-// report.html: the files of src/report/page around the findings, the numbers and the pictures.
+// report.html: the files of src/report/page, around the numbers and sentences that they draw.
 #pragma once
 
 #include "src/data/devices.h"
-#include "src/plots/picture.h"
 
-std::string page_of(const Devices& devices, const Pictures& pictures);
+// Where the reference sweeps are shown, the published cards join them in the comparison.
+std::string page_of(const Devices& devices);

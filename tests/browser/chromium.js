@@ -8,7 +8,7 @@ const {tmpdir} = require('node:os');
 const {join} = require('node:path');
 const {pathToFileURL} = require('node:url');
 
-const KEY_CODES = {ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40, k: 75};
+const KEY_CODES = {ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40, Enter: 13, Tab: 9, ' ': 32, d: 68, k: 75};
 
 class Page {
   constructor() {
@@ -65,19 +65,36 @@ class Page {
   }
 
   /**
-   * Opens a file in a new tab the size of a small projector.
+   * Opens a file in a new tab, by default the size of a small projector. Narrower ones are touched.
    * @param {string} file
    * @param {string} [hash]
+   * @param {number[]} [screen] Its width and height.
    */
-  async open(file, hash = '') {
+  async open(file, hash = '', screen = [1280, 720]) {
+    const [width, height] = screen;
+    if (this.session) await this.call('Page.close');
     this.session = undefined;
     const {targetId} = await this.call('Target.createTarget', {url: 'about:blank'});
     this.session = (await this.call('Target.attachToTarget', {targetId, flatten: true})).sessionId;
     for (const domain of ['Page', 'Runtime', 'Log', 'Network']) await this.call(`${domain}.enable`);
-    await this.call('Emulation.setDeviceMetricsOverride', {width: 1280, height: 720, deviceScaleFactor: 1, mobile: false});
+    await this.call('Emulation.setDeviceMetricsOverride', {width, height, deviceScaleFactor: 1, mobile: width < 1280});
+    await this.call('Emulation.setTouchEmulationEnabled', {enabled: width < 1280});
+    await this.load('Page.navigate', {url: `${pathToFileURL(file)}#${hash}`});
+  }
+
+  /**
+   * @param {'Page.navigate' | 'Page.reload'} method
+   * @param {object} [params]
+   */
+  async load(method, params) {
     const loaded = new Promise((resolve) => this.waiting.set('Page.loadEventFired', resolve));
-    await this.call('Page.navigate', {url: `${pathToFileURL(file)}#${hash}`});
+    await this.call(method, params);
     await loaded;
+  }
+
+  /** @param {string} statement One that changes the address after its #, such as history.back(). */
+  travel(statement) {
+    return this.value(`new Promise((done) => { addEventListener('hashchange', done, {once: true}); ${statement} })`);
   }
 
   /** @param {string} expression */
@@ -99,25 +116,53 @@ class Page {
 
   /** @param {keyof typeof KEY_CODES} key */
   async press(key) {
-    for (const type of ['rawKeyDown', 'keyUp']) {
-      await this.call('Input.dispatchKeyEvent', {type, key, windowsVirtualKeyCode: KEY_CODES[key]});
+    const text = {Enter: '\r', ' ': ' '}[/** @type {string} */ (key)];
+    for (const type of [text ? 'keyDown' : 'rawKeyDown', 'keyUp']) {
+      await this.call('Input.dispatchKeyEvent', {type, key, text, windowsVirtualKeyCode: KEY_CODES[key]});
     }
+    await this.settle();
+  }
+
+  settle() {
+    return this.value('new Promise((done) => requestAnimationFrame(() => setTimeout(done)))');
   }
 
   /**
-   * Clicks with the mouse, a fraction of the way along an element.
+   * Brings an element onto the screen, and gives the place a fraction of the way along it.
    * @param {string} selector
    * @param {number} [along]
+   * @returns {Promise<{x: number, y: number}>}
    */
-  async click(selector, along = 0.5) {
+  async place(selector, along = 0.5) {
     const box = await this.value(`{
       const found = document.querySelector(${JSON.stringify(selector)});
-      found.scrollIntoView({block: 'center'});
+      const {x, y, width, height} = found.getClientRects()[0];
+      if (!document.elementFromPoint(x + width / 2, y + height / 2)?.closest('main')) found.scrollIntoView({block: 'center'});
       found.getClientRects()[0].toJSON();
     }`);
-    const place = {x: box.x + along * box.width, y: box.y + box.height / 2, button: 'left', clickCount: 1};
-    for (const type of ['mousePressed', 'mouseReleased']) await this.call('Input.dispatchMouseEvent', {type, ...place});
-    await this.value('new Promise(requestAnimationFrame)');
+    return {x: box.x + along * box.width, y: box.y + box.height / 2};
+  }
+
+  /**
+   * @param {string[]} types
+   * @param {{x: number, y: number}} place
+   */
+  async mouse(types, place) {
+    for (const type of types) await this.call('Input.dispatchMouseEvent', {type, ...place, button: 'left', clickCount: 1});
+    await this.settle();
+  }
+
+  /** @type {(selector: string, along?: number) => Promise<void>} */
+  click = async (selector, along) => this.mouse(['mousePressed', 'mouseReleased'], await this.place(selector, along));
+
+  /** @param {string | {x: number, y: number}} where A selector or a place. */
+  async tap(where) {
+    const place = typeof where === 'string' ? await this.place(where) : where;
+    const clicked = this.value('new Promise((done) => addEventListener("click", () => done(), {once: true}))');
+    await this.call('Input.dispatchTouchEvent', {type: 'touchStart', touchPoints: [place]});
+    await this.call('Input.dispatchTouchEvent', {type: 'touchEnd', touchPoints: []});
+    await clicked;
+    await this.settle();
   }
 
   /** @param {string} file */

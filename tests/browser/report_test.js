@@ -8,6 +8,9 @@ const chromium = require('./chromium.js');
 
 /** @typedef {InstanceType<typeof chromium.Page>} Tab */
 
+const [PROJECTOR, TABLET, PHONE] = [[1280, 720], [820, 1180], [390, 760]];
+const SPIKE = 'tab=explorer&kernel=global&block=8&n=1600';
+
 /** @type {(tab: Tab, selector: string) => Promise<string>} */
 const words = async (tab, selector) => (await tab.texts(selector)).join('|');
 
@@ -15,101 +18,303 @@ const words = async (tab, selector) => (await tab.texts(selector)).join('|');
 const count = async (tab, selector) => (await tab.texts(selector)).length;
 
 /** @type {(tab: Tab) => Promise<string>} */
-const position = (tab) => words(tab, '#explorer [aria-pressed=true], #size-value');
+const position = (tab) => words(tab, '#choices [aria-pressed=true], #size-value');
 
-/** @param {Tab} tab */
-async function assertPicturesLoad(tab) {
-  const widths = await tab.value(`Promise.all([...document.images].map(async (image) => {
-    image.loading = 'eager';
-    await image.decode();
-    return image.naturalWidth;
-  }))`);
-  assert.ok(widths.length >= 3 && widths.every(Boolean));
+/** @type {(tab: Tab, id: string) => Promise<string>} */
+const valueOf = (tab, id) => tab.value(`document.getElementById("${id}").value`);
+
+/** @type {(tab: Tab, id: string, value: string) => Promise<void>} */
+const choose = (tab, id, value) => tab.value(`{
+  const list = document.getElementById("${id}");
+  list.focus();
+  list.value = "${value}";
+  list.dispatchEvent(new Event("change"));
+}`);
+
+/**
+ * All that can be seen: the words, the controls and the lines.
+ * @type {(tab: Tab) => Promise<string>}
+ */
+const everything = (tab) => tab.value(`JSON.stringify([document.body.innerText,
+  [...document.querySelectorAll('input, select, button')].map((c) => [c.id, c.value, c.checked, c.ariaPressed]),
+  [...document.querySelectorAll('polyline')].map((line) => line.getAttribute('points'))])`);
+
+/**
+ * Where a line's point number `index` is on the screen.
+ * @type {(tab: Tab, line: string, index: number) => Promise<any>}
+ */
+const placeOfPoint = (tab, line, index) => tab.value(`{
+  const line = document.querySelector(${JSON.stringify(`${line} polyline`)});
+  line.ownerSVGElement.scrollIntoView({block: 'center'});
+  const {x, y} = line.points[${index}].matrixTransform(line.getScreenCTM());
+  ({x, y});
+}`);
+
+/**
+ * Runs in the page: whatever is too small, cut off, overprinted or unnamed.
+ * @param {number} leastPixels
+ * @param {number} width
+ */
+function layoutFaults(leastPixels, width) {
+  const faults = document.documentElement.scrollWidth > width ? ['the page scrolls sideways'] : [];
+  for (const part of document.querySelectorAll('body *:not(script, option, optgroup, svg *)')) {
+    const {left, right} = part.getBoundingClientRect();
+    const spills = !(part instanceof SVGElement) && part.clientWidth > 0 && part.scrollWidth > part.clientWidth + 1;
+    if (left < -0.5 || right > width + 0.5 || spills) faults.push(`sticks out: ${part.outerHTML.slice(0, 80)}`);
+  }
+  for (const text of document.querySelectorAll('svg text, figure figcaption, figure li')) {
+    const scale = text instanceof SVGTextElement ? text.getScreenCTM()?.a ?? 0 : 1;
+    if (scale * parseFloat(getComputedStyle(text).fontSize) < leastPixels) faults.push(`small: ${text.textContent}`);
+  }
+  for (const svg of document.querySelectorAll('svg')) {
+    const frame = svg.getBoundingClientRect();
+    const texts = [...svg.querySelectorAll('text')].map((text) => ({text: text.textContent, box: text.getBoundingClientRect()}));
+    texts.forEach(({text, box}, i) => {
+      const beyond = [frame.left - box.left, box.right - frame.right, frame.top - box.top, box.bottom - frame.bottom];
+      if (Math.max(...beyond) > 1) faults.push(`cut off: ${text}`);
+      const over = texts.slice(0, i).find(({box: other}) => box.left < other.right && other.left < box.right &&
+                                                           box.top + 3 < other.bottom && other.top + 3 < box.bottom);
+      if (over) faults.push(`${text} lies over ${over.text}`);
+    });
+  }
+  for (const chart of document.querySelectorAll('.chart')) {
+    if (!chart.querySelector('figcaption')?.textContent || chart.querySelectorAll('.axis').length !== 2) {
+      faults.push(`${chart.id} lacks a title or an axis's name`);
+    }
+  }
+  return faults;
+}
+
+/** @type {(tab: Tab, file: string, states: string[]) => Promise<void>} */
+async function assertReadable(tab, file, states) {
+  for (const screen of [PROJECTOR, TABLET, PHONE]) {
+    await tab.open(file, 'start', screen);
+    for (const state of states) {
+      await tab.travel(`location.hash = "${state}"`);
+      assert.ok(await count(tab, '.chart polyline') > 0, state);
+      const faults = await tab.value(`(${layoutFaults})(${screen === PHONE ? 11 : 14}, ${screen[0]})`);
+      assert.deepEqual(faults, [], `${state} at ${screen[0]}: ${faults}`);
+    }
+  }
 }
 
 /** @type {Record<string, (tab: Tab, file: string) => Promise<void>>} */
 const tests = {
-  async keys(tab, file) {
-    await tab.open(file);
-    await tab.press('ArrowRight');  // not in the explorer yet
-    await tab.click('[data-opens=explorer]');
-    assert.equal(await position(tab), 'Shared|32 × 32|1600');
-    await tab.press('ArrowRight');
-    await tab.press('ArrowUp');  // there is no larger block
-    assert.equal(await position(tab), 'Shared|32 × 32|1601');
-    await tab.press('ArrowDown');
-    assert.equal(await position(tab), 'Shared|8 × 8|1601');
-    await tab.press('k');
-    await tab.press('ArrowLeft');
-    assert.equal(await position(tab), 'Global|8 × 8|1600');
+  async layout(tab, file) {
+    await assertReadable(tab, file, [
+      'tab=findings', 'device=pad32&padded=Global/8', 'device=CPU', SPIKE, 'tab=explorer&n=1601', 'tab=explorer&device=CPU',
+      'tab=explorer&device=CPU&kernel=uncoalesced', 'tab=plots', 'tab=compare', 'tab=compare&curve=Tensor&view=shape',
+      'tab=compare&view=time&cards=GTX750,GTX980,TeslaK40c',
+    ]);
+  },
 
-    await tab.click('#size', 0.01);
-    await tab.press('ArrowLeft');
-    assert.equal(await position(tab), 'Global|8 × 8|1596');
-    await tab.click('#size', 0.99);
-    await tab.press('ArrowLeft');  // one step, though the slider has the focus
-    assert.equal(await position(tab), 'Global|8 × 8|1603');
-    await tab.click('#kernels [value=shared]');
-    assert.equal(await position(tab), 'Shared|8 × 8|1603');
-    assert.ok(await tab.value('document.documentElement.scrollHeight <= innerHeight'), 'it fits one screen');
+  async answers(tab, file) {
+    await tab.open(file);
+    assert.equal(await words(tab, '.answer h2'), 'Fastest lab kernel: Shared/32|Biggest surprise: a spike at n = 1600');
+    assert.equal(await words(tab, '.answer dfn'), 'GFLOP/s|warp|L1 cache|bank|pass');
+    assert.ok(await tab.value('document.querySelector(".first").getBoundingClientRect().bottom <= innerHeight'));
+    assert.match(await words(tab, '.conclusion'), /^Padding removes the ripple .*\|The step changes .* The ripple stays/);
+    await choose(tab, 'padded', 'Global/8');
+    assert.match(await words(tab, '.result'), /^Global\/8's ripple is 2\.3% without padding .* its one spike, at 1600/);
+    assert.equal(await words(tab, '#padded-chart li'), 'without padding|padded to 32');
+  },
+
+  async findingsAgreeWithPanels(tab, file) {
+    await tab.open(file);
+    const links = await tab.value(`[...document.querySelectorAll('.findings a')].map((a) => [a.hash, a.parentNode.textContent])`);
+    let compared = 0;
+    for (const [hash, finding] of links) {
+      const [, matrix, costs] = finding.match(/a load from (A|B) (.*), against/) ?? [];
+      await tab.travel(`location.hash = "${hash}"`);
+      if (!matrix) continue;
+      for (const cost of costs.split(' and ')) assert.ok((await words(tab, `#warp-${matrix.toLowerCase()} .words`)).includes(cost), finding);
+      compared++;
+    }
+    assert.ok(compared >= 4);
   },
 
   async panels(tab, file) {
-    await tab.open(file);
-    await tab.click('section:not([hidden]) .step a');
-    assert.equal(await position(tab), 'Shared|32 × 32|1601');
-    assert.match(await words(tab, '#tiles p'), /^51 × 51 tiles. The last holds 1 of its 32 columns. Grey: 100,223 idle/);
+    await tab.open(file, 'tab=explorer&kernel=shared&block=32&n=1601');
+    assert.match(await words(tab, '#tiles .words'), /^51 × 51 tiles. The last holds 1 of its 32 columns. Grey: 100,223 idle/);
     assert.equal(await tab.value('document.querySelector(".live").getAttribute("width")'), '33');
-    assert.match(await words(tab, '#rounds p'), /^2,601 blocks take 20 rounds/);
     assert.deepEqual([await count(tab, '.busy'), await count(tab, '.waiting')], [93, 39]);
-    assert.match(await words(tab, '#curve p'), /^Shared\/32 takes 0.9420 ms at 1601, 7.2% more than at 1600/);
+    assert.match(await words(tab, '#reason'), /7\.\d% more than at 1600.*19 → 20 rounds.*See “The last round of blocks”/);
+    assert.equal(await words(tab, '.cause h2'), 'The last round of blocks');
+    assert.match(await words(tab, '#banks .words'), /no bank conflict/);
+    assert.match(await words(tab, '#lines li'), /^ \d+% matmul\.cu:\d+.*a_tile\[y\]\[i\] \* b_tile\[i\]\[x\]/);
 
-    await tab.open(file, 'tab=explorer&kernel=global&block=8&n=1600');
-    assert.match(await words(tab, '#warp-a p'), /^4 sectors \(shaded\), 4 lines, 4 passes/);
-    assert.equal(await words(tab, '#warp-a .bank'), '4');
-    assert.ok(await tab.value('Number(document.querySelector(".chosen").getAttribute("cy")) < 20'), 'on the spike');
-    // What is drawn from the addresses agrees with what --explain counted.
-    for (const n of [1601, 1602, 1603, 1604]) {
+    await tab.open(file, SPIKE);
+    assert.equal(await words(tab, '.cause .crowd'), 'Bank 1 is asked for 4 numbers: 4 passes');
+    assert.match(await words(tab, '#banks .words'), /uses no shared memory/);
+    for (const n of [1601, 1602, 1603]) {
       await tab.press('ArrowRight');
       for (const panel of ['#warp-a', '#warp-b']) {
-        const sectors = await count(tab, `${panel} .sector`);
-        assert.equal(parseInt(await words(tab, `${panel} p`)), sectors, `${panel} at ${n}`);
+        assert.match(await words(tab, `${panel} .axis`), new RegExp(`: ${await count(tab, `${panel} .sector`)} sector`), `at ${n}`);
       }
     }
-    assert.match(await words(tab, '#curve p'), /This point is noise/);
-    await assertPicturesLoad(tab);
+
+    await tab.open(file, 'tab=explorer&device=CPU&kernel=uncoalesced');
+    assert.match(await words(tab, '#rounds .words'), /^The emulator has no rounds. On an H100, 9 blocks take 1 round/);
+    assert.equal(await count(tab, '.busy'), 9);
+    assert.match(await words(tab, '#reason'), /says nothing about any GPU. The panels' counts do hold for a GPU/);
   },
 
-  async labels(tab, file) {
+  async links(tab, file) {
+    await tab.open(file, 'tab=explorer&kernel=Global&block=08&n=1600&device=H200');
+    assert.deepEqual([await position(tab), await valueOf(tab, 'device')], ['Global|8 × 8|n = 1600', 'reference-H200']);
+    assert.equal(await words(tab, '#misses'), '');
+    for (const wrong of ['kernel=shard', 'block=12', 'n=5', 'device=K620', 'device=reference']) {
+      await tab.travel(`location.hash = "tab=explorer&${wrong}"`);
+      assert.ok((await words(tab, '#misses')).includes(wrong.split('=')[1]), wrong);
+    }
+  },
+
+  async keyboard(tab, file) {
+    /** @param {string} id */
+    const tabTo = async (id) => {
+      for (let presses = 0; await tab.value('document.activeElement.id') !== id; presses++) {
+        assert.ok(presses < 40, `Tab never reaches ${id}`);
+        await tab.press('Tab');
+      }
+    };
+    await tab.open(file);
+    await tabTo('sweep-plot');
+    for (const key of /** @type {const} */ (['ArrowRight', 'ArrowRight', 'ArrowDown'])) await tab.press(key);
+    assert.match(await words(tab, '.readout'), /^Global\/16 at n = 1601: 1\.\d+ ms$/);
+    await tab.press('Enter');
+    assert.equal(await position(tab), 'Global|16 × 16|n = 1601');
+    for (const key of /** @type {const} */ (['k', 'ArrowUp', 'ArrowUp', 'ArrowLeft'])) await tab.press(key);
+    assert.equal(await position(tab), 'Shared|32 × 32|n = 1600');
+
+    await choose(tab, 'device', 'reference-H200');
+    await tab.press('ArrowDown');
+    assert.deepEqual([await position(tab), await valueOf(tab, 'device')], ['Shared|16 × 16|n = 1600', 'reference-H200']);
+    await tabTo('size');
+    await tab.press('ArrowLeft');  // one step, though the slider has the focus
+    assert.equal(await position(tab), 'Shared|16 × 16|n = 1599');
+    await tab.press('d');
+    assert.notEqual(await valueOf(tab, 'device'), 'reference-H200');
+
+    await tab.open(file);
+    await tabTo('tab-compare');
+    await tab.press('Enter');
+    await tabTo('card-reference-H200');
+    await tab.press(' ');
+    assert.doesNotMatch(await words(tab, '.key'), /H200/);
+    await tab.press(' ');  // the box has kept the focus
+    assert.match(await words(tab, '.key'), /H200/);
+  },
+
+  async pointing(tab, file) {
+    await tab.open(file);
+    const place = await placeOfPoint(tab, '#sweep [data-name="Shared/32"]', 21);
+    await tab.mouse(['mouseMoved'], place);
+    assert.match(await words(tab, '.readout'), /^Shared\/32 at n = 1601: 0\.94\d+ ms$/);
+    await tab.mouse(['mousePressed', 'mouseReleased'], place);
+    assert.equal(await position(tab), 'Shared|32 × 32|n = 1601');
+
+    await tab.mouse(['mousePressed'], await tab.place('#size', 0.5));
+    for (const along of [0.7, 0.99]) await tab.mouse(['mouseMoved'], await tab.place('#size', along));
+    await tab.mouse(['mouseReleased'], await tab.place('#size', 0.99));
+    assert.equal(await position(tab), 'Shared|32 × 32|n = 1620');
+    await tab.travel('history.back()');  // the whole drag
+    assert.equal(await position(tab), 'Shared|32 × 32|n = 1601');
+  },
+
+  async touch(tab, file) {
+    await tab.open(file, '', PHONE);
+    await tab.tap(await placeOfPoint(tab, '#sweep [data-name="Global/8"]', 20));
+    assert.match(await words(tab, '#reason'), /^Global\/8 takes 2\.5\d+ ms at 1600/);
+    await tab.tap('#see');
+    const [curve, cause] = await tab.value(`['#point', '.cause svg'].map((s) => document.querySelector(s).getBoundingClientRect().toJSON())`);
+    assert.ok(curve.top === 0 && curve.bottom <= cause.top && cause.bottom <= PHONE[1], 'curve, stepper and cause share the screen');
+    await tab.tap('#larger');
+    await tab.tap('#block-16');
+    assert.equal(await position(tab), 'Global|16 × 16|n = 1601');
+    assert.deepEqual(await tab.value(`[...document.querySelectorAll('button:not(.link), select, input')]
+        .filter((c) => c.offsetHeight > 0 && Math.min(c.offsetHeight, c.offsetWidth) < 44).map((c) => c.id)`), []);
+
+    await tab.tap('#tab-plots');
+    await tab.tap(await placeOfPoint(tab, '#rungs [data-name=Tensor]', 20));  // it has no counts to open
+    assert.match(await words(tab, '.readout'), /^Tensor at n = 1600: [\d,]+ GFLOP\/s$/);
+    await tab.tap('#tab-compare');
+    await tab.tap('#card-reference-H200');
+    assert.doesNotMatch(await words(tab, '.key'), /H200/);
+  },
+
+  async history(tab, file) {
+    await tab.open(file);
+    const steps = [
+      () => choose(tab, 'padded', 'Global/16'), () => tab.click('.answer a'), () => tab.press('ArrowRight'),
+      () => tab.click('#kernel-shared'), () => choose(tab, 'device', 'reference-H200'), () => tab.click('#tab-plots'),
+      () => choose(tab, 'model', 'Shared/16'), () => tab.click('#tab-compare'), () => choose(tab, 'curve', 'Global/16'),
+      () => tab.click('#view-shape'), () => tab.click('#card-reference-H200'), () => tab.click('#published a'),
+    ];
+    const seen = [await everything(tab)];
+    const addresses = [''];
+    for (const step of steps) {
+      await step();
+      seen.push(await everything(tab));
+      addresses.push(await tab.value('location.hash.slice(1)'));
+    }
+    assert.equal(new Set(seen).size, seen.length, 'each step shows something new');
+    for (const expected of seen.slice(0, -1).reverse()) {
+      await tab.travel('history.back()');
+      assert.equal(await everything(tab), expected);
+    }
+    for (const expected of seen.slice(1)) {
+      await tab.travel('history.forward()');
+      assert.equal(await everything(tab), expected);
+      await tab.load('Page.reload');
+      assert.equal(await everything(tab), expected);
+    }
+    for (const step of [1, 5, 7, 11]) {
+      await tab.open(file, addresses[step]);
+      assert.equal(await everything(tab), seen[step]);
+    }
+  },
+
+  async ratios(tab, file) {
+    const gaps = () => words(tab, 'td:last-child:not(:empty)');
+    await tab.open(file, 'tab=compare&cards=H100-80GBHBM3,H200');
+    assert.equal(await gaps(), 'the fastest|1.00× as long: within the noise');
+    await choose(tab, 'curve', 'Tensor');
+    assert.equal(await gaps(), `the fastest|${process.env.RATIO}× as long`);
+    await tab.click('#card-reference-H200');
+    assert.equal(await gaps(), 'the fastest');
+    await tab.open(file, 'tab=compare&cards=reference-H200,GTX750');
+    assert.match(await gaps(), /^the fastest\|about \d+× as long, by speeds at other sizes$/);
+  },
+
+  async classes(tab, file) {
+    await tab.open(file, 'device=s8');
+    assert.match(await words(tab, '.answer.class'), /^The class: 60 machines, 3 kinds of card.*TeslaT4-s8 is slow: it takes \d+% more/);
+    assert.match(await tab.value('document.querySelector("#device").lastChild.textContent'),
+                 /^TeslaT4-s2TeslaT4-s3TeslaT4-s4TeslaT4-s5TeslaT4-s8 \(slow\)TeslaT4-s9TeslaT4-s10/);
+    await tab.click('.answer.class a');
+    assert.equal(await words(tab, '.key li'), 'Tesla T4, 40 machines|Quadro P1000, 10 machines|Quadro K620, 10 machines|TeslaT4-s8');
+    assert.equal(await count(tab, '.plot .band'), 3);
+    assert.match(await words(tab, '#slow li'), /^TeslaT4-s8 is slow[^|]*$/);
+    await choose(tab, 'machine', 'QuadroK620-s7');
+    await tab.load('Page.reload');
+    assert.match(await words(tab, '#standing'), /^QuadroK620-s7 takes [\d.]+% (more|less) time than the median Quadro K620/);
+
+    await tab.open(file, `${SPIKE}&device=s7`);
+    assert.doesNotMatch(await words(tab, '#reason, #warp-a'), /pass|bank/, 'a Maxwell keeps no global loads in L1');
+    await assertReadable(tab, file, ['device=s8', 'tab=compare&machine=s8', `${SPIKE}&device=s7`]);
+  },
+
+  async names(tab, file) {
     const name = process.env.NAME;
     await tab.open(file);
     assert.ok((await tab.value('[...document.querySelectorAll("option")].map((o) => o.text)')).includes(name));
-    await tab.click('section:not([hidden]) summary');
-    assert.ok((await words(tab, 'details li')).includes(`Shared.${name}.32, from ${process.env.HOST}`));
-    await tab.click('[data-opens=compare]');
-    assert.ok((await tab.texts('#overlay span')).includes(name));
-    assert.ok((await tab.texts('tbody label')).includes(` ${name}`));
-    await assertPicturesLoad(tab);
+    assert.ok((await words(tab, '.files li')).includes(`Shared.${name}.32, from ${process.env.HOST}`));
+    await tab.click('#tab-compare');
+    assert.ok((await tab.texts('.key li')).includes(name));
+    assert.ok((await tab.texts('tbody label')).includes(name));
     assert.equal(await tab.value('document.querySelectorAll("b, script").length'), 2);
     assert.equal(await tab.value('window.ran'), undefined);
-  },
-
-  async chooser(tab, file) {
-    await tab.open(file);
-    assert.equal(await tab.value('document.querySelector("#device").length'), 30);
-    await tab.value('document.querySelector("#device").focus()');
-    await tab.press('ArrowDown');
-    assert.deepEqual(await tab.value('[...document.images].filter((i) => i.offsetParent).map((i) => i.dataset.picture)'),
-                     ['times-Card2']);
-    await tab.click('[data-opens=compare]');
-    assert.equal(await words(tab, '#overlay span'), 'Card1|Card30');
-    await tab.click('input[value=Card17]');
-    await tab.click('input[value=Card1]');
-    assert.equal(await words(tab, '#overlay span'), 'Card17|Card30');
-    assert.equal(await count(tab, '#overlay polyline'), 2);
-    await tab.click('#scaled');
-    assert.match(await words(tab, '#overlay text'), /^relative time\|(.*\|)?1\|/);
-    assert.ok(await tab.value('document.documentElement.scrollWidth <= innerWidth'), 'nothing sticks out sideways');
+    await assertReadable(tab, file, ['device=Lone', 'tab=plots', 'tab=explorer', 'tab=explorer&device=Lone', 'tab=compare', 'tab=findings']);
   },
 };
 

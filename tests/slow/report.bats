@@ -1,42 +1,51 @@
 #!/usr/bin/env bats
-# scripts/report.sh: its page, tried in Chromium. The findings have unit tests.
-# shellcheck disable=SC2154  # the helpers set their variables
+# scripts/report.sh: its page, tried in Chromium. The sentences have unit tests.
 
 load ../helpers
 load ../cli/data_helpers
 
-H100=(multiprocessors=132 capability=9.0)
+report() { "$ROOT/scripts/report.sh" "$@" --few; }
 
-# One page for several tests: a step, a spike with a noisy point, and a flat curve.
+# The page of a student with no GPU: the reference sweeps, beside emulated ones.
 setup_file() {
   command -v gnuplot >/dev/null || return 0
   cd "$BATS_FILE_TMPDIR" || return
-  sweep data/Shared.Card.32 "${H100[@]}" factor='(n > 1600 ? 0.942 : 0.879) * (1596 / n) ^ 3'
-  sweep data/Global.Card.08 "${H100[@]}" factor='n == 1600 ? 1.4 : n == 1604 ? 1.2 : 1' ms=2 noisy='n == 1604'
-  sweep data/Shared.Card.08 "${H100[@]}" ms=1.6
-  "$ROOT/scripts/report.sh" data Card
+  sweep data/Shared.CPU.16 sizes=44:46
+  sweep data/Uncoalesced.CPU.16 sizes=44:46
+  report data
 }
 
 setup() {
   skip_without gnuplot
   mkdir "$BATS_TEST_TMPDIR/my \`touch RAN\` work"
   cd "$BATS_TEST_TMPDIR"/my* || return
-  shared_page=$BATS_FILE_TMPDIR/plots/report.html
 }
 
-report() { "$ROOT/scripts/report.sh" "$@"; }
-
+# in_browser TEST [PAGE]
 in_browser() {
   skip_without node chromium
-  timeout 120 node "$ROOT/tests/browser/report_test.js" "$1" "${2:-$PWD/plots/report.html}"
+  timeout 180 node "$ROOT/tests/browser/report_test.js" "$1" "${2:-$BATS_FILE_TMPDIR/plots/report.html}"
 }
 
-@test "with only emulated data the page is made from the reference sweeps, model and all" {
-  sweep data/Shared.CPU.16 sizes=44:46
-  run -0 report data CPU,reference-H200
-  output=$(<plots/report.html)
-  assert_contains "emulated on a CPU"
-  assert_contains '"model-reference-H200-shared-32"'
+# make_class DIR COUNT: the H200's curves, scaled, on three kinds of card. Machine 8 is slow.
+make_class() {
+  mkdir "$1"
+  LC_ALL=C awk -v folder="$1" -v count="$2" '
+    { text[FILENAME, ++lines[FILENAME]] = $0 }
+    END {
+      split("Quadro P1000,40,5,6.1;Quadro K620,80,3,5.0;Tesla T4,12,40,7.5", kinds, ";")
+      for (i = 1; i <= count; i++) for (source in lines) {
+        split(kinds[i % 6 < 2 ? i % 6 + 1 : 3], kind, ",")
+        device = kind[1] "-s" i; sub(/ /, "", device)
+        file = source; sub(/.*\//, folder "/", file); sub(/H200/, device, file)
+        printf "# gpu: %s\n# multiprocessors: %d\n# capability: %s\n# columns: n seconds spread\n", kind[1], kind[3], kind[4] >file
+        for (j = 1; j <= lines[source]; j++) {
+          if (split(text[source, j], row, " ") != 7 || row[1] == "#") continue
+          print row[1], row[2] * kind[2] * (i == 8 ? 1.5 : 1 + i % 10 / 100 + rand() / 500), row[3] * (1 + rand()) >file
+        }
+        close(file)
+      }
+    }' "$ROOT"/data/reference/{Global,Shared}.H200.*
 }
 
 @test "bad usage is exit 2, and --help is not" {
@@ -46,22 +55,45 @@ in_browser() {
   assert_contains Usage
 }
 
-@test "keys, slider and buttons move through sizes, blocks and kernels" { in_browser keys "$shared_page"; }
+@test "at 1280, 820 and 390 px no chart text is small, and nothing is cut off or scrolls sideways" { in_browser layout; }
 
-@test "the explorer draws --explain's numbers, and the page fetches nothing" { in_browser panels "$shared_page"; }
+@test "the answers come first with their terms, and the controls follow with their conclusions" { in_browser answers; }
 
-@test "names stay text in the page and in its pictures" {
-  export NAME=$'<b>"\'\\u &amp; é %41%s' HOST='</script><script>ran = 1</script>'
-  sweep "data/Shared.$NAME.32" host="$HOST" gpu="$HOST"$'\xff'
-  sweep data/Shared.Other.32
-  run -0 report
-  in_browser labels
+@test "a finding's counts are those of the screen that it links to" { in_browser findingsAgreeWithPanels; }
+
+@test "the explorer draws any traced kernel's counts, and names the panel that explains a point" { in_browser panels; }
+
+@test "a link is read as people type it, and what it asks for in vain is said" { in_browser links; }
+
+@test "everything can be done by keyboard" { in_browser keyboard; }
+
+@test "pointing gives a value, and a click opens it in the explorer" { in_browser pointing; }
+
+@test "on a phone everything can be done by touch, with the curve in sight" { in_browser touch; }
+
+@test "every state survives Back, Forward, a reload and a copied link" { in_browser history; }
+
+@test "the ratio follows the chosen curve and the ticked cards" {
+  RATIO=$(paste "$ROOT"/data/reference/Tensor.{H100-80GBHBM3,H200}.auto |
+    LC_ALL=C awk '!/^#/ { sum += log($2 / $9); count++ } END { printf "%.2f", exp(sum / count) }')
+  RATIO=$RATIO in_browser ratios
 }
 
-@test "with 30 devices the chooser shows one, and the ticked ones are drawn together" {
-  skip_without node chromium
-  local i
-  for i in $(seq 30); do sweep "data/Shared.Card$i.32" ms="$i"; done
+@test "a class is three bands, in 3 MB for 60 machines and in proportion for 300" {
+  make_class few 60
+  make_class many 300
+  run -0 report few --into 60
+  run -0 report many --into 300
+  small=$(wc -c <60/report.html) large=$(wc -c <300/report.html)
+  ((small <= 3000000 && large <= 8000000 && large <= 5 * small)) || fail "the pages have $small and $large bytes"
+  in_browser classes "$PWD/60/report.html"
+}
+
+@test "names stay text, and long ones, lone points and missing headers break no layout" {
+  export NAME=$'<b>"\'\\u &amp; é %41%s'AVeryLongNameWithNoPlaceAtWhichToBreakItAtAll HOST='</script><script>ran = 1</script>'
+  sweep "data/Shared.$NAME.32" host="$HOST" gpu="$HOST"$'\xff' noisy='n == 1596' factor='n == 1596 ? 50 : 1'
+  echo '1600 0.5' >data/Shared.Lone.32
   run -0 report
-  in_browser chooser
+  [[ ! -e RAN ]]
+  in_browser names "$PWD/plots/report.html"
 }

@@ -5,11 +5,15 @@
 
 #include <cmath>
 #include <functional>
+#include <random>
 
 #include "src/common/files.h"
 #include "src/common/text.h"
 #include "src/data/data_file.h"
+#include "src/report/controls.h"
+#include "src/report/curve_findings.h"
 #include "src/report/json.h"
+#include "src/report/wording.h"
 
 namespace {
 
@@ -34,12 +38,98 @@ std::string said_of(const std::vector<Series>& all) {
   return text;
 }
 
-TEST(Findings, OfTheReferenceCardAndItsPaddedTwinAreTheReleasedOnes) {
+Device reference(const std::string& device) {
   std::vector<Series> all;
   for (const std::string& path : list_folder("data/reference")) {
-    if (contains(path, "HBM3.") || contains(path, "HBM3-pad32.")) all.push_back(read_series(path));
+    if (contains(path, "." + device + ".")) all.push_back(read_series(path));
   }
-  EXPECT_EQ(said_of(all), read_file("tests/released/findings"));
+  return choose_devices(all, {}, {})[0];
+}
+
+double spike_at_1600(int n) { return n == 1600 ? 1.4 : 1; }
+
+// The causes have been reworded since; what was measured, and its order, have not.
+TEST(Findings, OfTheReferenceCardAreTheReleasedOnes) {
+  const Device card = reference("H100-80GBHBM3");
+  const Findings findings = findings_of(card, {});
+  auto finding = findings.begin();
+  for (const std::string& line : lines_of(read_file("tests/released/findings"))) {
+    ASSERT_NE(finding, findings.end());
+    EXPECT_PRED2(starts_with, finding++->text, line.substr(0, line.find_first_of(":;")));
+  }
+  EXPECT_PRED2(ends_with, findings[0].text, "a load from A takes 4 passes, against 1 at 1599.");
+  EXPECT_EQ(answers_of(card, findings)[1].text, findings[0].text);
+}
+
+TEST(Findings, BlameL1OnlyOnCardsThatKeepGlobalLoadsThere) {
+  Series series = sweep("Global.Card.08", spike_at_1600, 1590, 1604);
+  for (const char* capability : {"3.5", "5.0", "6.1"}) {
+    series.header["capability"] = capability;
+    EXPECT_PRED2(contains, said_of({series}), "at 1599. The counts do not explain it.");
+    EXPECT_EQ(reason_for(SweepShape(series), 10).panel, "");
+    EXPECT_EQ(Model(series).at(1600).causes[5], 0);
+  }
+  series.header["capability"] = "7.5";
+  EXPECT_EQ(reason_for(SweepShape(series), 10).panel, "warp-a");
+  series.header.erase("capability");
+  EXPECT_PRED2(contains, said_of({series}), "only if this card keeps such loads in L1");
+}
+
+TEST(Findings, NeverCallAChangeBothNoiseAndUnexplained) {
+  std::minstd_rand random(1);
+  for (int trial = 0; trial < 300; ++trial) {
+    const unsigned roughness = 1 + random() % 300;
+    Series series = sweep("Shared.Card.32", [&](int) { return 1 + random() % roughness / 1000.0; });
+    const std::optional<double> spread =
+        trial % 3 > 0 ? std::optional(random() % 30 / 1000.0) : std::nullopt;
+    for (Point& point : series.points) point.spread = spread;
+    for (const std::string& line : lines_of(said_of({series}))) {
+      EXPECT_FALSE(contains(line, "noise") && contains(line, "do not explain")) << line;
+    }
+  }
+}
+
+TEST(Answers, FindNoSurpriseInASmoothCurveOrInSingleTimings) {
+  Series rough = sweep("Global.Card.08", [](int n) { return n == 1598 ? 1.2 : 1; });
+  for (Point& point : rough.points) point.spread.reset();
+  for (const Series& series : {sweep("Shared.Card.32", [](int) { return 1; }), rough}) {
+    const Device device = choose_devices({series}, {}, {})[0];
+    EXPECT_EQ(answers_of(device, findings_of(device, {}))[1].heading, "No surprise");
+  }
+}
+
+TEST(Ripple, LeavesOutALoneSpikeButNotRecurringDips) {
+  const Device card = reference("H100-80GBHBM3");
+  EXPECT_EQ(percent(SweepShape(*card.find("Global/8")).ripple()), "2.3%");
+  EXPECT_EQ(percent(SweepShape(*card.find("Shared/8")).ripple()), "3.1%");
+}
+
+TEST(Controls, ConcludeFromTheDataAndCanGoEitherWay) {
+  const auto device = [](double ripple, double step, const char* multiprocessors = "132") {
+    Series series = sweep("Shared.Card.32",
+                          [&](int n) { return (1 + n % 2 * ripple) * (n > 1600 ? step : 1); });
+    series.header["multiprocessors"] = multiprocessors;
+    return choose_devices({series}, {}, {})[0];
+  };
+  const Device plain = device(0.02, 1.05);
+  const Device smooth = device(0, 1.05, "4");
+  const Device level = device(0.02, 1, "4");
+  EXPECT_PRED2(starts_with, padding_control(plain, {&smooth}).conclusion,
+               "Padding removes the ripple");
+  EXPECT_PRED2(contains, padding_control(plain, {&smooth}).conclusion, "The step stays");
+  EXPECT_PRED2(starts_with, padding_control(plain, {&level}).conclusion,
+               "Padding leaves the ripple");
+  EXPECT_PRED2(contains, padding_control(plain, {&level}).conclusion, "The step goes");
+  EXPECT_PRED2(contains, slice_control(plain, {&level}).conclusion, "The ripple stays");
+  EXPECT_PRED2(contains, slice_control(plain, {&smooth}).conclusion, "The ripple changes");
+  EXPECT_PRED2(starts_with, slice_control(plain, {&plain}).conclusion, "The step hardly changes");
+}
+
+TEST(Terms, AreFoundAsWholeWordsInEitherNumber) {
+  std::string found;
+  for (const Term& term : terms_in("Around 4 passes, in a warp's L1 cache."))
+    found += term.word + std::string(";");
+  EXPECT_EQ(found, "warp;L1 cache;pass;");
 }
 
 TEST(Findings, CallANoisyPointNoiseAndNothingElse) {
@@ -66,9 +156,10 @@ TEST(Findings, SayThatSingleTimingsMayBeNoise) {
 }
 
 TEST(Findings, CoverAnyTracedKernel) {
-  const Factor spike = [](int n) { return n == 1600 ? 1.4 : 1; };
-  EXPECT_PRED2(contains, said_of({sweep("Naive.Card.08", spike)}), "passes over the L1 banks");
-  EXPECT_PRED2(contains, why_not_explored(sweep("Shared.Card.08", spike, 1, 201)), "at most 200");
+  EXPECT_PRED2(contains, said_of({sweep("Naive.Card.08", spike_at_1600)}),
+               "a load from A takes 4 passes");
+  EXPECT_PRED2(contains, why_not_explored(sweep("Shared.Card.08", spike_at_1600, 1, 201)),
+               "at most 200");
 }
 
 TEST(Json, LetsNoNameEndItsStringOrTheScript) {

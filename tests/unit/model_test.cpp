@@ -10,7 +10,10 @@
 #include "src/common/files.h"
 #include "src/common/text.h"
 #include "src/data/data_file.h"
+#include "src/model/counts.h"
 #include "src/model/judge.h"
+#include "src/model/terms.h"
+#include "src/model/trace_ahead.h"
 
 namespace {
 
@@ -72,6 +75,20 @@ TEST(Model, GivesTheReleasedPredictionsAndNamesL2OnlyWhereItIsOutgrown) {
   EXPECT_GT(model.at(2900).causes.back(), 0);
 }
 
+TEST(Model, OfTheWholeCardPredictsSlicesItHasNotSeen) {
+  const std::vector<Series> slices = read_each(list_folder("data/reference/slices"));
+  ASSERT_EQ(slices.size(), 12U);
+  for (const Series& slice : slices) {
+    const Model model(reference(replaced(base_name(slice.path), "-slice" + slice["slice"], "")));
+    std::vector<double> errors;
+    for (const Point& point : slice.points) {
+      errors.push_back(model.at(point.n, slice.multiprocessors()).seconds / point.seconds - 1);
+    }
+    EXPECT_LE(summary_of(errors).median, 0.03) << slice.path;
+    EXPECT_LE(summary_of(errors).worst, 0.06) << slice.path;
+  }
+}
+
 TEST(Model, BlamesOnlyTheSpikeAt1600OnConflicts) {
   for (const Prediction& point : Model(global_8()).fitted) {
     EXPECT_EQ(point.causes[5] > 0.25 * point.seconds, point.n == 1600);
@@ -111,6 +128,22 @@ TEST(Model, SaysWhyAFileCannotBeModelled) {
   Series few = global_8();
   few.points.resize(11);
   EXPECT_THROW(Model{few}, RunError);
+}
+
+TEST(SavedCounts, ComeBackWholeButOnlyUndamagedAndForTheirOwnBuild) {
+  const Explanation& traced = counts_at(global_8(), 1601);
+  const std::string bytes = packed({traced}, 7);
+  const std::vector<Explanation> back = unpacked(bytes, 7);
+  ASSERT_EQ(back.size(), 1U);
+  EXPECT_EQ(terms_of(back[0], 132, 90).factors, terms_of(traced, 132, 90).factors);
+  EXPECT_EQ(back[0].lines.back().text, traced.lines.back().text);
+  EXPECT_TRUE(unpacked(bytes, 8).empty());
+  for (std::size_t place = 0; place < bytes.size(); place += 37) {
+    std::string damaged = bytes;
+    ++damaged[place];
+    EXPECT_TRUE(unpacked(damaged, 7).empty());
+    EXPECT_TRUE(unpacked(bytes.substr(0, place), 7).empty());
+  }
 }
 
 TEST(Judge, PrintsTheReleasedRowsAndFailsAWindowMadeSlower) {

@@ -1,91 +1,139 @@
 // @ts-check
-// The explorer's controls: which kernel, block and size the panels show.
+// The explorer: one point of one curve, the sentence that explains it, and the panels.
 
-const slider = /** @type {HTMLInputElement} */ (element('#size'));
-
-/** The nearest thing to what the state asks for, among the chosen device's curves. */
-function exploredPoint() {
-  const all = currentDevice().series.filter((series) => series.counts in report.counts);
+/**
+ * The curve and the size that the address asks for, or the nearest that the device has.
+ * @param {Device} device
+ */
+function explored(device) {
+  const all = device.curves.filter(({launches}) => launches !== undefined);
   if (all.length === 0) return undefined;
-  const kernels = [...new Set(all.map((series) => series.kernel))];
-  const kernel = kernels.find((name) => name === (state.get('kernel') ?? 'shared')) ?? kernels[0];
-  const siblings = all.filter((series) => series.kernel === kernel);
-  const series = siblings.find(({block}) => block === state.get('block')) ?? siblings[siblings.length - 1];
-  const wanted = Number(state.get('n')) || series.points[Math.floor(series.points.length / 2)][0];
-  const distances = series.points.map(([n]) => Math.abs(n - wanted));
+  const kernels = [...new Set(all.map(({kernel}) => kernel))];
+  const kernel = choice('kernel', kernels, String, kernels.includes('shared') ? 'shared' : kernels[0]);
+  const siblings = all.filter((curve) => curve.kernel === kernel);
+  const curve = choice('block', siblings, ({block}) => block, siblings[siblings.length - 1]);
+  const sizes = sizesOf(curve);
+  const wanted = Number(asked('n')?.replace(',', '')) || sizes[Math.floor(sizes.length / 2)];
+  const distances = sizes.map((n) => Math.abs(n - wanted));
   const index = distances.indexOf(Math.min(...distances));
-  return {kernels, blocks: siblings.map(({block}) => block), series, index};
-}
-
-/**
- * @param {string} key
- * @param {string[]} values
- * @param {string} chosen
- * @param {(value: string) => string} label
- */
-function showButtons(key, values, chosen, label) {
-  const group = element(`#${key}s`);
-  // Buttons are made anew only when they change, so that the one just pressed keeps the focus.
-  if (group.dataset.values !== values.join()) {
-    group.dataset.values = values.join();
-    group.replaceChildren(...values.map((value) => Object.assign(document.createElement('button'), {
-      value, textContent: label(value), onclick: () => change(key, value),
-    })));
+  if (asked('n') && Number(asked('n')?.replace(',', '')) !== sizes[index]) {
+    misses.push(`${curve.name} was not timed at n = ${asked('n')}, so ${sizes[index]} is shown.`);
   }
-  for (const button of elements(`#${key}s button`)) button.ariaPressed = String(button.value === chosen);
+  return {kernels, siblings, curve, sizes, index};
 }
 
 /**
- * @param {string} id
- * @param {Panel} panel
+ * The address of the device's point that is most like the present one, but for `wishes`.
+ * What the controls ask for thus always exists.
+ * @param {Device} device
+ * @param {Changes} wishes
+ * @returns {Changes}
  */
-function showPanel(id, {picture, words}) {
-  picture.ariaLabel = words;
-  element(`#${id} div`).replaceChildren(picture);
-  element(`#${id} p`).textContent = words;
+function nearestPoint(device, wishes) {
+  const here = explored(currentDevice());
+  const {kernel, block, n} = {kernel: here?.curve.kernel, block: here?.curve.block, n: here?.sizes[here.index], ...wishes};
+  /** @type {(curve: Curve) => number} */
+  const likeness = (curve) => 2 * Number(curve.kernel === kernel) + Number(curve.block === block);
+  const [curve] = device.curves.filter(({launches}) => launches !== undefined).sort((a, b) => likeness(b) - likeness(a));
+  if (!curve) return {device: device.id};
+  const [size] = [...sizesOf(curve)].sort((a, b) => Math.abs(a - Number(n)) - Math.abs(b - Number(n)));
+  return {device: device.id, kernel: curve.kernel, block: curve.block, n: String(size)};
 }
 
-function showExplorer() {
-  const point = exploredPoint();
-  const counts = point && countsOf(point.series, point.series.points[point.index][0]);
-  element('#explorer').hidden = !counts;
-  element('#no-counts').hidden = Boolean(counts);
-  if (!point || !counts) return;
-
-  const {kernels, blocks, series, index} = point;
-  showButtons('kernel', kernels, series.kernel, (name) => name[0].toUpperCase() + name.slice(1));
-  showButtons('block', blocks, series.block, (block) => `${block} × ${block}`);
-  slider.max = String(series.points.length - 1);
-  slider.value = String(index);
-  slider.ariaValueText = element('#size-value').textContent = counts.n;
-  showPanel('tiles', tilesPanel(counts, series.colour));
-  showPanel('rounds', roundsPanel(counts, series.colour));
-  showPanel('curve', curvePanel(series, index, currentDevice().emulated));
-  showPanel('warp-a', warpPanel(counts, 'a', series.colour));
-  showPanel('warp-b', warpPanel(counts, 'b', series.colour));
+/** @type {(curve: Curve, index: number) => string} */
+function measuredWords(curve, index) {
+  const {name, ms, spreads} = curve;
+  const [sizes, states] = [sizesOf(curve), shared(curve.states)];
+  let words = `${name} takes ${figure(ms[index])} ms at ${sizes[index]}`;
+  if (index > 0 && !states[index - 1] && !states[index]) {
+    const change = ms[index] / ms[index - 1] - 1;
+    words += `, ${percent(change)} ${change < 0 ? 'less' : 'more'} than at ${sizes[index - 1]}`;
+  }
+  return words + (spreads[index] >= 0 ? ` (spread ${(100 * spreads[index]).toFixed(2)}%).` : '.');
 }
 
-/** @param {KeyboardEvent} event */
-function exploreByKey(event) {
-  const point = exploredPoint();
-  const inList = event.target instanceof HTMLSelectElement && /Up|Down/.test(event.key);
-  if (!point || state.get('tab') !== 'explorer' || inList || event.altKey || event.ctrlKey || event.metaKey) return;
-  const {kernels, blocks, series, index} = point;
-  const sizes = series.points.map(([n]) => String(n));
-  const block = blocks.indexOf(series.block);
-  /** @type {Record<string, [string, string | undefined]>} */
+/** The slider outlives each drawing, or a drag would end at its first step. */
+const slider = make('input', {id: 'size', type: 'range', min: '0', ariaLabel: 'Size'});
+const stepper = make('div', {className: 'stepper'},
+    make('button', {id: 'smaller', ariaLabel: 'Smaller size', onclick: () => exploreBy('arrowleft')}, '◀'),
+    make('output', {id: 'size-value'}), slider,
+    make('button', {id: 'larger', ariaLabel: 'Larger size', onclick: () => exploreBy('arrowright')}, '▶'));
+const [curveBox, reasonBox, choiceBox, panelBox] =
+    ['curve', 'reason', 'choices', 'panels'].map((id) => make('div', {id}));
+const explorerBox = make('div', {id: 'explorer'}, choiceBox, make('div', {id: 'point'}, curveBox, stepper, reasonBox), panelBox);
+
+let dragging = false;
+slider.onchange = () => dragging = false;
+slider.oninput = () => {
+  go({n: String(explored(currentDevice())?.sizes[slider.valueAsNumber])}, dragging);
+  dragging = true;
+};
+
+/**
+ * Does what a key stands for. Gives false for any other key.
+ * @param {string} key
+ * @param {boolean} [held]
+ */
+function exploreBy(key, held = false) {
+  const device = currentDevice();
+  const point = explored(device);
+  if (!point) return false;
+  const {kernels, siblings, curve, sizes, index} = point;
+  const place = siblings.indexOf(curve);
+  /** @type {Record<string, [string, string | number | undefined] | undefined>} */
   const moves = {
     arrowleft: ['n', sizes[index - 1]],
     arrowright: ['n', sizes[index + 1]],
-    arrowup: ['block', blocks[block + 1]],
-    arrowdown: ['block', blocks[block - 1]],
-    k: ['kernel', kernels[(kernels.indexOf(series.kernel) + 1) % kernels.length]],
+    arrowup: ['block', siblings[place + 1]?.block],
+    arrowdown: ['block', siblings[place - 1]?.block],
+    k: ['kernel', kernels[(kernels.indexOf(curve.kernel) + 1) % kernels.length]],
   };
-  const move = moves[event.key.toLowerCase()];
-  if (!move) return;
-  event.preventDefault();  // or a focused slider would take a second step
-  if (move[1] !== undefined) change(move[0], move[1]);
+  const move = moves[key];
+  if (move?.[1] !== undefined) go(nearestPoint(device, {[move[0]]: String(move[1])}), held);
+  return Boolean(move);
 }
 
-addEventListener('keydown', exploreByKey);
-slider.oninput = () => change('n', String(exploredPoint()?.series.points[slider.valueAsNumber][0]));
+/** @param {Device} device */
+function explorerTab(device) {
+  const point = explored(device);
+  const left = device.curves.filter(({unexplored}) => unexplored)
+      .map(({name, lab, unexplored}) => lab ? `${name} (${unexplored})` : name);
+  const note = make('p', {id: 'left-out', className: 'terms'}, left.length > 0 ? `Not traced, so not in the explorer: ${left.join(', ')}.` : '');
+  if (!point) return [make('p', {}, 'There is nothing to explore for this device.'), note];
+
+  const {kernels, siblings, curve, sizes, index} = point;
+  /** @param {Shared | undefined} list */
+  const here = (list) => shared(shared(list ?? 0)[index]);
+  choiceBox.replaceChildren(
+      buttons('kernel', 'Kernel', kernels.map((name) => [name, name[0].toUpperCase() + name.slice(1)]), curve.kernel,
+              (kernel) => nearestPoint(device, {kernel})),
+      buttons('block', 'Block size', siblings.map(({block}) => [block, block === 'auto' ? 'Its own tiles' : `${block} × ${block}`]),
+              curve.block, (block) => nearestPoint(device, {block})),
+      make('span', {className: 'hint'}, 'Keys: ← → size, ↑ ↓ block, K kernel, D device'));
+
+  const line = lineOf(device, curve, VIEWS.time);
+  const title = `${curve.name}, ${device.emulated ? 'emulated on a CPU' : 'as measured'}`;
+  curveBox.replaceChildren(chartOf({id: 'curve-chart', ...VIEWS.time, title, lines: [line], chosen: {line, point: line.points[index]}}));
+  Object.assign(slider, {max: String(sizes.length - 1), value: String(index), ariaValueText: String(sizes[index])});
+  stepper.children[1].textContent = `n = ${sizes[index]}`;
+
+  const panels = panelsOf(here(curve.launches), here(curve.rounds), curve.colour);
+  panelBox.replaceChildren(...panels, note);
+  const [reason, id] = here(curve.reasons);
+  const words = make('p', {}, `${measuredWords(curve, index)} `, make('b', {}, reason), ' ');
+  const cause = panels.find((one) => one.id === id);
+  cause?.classList.add('cause');
+  if (cause) words.append(make('button', {id: 'see', className: 'link', onclick: () => reveal(cause)}, `See “${cause.firstChild?.textContent}”.`));
+  reasonBox.replaceChildren(words);
+  return [explorerBox];
+}
+
+/**
+ * Scrolls a panel to just below whatever stays at the top of the screen.
+ * @param {HTMLElement} cause
+ */
+function reveal(cause) {
+  const beside = element('#point').getBoundingClientRect().right <= cause.getBoundingClientRect().left;
+  cause.focus({preventScroll: true});
+  scrollBy(0, cause.getBoundingClientRect().top - element(beside ? 'header' : '#point').offsetHeight - 8);
+}

@@ -1,0 +1,184 @@
+#include "src/report/panels.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "src/common/format.h"
+#include "src/explain/causes.h"
+#include "src/model/counts.h"
+#include "src/report/sweep_shape.h"
+#include "src/report/wording.h"
+
+using cpu::Memory;
+
+namespace {
+
+constexpr std::size_t MOST_LINES = 5;
+constexpr int EXAMPLE_MULTIPROCESSORS = 132;
+
+Json tiles_panel(const Explanation& e) {
+  const Geometry& g = e.geometry;
+  const std::string idle = e.idle_threads() > 0
+                               ? "Grey: " + counted(e.idle_threads(), "idle thread") + " (" +
+                                     percent(e.idle_share()) + ")."
+                               : "No thread is idle.";
+  const std::string words = format("%d × %d tiles. The last holds %d of its %d columns. ",
+                                   g.tiles_across, g.tiles_down, g.edge_cols, e.tiling.cols);
+  return Json::object({{"words", words + idle},
+                       {"tile", Jsons{e.tiling.cols, e.tiling.rows}},
+                       {"grid", Jsons{g.tiles_across, g.tiles_down}},
+                       {"edge", Jsons{g.edge_cols, g.edge_rows}}});
+}
+
+// The words that a request touches, numbered along rows of 32. Rows that it leaves are left out.
+std::vector<int> cells_of(const SampleLoad& sample, int width) {
+  std::set<long long> words;
+  for (const auto& offset : sample.offsets) {
+    for (int byte = 0; offset && byte < width; byte += BANK_BYTES)
+      words.insert((*offset + byte) / BANK_BYTES);
+  }
+  std::vector<int> cells;
+  long long line = -1;
+  int row = -1;
+  for (const long long word : words) {
+    row += word / BANKS != line;
+    line = word / BANKS;
+    cells.push_back(row * BANKS + word % BANKS);
+  }
+  return cells;
+}
+
+// The fullest bank, or -1 if no bank has two words, and its label.
+Json crowd_of(const std::vector<int>& cells, int passes) {
+  std::array<int, BANKS> words{};
+  for (const int cell : cells) ++words[cell % BANKS];
+  const int bank = std::max_element(words.begin(), words.end()) - words.begin();
+  const std::string cost = ": " + counted(passes, "pass");
+  if (words[bank] < 2) return Jsons{-1, "No bank is asked for two numbers" + cost};
+  return Jsons{bank, format("Bank %d is asked for %d numbers", bank, words[bank]) + cost};
+}
+
+Json empty_panel(const char* words) { return Json::object({{"words", words}, {"cells", Jsons{}}}); }
+
+Json load_panel(const Explanation& e, Memory matrix, bool pays_passes) {
+  const bool is_a = matrix == Memory::a;
+  const std::optional<SampleLoad>& sample = is_a ? e.sample_a : e.sample_b;
+  if (!sample) return empty_panel("The kernel loads nothing from this matrix.");
+  const Tally& loads = e.traffic.loads_from(matrix);
+  std::string words = format("Rows are %d elements apart. On average a load from %c touches ",
+                             is_a ? e.shape.lda : e.shape.ldb, is_a ? 'A' : 'B') +
+                      counted(loads.per_request(loads.sectors), "sector");
+  words += pays_passes ? " in " + counted(loads.per_request(loads.lines), "cache line") +
+                             ", and takes " + counted(loads.per_request(loads.passes), "pass") +
+                             " over the banks of the L1 cache."
+                       : ". On this card, sectors are what a load costs.";
+  const auto line = std::find_if(e.lines.begin(), e.lines.end(), [&](const LineCost& one) {
+    return one.memory == matrix && !one.is_store;
+  });
+  const std::vector<int> cells =
+      cells_of(*sample, line != e.lines.end() ? line->sample_width : size_of(e.type));
+  Json::Members members{{"words", words},
+                        {"cells", Jsons(cells.begin(), cells.end())},
+                        {"sectors", true},
+                        {"rows", "One load: " + counted(sample->cost.sectors, "sector") +
+                                     " (shaded) in " + counted(sample->cost.lines, "cache line")}};
+  if (pays_passes) members.emplace_back("crowd", crowd_of(cells, sample->cost.passes));
+  return Json::object(members);
+}
+
+std::string access_words(const LineCost& line) {
+  const Tally& tally = line.tally;
+  const std::string access = (line.is_store ? "Each store to " : "Each load from ") + line.array;
+  if (line.memory != Memory::shared)
+    return access + " touches " + counted(tally.per_request(tally.sectors), "sector") + ".";
+  const std::string width =
+      line.sample_width > BANK_BYTES ? format(", of %d bytes a thread,", line.sample_width) : "";
+  const std::string passes =
+      access + width + " takes " + counted(tally.per_request(tally.passes), "pass");
+  return passes + (line.conflict_ways > 1 ? format(": a %d-way bank conflict.", line.conflict_ways)
+                                          : ", with no bank conflict.");
+}
+
+// The access with the worst conflict; among equals the costliest.
+Json banks_panel(const Explanation& e) {
+  const LineCost* worst = nullptr;
+  for (const LineCost& line : e.lines) {
+    if (line.memory == Memory::shared &&
+        (worst == nullptr || line.conflict_ways > worst->conflict_ways))
+      worst = &line;
+  }
+  if (worst == nullptr) return empty_panel("This kernel uses no shared memory.");
+  const std::vector<int> cells = cells_of(worst->sample, worst->sample_width);
+  const int passes = worst->sample.cost.passes;
+  const bool is_only_wide = passes > 1 && worst->conflict_ways == 1;
+  return Json::object(
+      {{"words", access_words(*worst) + " Threads that want the same number share it."},
+       {"rows", format("One %s, at line %d", worst->is_store ? "store" : "load", worst->line)},
+       {"cells", Jsons(cells.begin(), cells.end())},
+       {"sectors", false},
+       {"crowd", is_only_wide ? Json(Jsons{-1, "A wide access: " + counted(passes, "pass") +
+                                                   ", the least it can take"})
+                              : crowd_of(cells, passes)}});
+}
+
+// The traced shares are those of the one card whose tag banks are known.
+Json lines_panel(const Explanation& e, int capability, Pool& pool) {
+  std::vector<LineCost> weighed = e.lines;
+  if (capability > 0 && !causes_of(capability).l1_tags)
+    weigh_lines(weighed, e.traffic, {}, capability);
+  Jsons lines;
+  for (const LineCost& line : weighed) {
+    if (lines.size() == MOST_LINES || line.share < 0.005) break;
+    lines.push_back(pool.add(Json::object({{"place", format("%s:%d", line.file.c_str(), line.line)},
+                                           {"text", line.text},
+                                           {"words", access_words(line)},
+                                           {"share", Json(line.share, 2)}})));
+  }
+  return lines;
+}
+
+}  // namespace
+
+Json terms_json(const std::string& text) {
+  Jsons terms;
+  for (const auto& [word, meaning] : terms_in(text)) terms.emplace_back(Jsons{word, meaning});
+  return terms;
+}
+
+Json launch_panels(const Series& series, int n, Pool& pool) {
+  const Explanation& e = counts_at(series, n);
+  const bool passes = pays_for_passes(series);
+  const Json terms = Json::object(
+      {{"tiles", terms_json("tile")},
+       {"rounds", terms_json("round, multiprocessor")},
+       {"warp-a", terms_json(passes ? "warp, sector, cache line, L1 cache, bank, pass"
+                                    : "warp, sector, cache line")},
+       {"banks", terms_json(e.traffic.shared_accesses().requests > 0 ? "bank, pass" : "")}});
+  return Json::object({{"tiles", pool.add(tiles_panel(e))},
+                       {"a", pool.add(load_panel(e, Memory::a, passes))},
+                       {"b", pool.add(load_panel(e, Memory::b, passes))},
+                       {"banks", pool.add(banks_panel(e))},
+                       {"lines", pool.add(lines_panel(e, capability_of(series), pool))},
+                       {"terms", pool.add(terms)}});
+}
+
+Json rounds_panel(const Series& series, int n) {
+  const long long blocks = counts_at(series, n).geometry.blocks;
+  const int total = series.emulated() ? EXAMPLE_MULTIPROCESSORS : series.multiprocessors();
+  if (total == 0) {
+    return Json::object(
+        {{"total", 0},
+         {"words",
+          counted(blocks, "block") +
+              ". For their rounds, add a line such as “# multiprocessors: 4” to the data file."}});
+  }
+  const Rounds rounds = rounds_of(blocks, total);
+  const std::string words =
+      format("%s%s %s %s. The last uses %lld of the %s.",
+             series.emulated() ? "The emulator has no rounds. On an H100, " : "",
+             counted(blocks, "block").c_str(), blocks == 1 ? "takes" : "take",
+             counted(rounds.count, "round").c_str(), rounds.blocks_in_last,
+             counted(total, "multiprocessor").c_str());
+  return Json::object({{"words", words}, {"busy", rounds.blocks_in_last}, {"total", total}});
+}
