@@ -40,7 +40,7 @@ Verdict check_one(Matrices& matrices, const KernelCode& code, bool traced) {
   const Diagnosis diagnosis = diagnose(matrices, code, traced);
   verdict.fault = diagnosis.text;
   if (can_look_closer) {
-    const Verdict closer = check_one(matrices, code, true);
+    Verdict closer = check_one(matrices, code, true);
     if (!closer.right()) return closer;
   } else if (traced) {
     verdict.fault += lines_behind(diagnosis, code.traced(), matrices);
