@@ -1,8 +1,9 @@
 // Your homework. This file is right but slow: make it fast. See docs/homework.md.
 //
-//     make 64       checks one small size
-//     make 4096     checks and times the size that counts
-//     make grade    checks many sizes, odd ones too, and gives the score
+//     make check-homework   says whether it is right, with no GPU
+//     make 64               checks one small size
+//     make 4096             checks and times the size that counts
+//     make grade            checks many sizes, odd ones too, and gives the score
 
 #include <cstdio>
 #include <cstdlib>

@@ -76,7 +76,7 @@ class WrongElements {
     if (all_wrong([&](Place at) { return got(at) == problem_.expected.row(at.col)[at.row]; })) {
       return "The product is transposed: row and column are exchanged in the store.";
     }
-    if (const std::string other = other_product(); !other.empty()) return other;
+    if (std::string other = other_product(); !other.empty()) return other;
     for (int terms = n_ - 1; terms > 0 && terms > n_ - 256; --terms) {
       if (!holds_sum(terms, [&](Place at, int k) { return a(at.row, k) * b(k, at.col); })) continue;
       return format("Each sum stops after %d of its %d terms: the last %s is dropped.", terms, n_,

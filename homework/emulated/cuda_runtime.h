@@ -32,9 +32,8 @@ struct Rows {
 
 cudaError_t allocate(Memory, void** pointer, size_t bytes, Site);
 cudaError_t release(Memory, const void* pointer, Site);
-cudaError_t copy(void* target, const void* source, Rows, cudaMemcpyKind, cudaStream_t, bool wait,
-                 Site);
-cudaError_t fill(void* target, int value, Rows, cudaStream_t, Site);
+cudaError_t copy(void* to, const void* from, Rows, cudaMemcpyKind, cudaStream_t, bool wait, Site);
+cudaError_t fill(void* to, int value, Rows, cudaStream_t, Site);
 char* symbol_address(const volatile void* symbol, size_t bytes);
 void allow_shared_bytes(int bytes);
 

@@ -34,7 +34,7 @@ enum cudaMemcpyKind {
 using cudaStream_t = struct CUstream_st*;
 using cudaEvent_t = struct CUevent_st*;
 
-constexpr cudaStream_t cudaStreamLegacy = nullptr;
+constexpr CUstream_st* cudaStreamLegacy = nullptr;
 constexpr unsigned cudaStreamNonBlocking = 1;
 constexpr unsigned cudaEventDefault = 0, cudaEventBlockingSync = 1, cudaEventDisableTiming = 2;
 constexpr unsigned cudaHostAllocDefault = 0, cudaHostAllocPortable = 1, cudaHostAllocMapped = 2,

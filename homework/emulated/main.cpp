@@ -107,8 +107,8 @@ int main(int argc, char** argv) {
   limits_only = argc > 2;
 
   // Many times what the slowest right solution needs: one block, or the host, doing every term.
-  const double patience = limits_only ? 1 : 2 + 2e-6 * n * n * n;
-  set_patience(patience, 2 * patience);
+  const double patience = limits_only ? 1 : 2 + 1e-6 * n * n * n;
+  set_patience(patience, 2 + patience);
   stop_host_code_after(patience);
   cpu::on_host_access = watch_host;
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE}) {

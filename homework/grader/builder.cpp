@@ -1,5 +1,7 @@
 #include "homework/grader/builder.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <filesystem>
@@ -204,6 +206,11 @@ Built build(const Solution& solution, Target target, bool announce) {
   make_folder(folder);
   const Compilation job(solution, folder);
   if (!(target == Target::gpu ? compile_for_gpu : compile_for_emulator)(job, stages, built)) {
+    if (fs::file_size(path) < 1000000 && access(path.c_str(), R_OK) == 0 &&
+        contains(read_file(path), std::string(1, '\0'))) {
+      return {"", Status::does_not_compile,
+              "it is not plain text. If it is UTF-16, save it as UTF-8."};
+    }
     const bool blames_solution =
         built.status == Status::does_not_compile && path != STARTER && !ends_with(path, ".cpp");
     if (const Built known_good = blames_solution ? build({STARTER}, target) : Built();

@@ -50,7 +50,7 @@ bool depends_on_architecture(const Built& built) {
   return std::any_of(built.sources.begin(), built.sources.end(), [](const std::string& path) {
     const bool ours = starts_with(path, "/usr/") || contains(path, "/include/") ||
                       contains(path, "src/emulator/");
-    return !ours && contains(read_file(path), "__CUDA_ARCH__");
+    return !ours && !starts_with(path, "/dev/") && contains(read_file(path), "__CUDA_ARCH__");
   });
 }
 

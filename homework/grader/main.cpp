@@ -27,6 +27,7 @@ constexpr const char* USAGE =
   --full SECONDS     this fast gets all 25 points for speed (0.2)
   --zero SECONDS     this slow gets none of them (0.25)
   --bonus SECONDS    faster than this gets 5 more (0.14)
+  --thresholds HOW   fixed, or baseline to set those three from its time on this card
   --time-limit S     a run that takes longer, reading its files included, has hung (60)
   --generator FILE   the program that makes the files (build/homework-files)
 

@@ -14,6 +14,7 @@ setup() {
   mkdir class
 }
 
+# shellcheck disable=SC2120  # `run` passes the arguments
 gradebook() { homework_make gradebook SUBMISSIONS="$PWD/class" RESULTS="$PWD/result" "$@"; }
 expected_verdicts() { grep -v '^#' "$ROOT/tests/samples/homework/verdicts.txt"; }
 
@@ -76,12 +77,14 @@ expected_verdicts() { grep -v '^#' "$ROOT/tests/samples/homework/verdicts.txt"; 
   cp "$STARTER" "class/$name.cu"
   cp -R "$ROOT/$CLASS/helper_headers" class/$'two\n"lines'
   mkfifo class/pipe.cu
+  iconv -t UTF-16 "$STARTER" >class/wide.cu
   ln -s "$ROOT/homework/solution.cu" class/link.cu
   run -0 gradebook GRADE_SIZES=9
   output=$(<result/gradebook.csv)
   assert_contains "\"'${name//\"/\"\"}\",correct,"
   assert_contains '"two?""lines",correct,'
   assert_matches '^pipe,does-not-compile,0,'
+  assert_matches '^wide,does-not-compile,0,.*UTF-16'
   assert_matches '^link,does-not-compile,0,.*the answer key'
   [[ -s result/feedback/$name.txt && ! -e ran ]]
 }
@@ -90,6 +93,7 @@ expected_verdicts() { grep -v '^#' "$ROOT/tests/samples/homework/verdicts.txt"; 
   cp "$STARTER" class/ann.cu
   cp "$ROOT/$CLASS"/{common.cuh,endless_kernel.cu} class/
   set -m
+  # shellcheck disable=SC2119
   gradebook >log 2>&1 3>&- &
   set +m
   until grep -q ann: log; do
