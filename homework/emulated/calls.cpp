@@ -121,7 +121,7 @@ cudaError_t cudaSetDevice(int device, Site at) {
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device, Site at) {
-  return with_device(device, at, [&] { *properties = {}; });
+  return with_device(device, at, [&] { *properties = cudaDeviceProp(); });
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device, Site at) {
