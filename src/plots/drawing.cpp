@@ -74,13 +74,7 @@ const std::string& check_writable(const std::string& folder) {
   return folder;
 }
 
-Drawing::Drawing(const std::string& folder, bool read_svg)
-    : folder_(folder), read_svg_(read_svg), work_(check_writable(folder)) {}
-
-std::string Drawing::formats_to_draw(const Picture& picture) const {
-  return read_svg_ && !contains(picture.formats, "svg") ? picture.formats + " svg"
-                                                        : picture.formats;
-}
+Drawing::Drawing(const std::string& folder) : folder_(folder), work_(check_writable(folder)) {}
 
 // Most of the time goes to compressing PNGs, so several gnuplots share them.
 void Drawing::start(const Pictures& pictures) {
@@ -89,9 +83,9 @@ void Drawing::start(const Pictures& pictures) {
   std::vector<std::vector<std::string>> shares(std::clamp(CPU_COUNT(&cores), 1, 8));
   size_t turn = 0;
   for (const Picture& picture : pictures) {
-    const std::string formats = formats_to_draw(picture);
-    if (formats.empty()) continue;
-    shares[turn++ % shares.size()].push_back("formats = '" + formats + "'\n" + script_of(picture));
+    if (picture.formats.empty()) continue;
+    shares[turn++ % shares.size()].push_back("formats = '" + picture.formats + "'\n" +
+                                             script_of(picture));
     pictures_.push_back(picture);
   }
   for (const std::vector<std::string>& share : shares) {
@@ -106,8 +100,8 @@ Pictures Drawing::finish() {
     if (status != 0) throw RunError("gnuplot failed, as it says above. No picture was replaced.");
   }
   std::vector<std::string> kept;
-  for (Picture& picture : pictures_) {
-    for (const std::string& format : words_of(formats_to_draw(picture))) {
+  for (const Picture& picture : pictures_) {
+    for (const std::string& format : words_of(picture.formats)) {
       const std::string name = picture.name + "." + format;
       const std::string text = path_exists(work_ / name) ? read_file(work_ / name) : "";
       if (!is_whole(text, format)) {
@@ -115,8 +109,7 @@ Pictures Drawing::finish() {
                        ". Is that disk full?");
       }
       if (format == "svg") write_file(work_ / name, with_bold_markers(text));
-      if (read_svg_ && format == "svg") picture.svg = text;
-      if (contains(picture.formats, format)) kept.push_back(name);
+      kept.push_back(name);
     }
   }
   for (const std::string& name : kept) move_file(work_ / name, folder_ + "/" + name);

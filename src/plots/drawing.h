@@ -18,17 +18,13 @@ const std::string& check_writable(const std::string& folder);
 // Draws in the background. All pictures are checked before any replaces a file in the folder.
 class Drawing {
  public:
-  // `read_svg` fills in every picture's `svg`, whichever formats it keeps.
-  explicit Drawing(const std::string& folder, bool read_svg = false);
+  explicit Drawing(const std::string& folder);
 
   void start(const Pictures& pictures);
   Pictures finish();
 
  private:
-  std::string formats_to_draw(const Picture& picture) const;
-
   std::string folder_;
-  bool read_svg_;
   ScratchFolder work_;
   std::list<Process> gnuplots_;
   Pictures pictures_;

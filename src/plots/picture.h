@@ -41,8 +41,6 @@ struct Picture {
   std::map<std::string, std::string> texts;
   std::map<std::string, std::vector<std::string>> lists;
   std::string table;  // rows of numbers, as $table
-
-  std::string svg;  // filled in by a Drawing, if asked
 };
 
 using Pictures = std::vector<Picture>;
