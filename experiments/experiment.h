@@ -23,10 +23,10 @@ inline void print_card() {
 
 template <typename T>
 T* new_zeros(std::size_t count) {
-  T* memory = nullptr;
+  void* memory = nullptr;
   check(cudaMalloc(&memory, count * sizeof(T)));
   check(cudaMemset(memory, 0, count * sizeof(T)));
-  return memory;
+  return static_cast<T*>(memory);
 }
 
 template <typename T>

@@ -58,9 +58,10 @@ class Bench {
     const int down = (n_ + tiling.rows - 1) / tiling.rows;
     const int across = (n_ + tiling.cols - 1) / tiling.cols;
     void* arguments[] = {&a_, &b_, &c_, &n_, &n_, &n_, &n_, &n_, &n_};
-    check(cudaLaunchKernel(
-        kernel.function<T>(), tiling.x_along_rows ? dim3(down, across) : dim3(across, down),
-        dim3(tiling.threads_x, tiling.threads_y), arguments, tiling.shared_bytes, nullptr));
+    check(cudaLaunchKernel(reinterpret_cast<const void*>(kernel.function<T>()),
+                           tiling.x_along_rows ? dim3(down, across) : dim3(across, down),
+                           dim3(tiling.threads_x, tiling.threads_y), arguments, tiling.shared_bytes,
+                           nullptr));
   }
 
   bool is_right(const KernelCode& kernel) {
@@ -85,7 +86,7 @@ bool measure_all(int n, bool once) {
     const KernelCode kernel = study.code(0);
     if (kernel.function<T>() == nullptr) continue;
     cudaFuncAttributes attributes{};
-    check(cudaFuncGetAttributes(&attributes, kernel.function<T>()));
+    check(cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(kernel.function<T>())));
     if (attributes.maxThreadsPerBlock < kernel.tiling.threads_x * kernel.tiling.threads_y) {
       std::fprintf(stderr, "%s has too many registers to launch.\n", name.c_str());
       continue;

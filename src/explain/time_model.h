@@ -42,5 +42,5 @@ std::optional<PredictedTime> predict_time(const Work& work, int capability, int 
 double store_cycles(const Tally& stores, const Speeds& speeds, double busy_multiprocessors);
 
 // On kernels that had no part in the model's design: `make profile-accuracy`.
-constexpr double USUAL_ERROR = 0.08;
-constexpr double LARGE_ERROR = 0.25;
+constexpr double USUAL_ERROR = 0.05;
+constexpr double LARGE_ERROR = 0.35;

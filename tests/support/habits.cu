@@ -61,7 +61,7 @@ __global__ void keeps_a_row(ARGUMENTS) {
 }
 
 __global__ void never_ends(ARGUMENTS) {
-  for (int i = 0; i < k; i += k - k) c[0] += a[i];
+  for (int i = 0; i < k; i += ldb - n) c[0] += a[i];
 }
 
 // Four outputs that want one element of A, each with or without a test of its own.

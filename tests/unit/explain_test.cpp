@@ -277,10 +277,10 @@ PredictedTime predicted(const char* name, int block, int n, int multiprocessors 
 
 // The times are those of data/reference, and of docs/timing.md for slices.
 TEST(Prediction, IsNearWhatAnH100AndItsSlicesMeasured) {
-  EXPECT_NEAR(predicted("shared", 32, 1600).seconds / 0.878e-3, 1, USUAL_ERROR);
-  EXPECT_NEAR(predicted("shared", 32, 1600, 4).seconds / 28.0e-3, 1, USUAL_ERROR);
-  EXPECT_NEAR(predicted("global", 8, 1600).seconds / 2.50e-3, 1, USUAL_ERROR);
-  EXPECT_NEAR(predicted("global", 8, 1600, 14).seconds / 23.3e-3, 1, USUAL_ERROR);
+  EXPECT_NEAR(predicted("shared", 32, 1600).seconds / 0.878e-3, 1, 0.08);
+  EXPECT_NEAR(predicted("shared", 32, 1600, 4).seconds / 28.0e-3, 1, 0.08);
+  EXPECT_NEAR(predicted("global", 8, 1600).seconds / 2.50e-3, 1, 0.08);
+  EXPECT_NEAR(predicted("global", 8, 1600, 14).seconds / 23.3e-3, 1, 0.08);
 }
 
 TEST(Prediction, NamesWhatLimitsAKernel) {
