@@ -16,10 +16,10 @@ Shape small_case_of(const Shape& shape, const Tiling& tiling) {
 
   std::map<int, int> small{{shape.m, 0}, {shape.n, 0}, {shape.k, 0}};
   int smaller = 0;
-  for (auto& [size, shrunk] : small) {
-    shrunk = std::min(size, period + size % period);
+  for (auto& entry : small) {
+    int shrunk = std::min(entry.first, period + entry.first % period);
     while (shrunk <= smaller) shrunk += period;
-    smaller = shrunk;
+    entry.second = smaller = shrunk;
   }
   const auto stride = [&](int cols, int whole) {
     const int padding = whole - cols;
