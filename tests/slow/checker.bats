@@ -182,8 +182,7 @@ surveyed() { sample "$1" matmul16 "$2" --check-kernel; }
   refute_contains "outside"
   sample bank_conflict matmul32 0 1600 "${EXPLAIN[@]}"
   assert_matches '32-way'
-  assert_matches 'yours\.cu:1[46]'
-  assert_contains right
+  assert_contains "kernels/yours.cu:17: loads of right"
   sample ignores_strides matmul16 0 1601 "${EXPLAIN[@]}" --csv
   local counts=${output##*$'\n'yours,}
   cp "$ROOT/kernels/yours.cu" kernels/yours.cu
