@@ -188,7 +188,7 @@ surveyed() { sample "$1" matmul16 "$2" --check-kernel; }
   cp "$ROOT/kernels/yours.cu" kernels/yours.cu
   if command -v nvcc >/dev/null; then with_nvcc matmul16; else without_nvcc matmul16; fi
   run -0 ./matmul16 1601 "${EXPLAIN[@]}" --csv
-  assert_equal "$(cut -d, -f1-20 <<<"$counts")" "$(cut -d, -f1-20 <<<"${output##*$'\n'yours,}")"
+  assert_equal "$(cut -d, -f30-50 <<<"$counts")" "$(cut -d, -f30-50 <<<"${output##*$'\n'yours,}")"
 }
 
 @test "a kernel that old cards lack is built for the others" {
