@@ -118,6 +118,16 @@ void find_stray_step(const SweepShape& curve, Findings& findings) {
                                     doubt(curve, best + 1)));
 }
 
+// For a point with no cause of its own.
+Cause usual_cost(const SweepShape& curve, int i, const std::string& opening) {
+  const std::vector<LineCost>& lines = curve.counts(i).lines;
+  if (!lines.empty() && lines[0].memory == cpu::Memory::shared && lines[0].conflict_ways > 1) {
+    return {opening + " The kernel's largest cost is a bank conflict in " + lines[0].array + ".",
+            "banks"};
+  }
+  return {opening + " Its time goes to the kernel's usual costs.", "lines"};
+}
+
 }  // namespace
 
 void add_curve_findings(const SweepShape& curve, Findings& findings) {
@@ -136,12 +146,11 @@ Cause reason_for(const SweepShape& curve, int i) {
         ""};
   }
   if (curve[i].noisy) return {"This point is noise: read nothing into it.", ""};
-  const std::string usual = " Its time goes to the kernel's usual costs.";
   if (!curve.are_neighbours(i - 1))
-    return {"No steady size lies just before this one." + usual, "lines"};
+    return usual_cost(curve, i, "No steady size lies just before this one.");
   const double change = curve.change(i - 1, i);
   if (curve.gap(i - 1) == Gap::within_noise || std::abs(change) < SMALL) {
-    return {"Nothing special happens at this size." + usual, "lines"};
+    return usual_cost(curve, i, "Nothing special happens at this size.");
   }
 
   Cause work = curve.work_cause(i - 1, i);

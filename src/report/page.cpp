@@ -2,6 +2,7 @@
 #include "src/report/page.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "src/common/files.h"
 #include "src/common/format.h"
@@ -126,8 +127,7 @@ Json PageData::model_of(const Series& series) {
   for (std::size_t cause = 1; cause < model.cause_count; ++cause) {  // all but the useful work
     Jsons percents;
     for (const Prediction& point : model.fitted) {
-      percents.emplace_back(static_cast<int>(1000 * point.causes[cause] / point.seconds + 0.5) /
-                            10.0);
+      percents.emplace_back(std::round(1000 * point.causes[cause] / point.seconds) / 10);
     }
     const bool occurs = std::any_of(percents.begin(), percents.end(),
                                     [](const Json& share) { return share.text != "0"; });
