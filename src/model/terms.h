@@ -14,4 +14,4 @@ struct Terms {
 };
 
 // `capability` is 0 where it is not known.
-Terms terms_of(const Explanation& counts, int multiprocessors, int capability);
+Terms terms_of(const Explanation& e, int multiprocessors, int capability);
