@@ -1,6 +1,5 @@
 #include "src/model/trace_ahead.h"
 
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -121,11 +120,10 @@ void trace_ahead(const std::vector<const Series*>& all) {
   }
   if (sweeps.empty()) return;
 
-  // Someone who may not write beside the program gets the cores, but keeps nothing.
+  // make creates this folder. An installed copy has none, and so keeps nothing.
   static const std::size_t build = hash_of(read_file("/proc/self/exe"));
   const std::string program = std::filesystem::read_symlink("/proc/self/exe");
   std::string folder = program.substr(0, program.rfind('/')) + "/counts";
-  mkdir(folder.c_str(), 0777);
   std::optional<ScratchFolder> scratch;
   if (access(folder.c_str(), W_OK) != 0) folder = scratch.emplace().path();
 
