@@ -138,7 +138,8 @@ copy_collector() {
   mkdir -p "$1/scripts"
   cp "$COLLECT" "$1"
   cp -R "$ROOT/scripts/collect" "$1/scripts"
-  printf '#!/usr/bin/env bash\nexec %q "$@"\n' "${BUILD:-$ROOT/build}/matmul-lab" >"$1/scripts/matmul-lab"
+  printf '#!/usr/bin/env bash\nexec %q "$@"\n' "$(cd "$ROOT" && realpath "${BUILD:-build}/matmul-lab")" \
+    >"$1/scripts/matmul-lab"
   chmod +x "$1/scripts/matmul-lab"
 }
 

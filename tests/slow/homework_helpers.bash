@@ -4,6 +4,9 @@
 export MOCK_SOLUTION=tests/homework/mock_solution.cpp
 export HOMEWORK_BUILD=$BATS_SUITE_TMPDIR/homework-build
 
+# The make that runs the tests exports its own.
+unset HOMEWORK_DATA
+
 # What g++ has already made in the checkout spares a minute.
 borrow_objects() {
   mkdir -p "$HOMEWORK_BUILD"
