@@ -46,10 +46,12 @@ skip_without_cuda12() { [[ -n ${CUDA12_NVCC-} ]] || skip "CUDA 12.0 is not insta
   with_cuda12 -q
   run -1 with_cuda12 -q ARCH=61
   run -1 with_cuda12 -q NVCC=
+  # The stand-ins for CUDA's optional headers are read only by a kernel that includes them.
   while IFS= read -r header; do
     run with_cuda12 -q -W "$header"
     [[ $status -eq 1 ]] || fail "nothing is rebuilt after $header changes"
-  done < <(find src kernels -name '*.h' -o -name '*.cuh')
+  done < <(find src kernels -name '*.h' -o -name '*.cuh' |
+    grep -Ev '^src/emulator/(include/(cooperative_groups|cuda_pipeline)|shim/pipeline)')
 }
 
 @test "a capability that the toolkit lacks is refused at once, with those it has" {
