@@ -105,10 +105,6 @@ $(HOST_OBJ)/matmul-lab: $(COMMAND_OBJECTS) $(ANALYSIS_OBJECTS) $(WITHOUT_NVCC) $
 $(HOST_OBJ)/no_stamp.o: src/harness/build_stamp.cpp
 	$(call compile,$(CXX) $(HOST_FLAGS) -DREVISION='""' -DBUILD_STAMP='""')
 
-# Where it keeps what it has traced.
-$(BUILD)/counts:
-	@mkdir -p $@
-
 # --- Test programs. They need matmul.cu's grid and launch, but have a main of their own.
 
 GTEST_LIBS := -lgtest_main -lgtest -pthread
@@ -135,7 +131,7 @@ gpu-tests: $(BUILD)/gpu_tests
 
 # By content, not by date: the one asked for may be older than the one in place.
 $(BUILD)/matmul-lab: $(if $(shell cmp -s $(HOST_OBJ)/matmul-lab $(BUILD)/matmul-lab || echo differs),always)
-$(BUILD)/matmul-lab: $(HOST_OBJ)/matmul-lab | $(BUILD)/counts
+$(BUILD)/matmul-lab: $(HOST_OBJ)/matmul-lab
 $(BUILD)/unit_tests: $(HOST_OBJ)/unit_tests
 $(BUILD)/gpu_tests: $(OBJ)/gpu_tests always
 $(BUILD)/gpu_tests $(BUILD)/unit_tests $(BUILD)/matmul-lab:

@@ -7,7 +7,6 @@
 #include "src/common/process.h"
 #include "src/common/text.h"
 #include "src/model/counts.h"
-#include "src/model/trace_ahead.h"
 #include "src/plots/drawing.h"
 #include "src/plots/plan.h"
 #include "src/report/page.h"

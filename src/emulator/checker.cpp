@@ -118,8 +118,10 @@ const Checker::KnownSite* Checker::find(const Site& site, std::uintptr_t address
                      number_for(__executable_start),
                      variables_->bytes,
                      &*variables_,
+                     nullptr,
                      number_of(site),
                      !plan_.bounds_only,
+                     false,
                      false};
     return &passing_site_;
   }
@@ -143,13 +145,17 @@ const Checker::KnownSite* Checker::find(const Site& site, std::uintptr_t address
                 array->element_at(address - number_for(array->start)).c_str()),
          site.code);
   }
+  const bool has_history = !plan_.bounds_only && !array->is_input;
+  const bool has_gaps = array->row_bytes < array->stride_bytes;
   known = {site.code,
            number_for(array->start),
            array->bytes,
            array,
+           plan_.observer,
            number_of(site),
-           !plan_.bounds_only && !array->is_input,
-           plan_.observer != nullptr || array->row_bytes < array->stride_bytes};
+           has_history,
+           has_gaps,
+           !has_history && !has_gaps && plan_.observer == nullptr};
   return &known;
 }
 
@@ -168,21 +174,6 @@ void Checker::note_outside(const Actor& actor, const Array& array, std::ptrdiff_
   if (stray_reports_.size() == MOST_REPORTS) throw KernelFault("");
   if (std::none_of(stray_reports_.begin(), stray_reports_.end(), is_alike))
     stray_reports_.push_back(report);
-}
-
-// False if the access is outside its array.
-bool Checker::look_closer(const Access& access) {
-  const Array& array = access.array;
-  if (access.offset + access.width > array.bytes ||
-      (array.row_bytes < array.stride_bytes &&
-       access.offset % array.stride_bytes + access.width > array.row_bytes)) {
-    note_outside(running_thread(access.code, access.is_store, access.manner), array, access.offset,
-                 access.width);
-    return false;
-  }
-  last_code_ = access.code;
-  if (plan_.observer != nullptr) plan_.observer->access(access);
-  return true;
 }
 
 // Kernels walk a whole shared tile as tile[0][i], which works on every card. So there, a subscript

@@ -56,7 +56,7 @@ class Checker {
   bool is_harmless_read(const void* code, std::uintptr_t address, std::size_t width) const {
     const KnownSite& site = known_sites_[slot_of(code)];
     const std::size_t offset = address - site.start;
-    return site.code == code && !site.has_history && !site.needs_more && offset < site.bytes &&
+    return site.code == code && site.needs_only_bounds && offset < site.bytes &&
            offset + width <= site.bytes;
   }
 
@@ -70,9 +70,12 @@ class Checker {
     }
     Array& array = *site->array;
     const std::size_t offset = address - site->start;
-    if ((offset + width > site->bytes || site->needs_more) &&
-        !look_closer({code, array, offset, width, is_store, manner})) {
-      return;
+    if ((offset + width > site->bytes || site->has_gaps) && is_outside(array, offset, width)) {
+      return note_outside(running_thread(code, is_store, manner), array, offset, width);
+    }
+    if (site->observer != nullptr) {
+      last_code_ = code;
+      site->observer->access({code, array, offset, width, is_store, manner});
     }
     if (!site->has_history) return;
 
@@ -101,8 +104,9 @@ class Checker {
     std::uintptr_t start;
     std::size_t bytes;
     Array* array;
+    Observer* observer;
     std::uint32_t number;
-    bool has_history, needs_more;
+    bool has_history, has_gaps, needs_only_bounds;
   };
 
   // A race that the thread's next step may excuse: a store of the value that was there already, or
@@ -128,6 +132,11 @@ class Checker {
     return reinterpret_cast<std::uintptr_t>(code) / 8 % SITE_SLOTS;
   }
 
+  static bool is_outside(const Array& array, std::size_t offset, std::size_t width) {
+    return offset + width > array.bytes || (array.row_bytes < array.stride_bytes &&
+                                            offset % array.stride_bytes + width > array.row_bytes);
+  }
+
   Time horizon_of(const Array& array) const {
     return array.space == Space::shared ? ordering_.block_start() : ordering_.launch_start();
   }
@@ -149,7 +158,6 @@ class Checker {
 
   const KnownSite* find(const Site& site, std::uintptr_t address, std::size_t width);
   Array* array_near(std::uintptr_t address);
-  bool look_closer(const Access& access);
   void note_outside(const Actor& actor, const Array& array, std::ptrdiff_t offset,
                     std::size_t width);
   void before_store(std::uintptr_t address, Manner manner);

@@ -1,6 +1,7 @@
 #include "src/emulator/tracer.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "src/emulator/access.h"
 #include "src/emulator/product_arrays.h"
@@ -11,10 +12,23 @@ namespace {
 constexpr int MOST_REQUESTS_IN_A_PHASE = 600000;  // 160 MB
 constexpr double PATIENCE_OF_A_TRIAL = 0.25;
 
-// What the threads have done at one site since the last barrier.
-struct Visits {
+constexpr Request NO_LANES = [] {
+  Request request{};
+  for (std::int64_t& offset : request.offsets) offset = IDLE;
+  return request;
+}();
+
+// A place in the code, and the array that it touches.
+struct Source {
   const void* code;
   const Array* array;
+
+  bool is_of(const Access& access) const { return code == access.code && array == &access.array; }
+};
+
+// What the threads have done at one site since the last barrier.
+struct Visits {
+  Source source;
   int site;
   std::size_t followed_by = 0;  // last time; loops make that a good guess
   std::vector<int> of_thread;
@@ -29,18 +43,20 @@ class Tracer::Recorder : public Observer {
       : tracer_(tracer), phase_(tracer.phase_), matrices_(matrices), report_(report) {
     const int threads = tracer.code_.tiling.threads_x * tracer.code_.tiling.threads_y;
     phase_.warps.resize((threads + WARP_SIZE - 1) / WARP_SIZE);
+    sources_.resize(phase_.warps.size());
+    followed_.resize(threads);
     start_phase();
   }
 
+  // Most lanes follow the first of their warp, request by request.
   void access(const Access& access) override {
-    Visits& visits = visits_to(access);
-    if (visits.site < 0) return;
     const unsigned rank = place.rank;
-    std::vector<Request>& requests = phase_.warps[rank / WARP_SIZE];
-    std::vector<int>& places = visits.requests_of_warp[rank / WARP_SIZE];
-    const std::size_t visit = visits.of_thread[rank]++;
-    if (visit == places.size()) add_request(visits.site, access, requests, places);
-    requests[places[visit]].offsets[rank % WARP_SIZE] = static_cast<std::int64_t>(access.offset);
+    const std::vector<Source>& sources = sources_[rank / WARP_SIZE];
+    const std::size_t next = followed_[rank];
+    if (next >= sources.size() || !sources[next].is_of(access)) return go_own_way(access);
+    followed_[rank] = next + 1;
+    phase_.warps[rank / WARP_SIZE][next].offsets[rank % WARP_SIZE] =
+        static_cast<std::int64_t>(access.offset);
   }
 
   void warp_operation(bool is_shuffle) override {
@@ -53,7 +69,30 @@ class Tracer::Recorder : public Observer {
   }
 
  private:
+  static constexpr std::size_t STRAYED = SIZE_MAX;
+
+  [[gnu::noinline]] void go_own_way(const Access& access) {
+    const unsigned rank = place.rank;
+    std::vector<Request>& requests = phase_.warps[rank / WARP_SIZE];
+    const std::size_t followed = std::exchange(followed_[rank], STRAYED);
+    for (std::size_t i = 0; followed != STRAYED && i < followed; ++i) {
+      for (Visits& visits : visits_) visits.of_thread[rank] += visits.site == requests[i].site;
+    }
+
+    Visits& visits = visits_to(access);
+    if (visits.site < 0) return;
+    std::vector<int>& places = visits.requests_of_warp[rank / WARP_SIZE];
+    const std::size_t visit = visits.of_thread[rank]++;
+    if (visit == places.size()) {
+      add_request(visits.site, access, requests, places);
+      sources_[rank / WARP_SIZE].push_back(visits.source);
+    }
+    requests[places[visit]].offsets[rank % WARP_SIZE] = static_cast<std::int64_t>(access.offset);
+  }
+
   void start_phase() {
+    for (auto& sources : sources_) sources.clear();
+    std::fill(followed_.begin(), followed_.end(), 0);
     for (auto& requests : phase_.warps) requests.clear();
     phase_.shuffles = 0;
     requests_ = 0;
@@ -63,19 +102,20 @@ class Tracer::Recorder : public Observer {
     }
   }
 
-  [[gnu::noinline]] void add_request(int site, const Access& access, std::vector<Request>& requests,
-                                     std::vector<int>& places) {
+  void add_request(int site, const Access& access, std::vector<Request>& requests,
+                   std::vector<int>& places) {
     if (++requests_ > MOST_REQUESTS_IN_A_PHASE) {
       stop_kernel("does not finish, or runs too long between barriers to be traced");
     }
-    Request request{site, static_cast<int>(places.size()), static_cast<int>(access.width), {}};
-    request.offsets.fill(IDLE);
-    places.push_back(static_cast<int>(requests.size()));
-    requests.push_back(request);
+    Request& request = requests.emplace_back(NO_LANES);
+    request.site = site;
+    request.visit = static_cast<int>(places.size());
+    request.width = static_cast<int>(access.width);
+    places.push_back(static_cast<int>(requests.size()) - 1);
   }
 
   bool is_at(std::size_t index, const Access& access) const {
-    return visits_[index].code == access.code && visits_[index].array == &access.array;
+    return visits_[index].source.is_of(access);
   }
 
   Visits& visits_to(const Access& access) {
@@ -89,7 +129,9 @@ class Tracer::Recorder : public Observer {
     while (found < visits_.size() && !is_at(found, access)) ++found;
     if (found == visits_.size()) {
       const std::size_t warps = phase_.warps.size();
-      visits_.push_back({access.code, &access.array, site_of(access), 0,
+      visits_.push_back({{access.code, &access.array},
+                         site_of(access),
+                         0,
                          std::vector<int>(warps * WARP_SIZE),
                          std::vector<std::vector<int>>(warps)});
     }
@@ -140,6 +182,8 @@ class Tracer::Recorder : public Observer {
   Phase& phase_;
   const ProductArrays& matrices_;
   const std::function<void(Phase&)>& report_;
+  std::vector<std::vector<Source>> sources_;  // of each warp's requests
+  std::vector<std::size_t> followed_;         // how many of those each thread has joined in order
   std::vector<Visits> visits_;
   std::size_t last_ = 0;
   int requests_ = 0;

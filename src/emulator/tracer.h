@@ -43,12 +43,20 @@ struct Request {
   int visit;
   int width;
   Offsets offsets;
+
+  bool operator==(const Request& other) const {
+    return site == other.site && width == other.width && offsets == other.offsets;
+  }
 };
 
 // What a block does between two barriers.
 struct Phase {
   std::vector<std::vector<Request>> warps;  // each in the order of the program
   int shuffles = 0;                         // of whole warps
+
+  bool operator==(const Phase& other) const {
+    return warps == other.warps && shuffles == other.shuffles;
+  }
 };
 
 class Tracer {

@@ -44,6 +44,11 @@ int kind_of_stride(int stride, int width) {
   return stride < apart ? stride : apart + stride % PERIOD;
 }
 
+Shape at_depth(Shape shape, int k) {
+  shape.k = k;
+  return shape;
+}
+
 std::array<double, 8> main_counts(const Traffic& traffic) {
   const Tally loads = traffic.global_loads();
   const Tally shared = traffic.shared_accesses();
@@ -104,6 +109,9 @@ const Traffic& LaunchCounter::count_at_depth(const Shape& shape, Tile tile, int 
                        kind_of_stride(shape.ldc, tiling.cols),
                        shape.lda == shape.k ? 1 : 0};
   if (const auto known = blocks_.find(key); known != blocks_.end()) return known->second;
+  if (const auto moved = cut ? moved_.count(at_depth(shape, k), tile) : std::nullopt) {
+    return blocks_[key] = *moved;
+  }
 
   Traffic traffic;
   do {
@@ -118,8 +126,7 @@ const Traffic& LaunchCounter::count_at_depth(const Shape& shape, Tile tile, int 
 // then given the offsets of the real matrix.
 void LaunchCounter::trace(const Shape& shape, Tile tile, int k, const Depth& cut,
                           const std::function<void(cpu::Phase&)>& report) {
-  Shape shallow = shape;
-  shallow.k = k;
+  Shape shallow = at_depth(shape, k);
   if (shape.lda == shape.k) shallow.lda = k;
   const auto element = static_cast<std::int64_t>(size_of(tracer_.type()));
   const std::int64_t row_bytes = k * element;
@@ -150,6 +157,7 @@ std::vector<cpu::Phase> LaunchCounter::sample(const Shape& shape) {
     phases.push_back(phase);
   };
   if (const Depth cut = short_cut_for(shape)) {
+    if (auto moved = moved_.first_block(at_depth(shape, cut->period))) return std::move(*moved);
     try {
       trace(shape, {0, 0}, cut->period, cut, keep);
       return phases;

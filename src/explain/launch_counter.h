@@ -11,6 +11,7 @@
 #include <optional>
 #include <vector>
 
+#include "src/explain/moved_blocks.h"
 #include "src/explain/traffic.h"
 
 class LaunchCounter {
@@ -37,9 +38,6 @@ class LaunchCounter {
     int least_depth;  // from which each period of k adds the same
     int period;
   };
-  struct Tile {
-    int row, col;
-  };
   using Depth = std::optional<ShortCut>;  // none: all of k
 
   Traffic count_block(const Shape& shape, Tile tile);
@@ -54,6 +52,7 @@ class LaunchCounter {
 
   cpu::Tracer tracer_;
   CompilerRules compiler_;
+  MovedBlocks moved_{tracer_, compiler_};
   std::map<bool, Depth> short_cuts_;  // by whether A's rows are packed
   std::map<std::array<int, 10>, Traffic> blocks_;
 };

@@ -82,6 +82,27 @@ double Traffic::shared_passes() const {
 }
 
 void BlockCounter::add(cpu::Phase& phase, CompilerRules::Loops loops) {
+  compile(phase, loops);
+  for (int warp = 0; warp < static_cast<int>(phase.warps.size()); ++warp) {
+    for (const Request& request : phase.warps[warp]) add_request(request, warp);
+  }
+}
+
+void BlockCounter::add_but_for_global(cpu::Phase& phase, std::vector<WarpRequest>& global) {
+  compile(phase, CompilerRules::Loops::as_written);
+  for (int warp = 0; warp < static_cast<int>(phase.warps.size()); ++warp) {
+    for (const Request& request : phase.warps[warp]) {
+      if (tracer_.sites()[request.site].memory == Memory::shared) {
+        add_request(request, warp);
+      } else {
+        global.push_back({warp, request});
+      }
+    }
+  }
+}
+
+// Also counts all that is not the cost of one of the card's requests.
+void BlockCounter::compile(cpu::Phase& phase, CompilerRules::Loops loops) {
   const std::vector<cpu::AccessSite>& sites = tracer_.sites();
   traffic_.sites.resize(sites.size());
   costs_.resize(sites.size());
@@ -97,9 +118,8 @@ void BlockCounter::add(cpu::Phase& phase, CompilerRules::Loops loops) {
 
   compiler_.compile(phase, loops);
   Waits of_block;
-  for (std::size_t warp = 0; warp < phase.warps.size(); ++warp) {
-    for (const Request& request : phase.warps[warp]) add_request(request, static_cast<int>(warp));
-    const Waits waits = waits_of(phase.warps[warp]);
+  for (const std::vector<Request>& requests : phase.warps) {
+    const Waits waits = waits_of(requests);
     of_block.staged += waits.staged;
     of_block.one_by_one += waits.one_by_one;
     of_block.for_tiles = std::max(of_block.for_tiles, waits.for_tiles);

@@ -54,6 +54,11 @@ struct Traffic {
   double shared_passes() const;
 };
 
+struct WarpRequest {
+  int warp;
+  cpu::Request request;
+};
+
 // Adds up the phases of one block.
 class BlockCounter {
  public:
@@ -62,6 +67,10 @@ class BlockCounter {
 
   // Takes the source's requests, and leaves the card's in their place.
   void add(cpu::Phase& phase, CompilerRules::Loops loops = CompilerRules::Loops::as_written);
+
+  // The same, but the card's requests to A, B and C are put in a list, for add_request.
+  void add_but_for_global(cpu::Phase& phase, std::vector<WarpRequest>& global);
+  void add_request(const cpu::Request& request, int warp);
 
   Traffic traffic() const;
 
@@ -79,7 +88,7 @@ class BlockCounter {
     std::size_t count_ = 0;
   };
 
-  void add_request(const cpu::Request& request, int warp);
+  void compile(cpu::Phase& phase, CompilerRules::Loops loops);
   int fetch(const cpu::Request& load, int memory);
   Waits waits_of(const std::vector<cpu::Request>& requests) const;
   bool has_spare_buffers() const;

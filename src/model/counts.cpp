@@ -1,9 +1,11 @@
 #include "src/model/counts.h"
 
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "src/common/errors.h"
+#include "src/common/files.h"
 #include "src/common/sizes.h"
 #include "src/common/text.h"
 #include "src/explain/explainer.h"
@@ -74,8 +76,24 @@ const Explanation& counts_at(const Series& series, int n, Tags tags) {
   return e;
 }
 
-void keep_counts(const Series& series, const Explanation& counts) {
-  place_for(series, counts.shape.n) = counts;
+void trace_ahead(const std::vector<const Series*>& all) {
+  std::map<int, std::vector<const Series*>> by_size;
+  for (const Series* series : all) {
+    if (series->points.size() > MOST_EXPLORED_SIZES || !why_not_traced(*series).empty()) continue;
+    for (const Point& point : series->points) by_size[point.n].push_back(series);
+  }
+  std::set<std::pair<std::string, int>> faulty;
+  for (const auto& [n, curves] : by_size) {
+    for (const Series* series : curves) {
+      stop_if_interrupted();
+      const std::pair kernel{series->kernel(), series->block()};
+      try {
+        if (faulty.count(kernel) == 0) counts_at(*series, n);
+      } catch (const RunError&) {
+        faulty.insert(kernel);
+      }
+    }
+  }
 }
 
 int capability_of(const Series& series) {

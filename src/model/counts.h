@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "src/data/series.h"
 #include "src/explain/explanation.h"
@@ -18,8 +19,9 @@ enum class Tags { unless_padded, counted };
 // For no card in particular, so with no rounds. Throws RunError.
 const Explanation& counts_at(const Series& series, int n, Tags tags = Tags::unless_padded);
 
-// Gives counts_at what another process has traced.
-void keep_counts(const Series& series, const Explanation& counts);
+// Traces size by size, since a padded sweep can use the traces just made for the plain one. A
+// series that cannot be traced is left for counts_at to refuse.
+void trace_ahead(const std::vector<const Series*>& all);
 
 // 6.1 is 61; 0 if unknown.
 int capability_of(const Series& series);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "src/common/errors.h"
+#include "src/common/files.h"
 #include "src/common/format.h"
 #include "src/common/notice.h"
 #include "src/common/text.h"
@@ -150,6 +151,7 @@ void plan_fits(const Device& device, Pictures& pictures) {
   std::set<std::string> reasons;
   for (const Series& series : device.series) {
     if (series.block() == AUTO_BLOCK) continue;
+    stop_if_interrupted();
     try {
       pictures.push_back(model_picture(device, series));
     } catch (const std::runtime_error& error) {

@@ -6,7 +6,6 @@
 #include "src/common/notice.h"
 #include "src/common/text.h"
 #include "src/harness/blocks.h"
-#include "src/model/trace_ahead.h"
 #include "src/plots/style.h"
 
 namespace {
@@ -87,13 +86,7 @@ Pictures plan_pictures(const Devices& devices, const Request& request) {
 
 Pictures plan_models(const Devices& devices, const Request& request) {
   Pictures pictures;
-  const std::vector<const Device*> modelled = devices_to_model(devices);
-  std::vector<const Series*> curves;
-  for (const Device* device : modelled) {
-    for (const Series& series : device->series) curves.push_back(&series);
-  }
-  trace_ahead(curves);
-  for (const Device* device : modelled) plan_fits(*device, pictures);
+  for (const Device* device : devices_to_model(devices)) plan_fits(*device, pictures);
   if (request.few) keep_few(devices, pictures);
   return pictures;
 }

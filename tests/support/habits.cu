@@ -50,6 +50,45 @@ __global__ void steps_deeper(ARGUMENTS) {
   c[threadIdx.x] = sum;
 }
 
+// It takes four elements of A at once where it can: by the stride, or by its own row's address.
+template <bool BY_ADDRESS>
+__global__ void quick_when_aligned(ARGUMENTS) {
+  const int row = blockIdx.y * 2 + threadIdx.y, col = blockIdx.x * 16 + threadIdx.x;
+  if (row >= m || col >= n) return;
+  const float* own = a + row * lda;
+  const bool is_aligned =
+      BY_ADDRESS ? reinterpret_cast<std::uintptr_t>(own) % 16 == 0 : lda % 4 == 0;
+  float sum = 0;
+  int i = 0;
+  for (; is_aligned && i + 4 <= k; i += 4) {
+    const float4 four = *reinterpret_cast<const float4*>(own + i);
+    sum += four.x * b[i * ldb + col];
+  }
+  for (; i < k; ++i) sum += own[i] * b[i * ldb + col];
+  c[row * ldc + col] = sum;
+}
+
+// A thread past the edge reads the start of B's next row, which is legal only if rows are packed.
+__global__ void runs_into_next_row(ARGUMENTS) {
+  const int row = blockIdx.y * 2 + threadIdx.y, col = blockIdx.x * 16 + threadIdx.x;
+  if (row >= m) return;
+  float sum = 0;
+  for (int i = 0; i < k; ++i) {
+    if (i < k - 1 || col < n) sum += a[row * lda + i] * b[i * ldb + col];
+  }
+  if (col < n) c[row * ldc + col] = sum;
+}
+
+// Lanes follow the first for a while, and then each skips a load at a step of its own.
+__global__ void lanes_stray(ARGUMENTS) {
+  float sum = 0;
+  for (int i = 0; i < k; ++i) {
+    sum += a[i];
+    if (i != 31 - threadIdx.x) sum += b[i * ldb + threadIdx.x];
+  }
+  c[threadIdx.x] = sum;
+}
+
 // Right only while a row of A fits.
 __global__ void keeps_a_row(ARGUMENTS) {
   __shared__ float kept[256];
@@ -103,6 +142,7 @@ __global__ void long_steps(ARGUMENTS) {
 
 constexpr Tiling SQUARE_16{16, 16, 16, 16, 1};
 constexpr Tiling TILES_32{32, 32, 32, 32, 32};
+constexpr Tiling TWO_ROWS{16, 2, 2, 16, 1};
 constexpr Tiling ONE_WARP{32, 1, 1, 32, 1};
 
 }  // namespace
@@ -116,6 +156,10 @@ const Habit HABITS[] = {{"whole tiles", whole_tiles<32, false, 0, 0>, TILES_32},
                         {"all is n", square_only<false>, SQUARE_16},
                         {"all is k", square_only<true>, SQUARE_16},
                         {"steps deeper", steps_deeper, ONE_WARP},
+                        {"quick by stride", quick_when_aligned<false>, TWO_ROWS},
+                        {"quick by address", quick_when_aligned<true>, TWO_ROWS},
+                        {"runs into the next row", runs_into_next_row, TWO_ROWS},
+                        {"lanes stray", lanes_stray, ONE_WARP},
                         {"keeps a row", keeps_a_row, ONE_WARP},
                         {"never ends", never_ends, ONE_WARP},
                         {"four columns", four_columns<false>, {32, 1, 1, 128, 1}},

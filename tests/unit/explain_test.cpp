@@ -30,6 +30,12 @@ KernelCode habit_code(int index) {
   return code;
 }
 
+KernelCode habit_named(const std::string& name) {
+  int index = 0;
+  while (name != HABITS[index].name) ++index;
+  return habit_code(index);
+}
+
 Target card(int capability, int multiprocessors = 132) {
   return {"", multiprocessors, capability, capacity_of(capability)};
 }
@@ -156,6 +162,67 @@ TEST(Traffic, TheShortCutIsExactOnRandomShapesStridesAndTypes) {
                            trace_everything(code, type, shape));
     }
   }
+}
+
+TEST(MovedBlocks, GiveTheCountsOfEachTilesOwnTraceOnRandomShapesAndStrides) {
+  std::mt19937 random(4);
+  const auto up_to = [&](int most) { return 1 + static_cast<int>(random() % most); };
+  for (const char* name : {"uncoalesced", "naive", "global", "shared", "registers"}) {
+    const Type type = up_to(2) == 1 ? Type::float32 : Type::float64;
+    cpu::Tracer tracer(find_kernel(name)->traced(4 << up_to(2)), type);
+    CompilerRules compiler(tracer);
+    MovedBlocks moved(tracer, compiler);
+    const int m = 100 + up_to(200), n = 100 + up_to(200), k = up_to(40);
+    for (int trial = 0; trial < 12; ++trial) {
+      const Shape shape{m, n, k, k + up_to(40) - 1, n + up_to(40) - 1, n + up_to(40) - 1};
+      const Geometry grid = geometry_of(tracer.code().tiling, shape);
+      const Tile tile{grid.tiles_down - (trial % 2 == 0 ? 1 : up_to(grid.tiles_down)),
+                      grid.tiles_across - (trial % 3 == 0 ? 1 : up_to(grid.tiles_across))};
+      SCOPED_TRACE(testing::Message() << name << ' ' << trial);
+      const std::optional<Traffic> got = moved.count(shape, tile);
+      ASSERT_TRUE(got.has_value());
+      BlockCounter counter(tracer, compiler);
+      tracer.trace(shape, tile.row, tile.col, cpu::Tracer::Run::asked,
+                   [&](cpu::Phase& phase) { counter.add(phase); });
+      expect_same_requests(got.value_or(Traffic{}), counter.traffic());
+      EXPECT_EQ(got.value_or(Traffic{}).global_loads().waiting,
+                counter.traffic().global_loads().waiting);
+    }
+  }
+}
+
+TEST(MovedBlocks, AreNotUsedForAKernelThatCaresWhereItsRowsLie) {
+  for (const char* name : {"quick by stride", "quick by address", "runs into the next row"}) {
+    const KernelCode code = habit_named(name);
+    LaunchCounter counter(code, Type::float32);
+    for (const int k : {141, 144, 142}) {
+      SCOPED_TRACE(testing::Message() << name << ' ' << k);
+      const Shape shape{7, 37, k, k, 37, 37};
+      expect_same_requests(counter.count(shape), trace_everything(code, Type::float32, shape));
+    }
+  }
+}
+
+TEST(MovedBlocks, HideNoReadOfARowsPadding) {
+  LaunchCounter counter(habit_named("runs into the next row"), Type::float32);
+  EXPECT_EQ(counter.count({7, 37, 141, 141, 37, 37}).writing_threads, 7 * 37);
+  EXPECT_THROW(counter.count({7, 37, 141, 160, 64, 64}), KernelFault);
+}
+
+TEST(Tracer, ALaneThatLeavesTheOthersJoinsRequestsByItsOwnCountOfVisits) {
+  cpu::Tracer tracer(habit_named("lanes stray"), Type::float32);
+  int loads_of_b = 0;
+  tracer.trace({1, 32, 32, 32, 32, 32}, 0, 0, cpu::Tracer::Run::asked, [&](cpu::Phase& phase) {
+    for (const cpu::Request& request : phase.warps[0]) {
+      if (tracer.sites()[request.site].memory != Memory::b) continue;
+      ++loads_of_b;
+      for (int lane = 0; lane < 32; ++lane) {
+        const int row = request.visit + (request.visit >= 31 - lane ? 1 : 0);
+        EXPECT_EQ(request.offsets[lane], 4 * (row * 32 + lane));
+      }
+    }
+  });
+  EXPECT_EQ(loads_of_b, 31);
 }
 
 TEST(Traffic, AKernelThatStepsDeeperThanItsTilingSaysIsStillCountedExactly) {

@@ -13,7 +13,6 @@
 #include "src/model/counts.h"
 #include "src/model/judge.h"
 #include "src/model/terms.h"
-#include "src/model/trace_ahead.h"
 
 namespace {
 
@@ -128,22 +127,6 @@ TEST(Model, SaysWhyAFileCannotBeModelled) {
   Series few = global_8();
   few.points.resize(11);
   EXPECT_THROW(Model{few}, RunError);
-}
-
-TEST(SavedCounts, ComeBackWholeButOnlyUndamagedAndForTheirOwnBuild) {
-  const Explanation& traced = counts_at(global_8(), 1601);
-  const std::string bytes = packed({traced}, 7);
-  const std::vector<Explanation> back = unpacked(bytes, 7);
-  ASSERT_EQ(back.size(), 1U);
-  EXPECT_EQ(terms_of(back[0], 132, 90).factors, terms_of(traced, 132, 90).factors);
-  EXPECT_EQ(back[0].lines.back().text, traced.lines.back().text);
-  EXPECT_TRUE(unpacked(bytes, 8).empty());
-  for (std::size_t place = 0; place < bytes.size(); place += 37) {
-    std::string damaged = bytes;
-    ++damaged[place];
-    EXPECT_TRUE(unpacked(damaged, 7).empty());
-    EXPECT_TRUE(unpacked(bytes.substr(0, place), 7).empty());
-  }
 }
 
 TEST(Judge, PrintsTheReleasedRowsAndFailsAWindowMadeSlower) {

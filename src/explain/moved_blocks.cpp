@@ -1,0 +1,158 @@
+#include "src/explain/moved_blocks.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "src/common/errors.h"
+#include "src/explain/geometry.h"
+
+using cpu::Memory;
+
+namespace {
+
+constexpr int LINE = LINE_BYTES / 4;  // elements; for double it is two lines
+
+// Deeper traces are too large to keep, and longer rows too long to spread out.
+constexpr int DEEPEST = 256;
+constexpr int LONGEST_SIDE = 1 << 16;
+
+// With room after each row, an access beyond its end is a fault and not a part of the next row.
+// With strides that are powers of two, an offset's high bits are its row.
+Shape spread_out(const Shape& shape) {
+  const auto stride_for = [](int width) {
+    int stride = LINE;
+    while (stride < 2 * width) stride *= 2;
+    return stride;
+  };
+  return {shape.m, shape.n, shape.k, stride_for(shape.k), stride_for(shape.n), stride_for(shape.n)};
+}
+
+// Takes requests from one tile of the spread-out product to another tile of the real one.
+class Move {
+ public:
+  Move(const cpu::Tracer& tracer, const Shape& shape, Tile from, Tile to) : tracer_(tracer) {
+    const auto element = static_cast<std::int64_t>(size_of(tracer.type()));
+    const auto set = [&](Memory matrix, int spread_stride, int stride, int rows, int cols) {
+      matrices_[static_cast<int>(matrix)] = {__builtin_ctzll(spread_stride * element),
+                                             (stride - spread_stride) * element,
+                                             (std::int64_t{rows} * stride + cols) * element};
+    };
+    const Shape spread = spread_out(shape);
+    const int down = (to.row - from.row) * tracer.code().tiling.rows;
+    const int across = (to.col - from.col) * tracer.code().tiling.cols;
+    set(Memory::a, spread.lda, shape.lda, down, 0);
+    set(Memory::b, spread.ldb, shape.ldb, 0, across);
+    set(Memory::c, spread.ldc, shape.ldc, down, across);
+  }
+
+  void apply(cpu::Request& request) const {
+    const Memory memory = tracer_.sites()[request.site].memory;
+    if (memory == Memory::shared) return;
+    const auto [row_bits, for_each_row, for_all] = matrices_[static_cast<int>(memory)];
+    for (std::int64_t& offset : request.offsets) {
+      if (offset != cpu::IDLE) offset += (offset >> row_bits) * for_each_row + for_all;
+    }
+  }
+
+  std::vector<cpu::Phase> applied_to(std::vector<cpu::Phase> phases) const {
+    for (cpu::Phase& phase : phases) {
+      for (std::vector<cpu::Request>& requests : phase.warps) {
+        for (cpu::Request& request : requests) apply(request);
+      }
+    }
+    return phases;
+  }
+
+ private:
+  struct OfMatrix {
+    int row_bits;
+    std::int64_t for_each_row, for_all;  // bytes
+  };
+
+  const cpu::Tracer& tracer_;
+  std::array<OfMatrix, cpu::MEMORY_COUNT> matrices_{};
+};
+
+}  // namespace
+
+std::optional<Traffic> MovedBlocks::count(const Shape& shape, Tile tile) {
+  try {
+    if (!prepare_for(shape)) return std::nullopt;
+    const Traced& traced = traced_like(shape, tile);
+    const Move move(tracer_, shape, traced.tile, tile);
+    BlockCounter counter = traced.counter;
+    for (WarpRequest global : traced.global_requests) {
+      move.apply(global.request);
+      counter.add_request(global.request, global.warp);
+    }
+    return counter.traffic();
+  } catch (const KernelFault&) {
+    is_movable_ = false;
+    return std::nullopt;
+  }
+}
+
+std::optional<std::vector<cpu::Phase>> MovedBlocks::first_block(const Shape& shape) {
+  try {
+    if (!prepare_for(shape)) return std::nullopt;
+    std::vector<cpu::Phase>& phases = first_blocks_[shape.k];
+    if (phases.empty()) phases = phases_of(spread_out(shape), {0, 0});
+    return Move(tracer_, shape, {0, 0}, {0, 0}).applied_to(phases);
+  } catch (const KernelFault&) {
+    is_movable_ = false;
+    return std::nullopt;
+  }
+}
+
+bool MovedBlocks::prepare_for(const Shape& shape) {
+  if (shape.k > DEEPEST || std::max(shape.m, shape.n) > LONGEST_SIDE) return false;
+  if (size_ != std::array{shape.m, shape.n}) {
+    size_ = {shape.m, shape.n};
+    traced_.clear();
+    first_blocks_.clear();
+  }
+  if (!is_movable_) is_movable_ = passes_trial(shape);
+  return *is_movable_;
+}
+
+// Whole tiles and aligned rows invite any quick path that the kernel has. It must take the same
+// path in another tile when rows are packed, and when they start anywhere.
+bool MovedBlocks::passes_trial(const Shape& shape) {
+  const Tiling& tiling = tracer_.code().tiling;
+  const auto whole = [](int length, int tile) {
+    const int unit = std::lcm(LINE, tile);
+    return std::max(3, divide_up(length, unit)) * unit;
+  };
+  const int m = whole(shape.m, tiling.rows);
+  const int n = whole(shape.n, tiling.cols);
+  const int k = whole(1, tiling.depth);
+  const Shape packed{m, n, k, k, n, n};
+  const Shape unaligned{m, n, k, k + 1, n + 3, n + 5};
+  const std::vector<cpu::Phase> first = phases_of(spread_out(packed), {0, 0});
+  const auto moves_to = [&](const Shape& other, Tile tile) {
+    return Move(tracer_, other, {0, 0}, tile).applied_to(first) == phases_of(other, tile);
+  };
+  return moves_to(packed, {0, 1}) && moves_to(unaligned, {1, 1});
+}
+
+const MovedBlocks::Traced& MovedBlocks::traced_like(const Shape& shape, Tile tile) {
+  const Tiling& tiling = tracer_.code().tiling;
+  const std::array key{shape.k, (tile.row + 1) * tiling.rows >= shape.m ? 1 : 0,
+                       (tile.col + 1) * tiling.cols >= shape.n ? 1 : 0};
+  while (traced_.count(key) == 0) {
+    Traced traced{tile, {tracer_, compiler_}, {}};
+    tracer_.trace(spread_out(shape), tile.row, tile.col, cpu::Tracer::Run::trial,
+                  [&](cpu::Phase& phase) {
+                    traced.counter.add_but_for_global(phase, traced.global_requests);
+                  });
+    if (!compiler_.learn_new_sites()) traced_.emplace(key, std::move(traced));
+  }
+  return traced_.at(key);
+}
+
+std::vector<cpu::Phase> MovedBlocks::phases_of(const Shape& shape, Tile tile) {
+  std::vector<cpu::Phase> phases;
+  tracer_.trace(shape, tile.row, tile.col, cpu::Tracer::Run::trial,
+                [&](cpu::Phase& phase) { phases.push_back(phase); });
+  return phases;
+}

@@ -1,0 +1,49 @@
+// Tracing a block costs far more than counting it. Most kernels do the same in every whole tile,
+// wherever its rows lie in memory, so one trace can be moved to the other tiles, and to a padded
+// product's. A trial decides whether a kernel is of that kind.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "src/explain/traffic.h"
+
+struct Tile {
+  int row, col;
+};
+
+// Both answers are empty for any other kernel, and once a trace has met a fault.
+class MovedBlocks {
+ public:
+  MovedBlocks(cpu::Tracer& tracer, CompilerRules& compiler)
+      : tracer_(tracer), compiler_(compiler) {}
+
+  std::optional<Traffic> count(const Shape& shape, Tile tile);
+
+  // The source's requests in the first block.
+  std::optional<std::vector<cpu::Phase>> first_block(const Shape& shape);
+
+ private:
+  // Counted but for its requests to A, B and C, whose costs alone change with a move.
+  struct Traced {
+    Tile tile;
+    BlockCounter counter;
+    std::vector<WarpRequest> global_requests;
+  };
+
+  bool prepare_for(const Shape& shape);
+  bool passes_trial(const Shape& shape);
+  const Traced& traced_like(const Shape& shape, Tile tile);
+  std::vector<cpu::Phase> phases_of(const Shape& shape, Tile tile);
+
+  cpu::Tracer& tracer_;
+  CompilerRules& compiler_;
+  std::optional<bool> is_movable_;
+
+  // Only the traces for one size of C are kept.
+  std::array<int, 2> size_{};
+  std::map<std::array<int, 3>, Traced> traced_;  // by depth, last row or not, last column or not
+  std::map<int, std::vector<cpu::Phase>> first_blocks_;  // by depth
+};
