@@ -7,7 +7,7 @@ $(addprefix $(OBJ)/,$(subst -,_,$(EXPERIMENTS))): $(OBJ)/%: experiments/%.cu exp
 	$(if $(NVCC),,$(error this experiment needs nvcc and a GPU))
 	$(call quietly,compile) $(call atomically,$(NVCC) $(NVCCFLAGS) $(GENCODE) $< $(filter %.cpp,$^) -o "$$tmp")
 
-.PHONY: $(EXPERIMENTS) profile-accuracy profile-measure
+.PHONY: $(EXPERIMENTS) profile-accuracy profile-loads profile-measure
 ripple: $(OBJ)/ripple ## on a GPU: find what makes the global kernel's time ripple
 tag-banks: $(OBJ)/tag_banks ## on a GPU: test the rule that --explain uses for L1 tag banks
 wide-accesses: $(OBJ)/wide_accesses ## on a GPU: time accesses of 8 and 16 bytes a lane
@@ -26,6 +26,7 @@ SETS ?= design unseen
 ifneq ($(filter profile-%,$(MAKECMDGOALS)),)
   $(if $(wildcard $(STUDY)),,$(error the study is in $(STUDY), which this copy of the lab lacks))
   TRACED_CASES := $(shell cat $(SETS:%=$(STUDY)/%.txt))
+  COUNTED_CASES := $(shell cat $(STUDY)/*.txt)
   TIMED_CASES := $(sort $(TRACED_CASES) $(shell sed 1d $(STUDY)/advice.csv | cut -d, -f3))
 endif
 CASE_PARTS = $(subst ., ,$*)
@@ -39,6 +40,10 @@ $(TIMED_CASES:%=$(OBJ)/study/%.o): $(OBJ)/study/%.o: experiments/study/case.cu
 	$(if $(NVCC),,$(error measuring needs nvcc and a GPU))
 	$(call compile,$(NVCC) $(NVCCFLAGS) $(GENCODE_EACH) $(AS_CASE))
 
+$(COUNTED_CASES:%=$(OBJ)/study/%.cubin): $(OBJ)/study/%.cubin: experiments/study/case.cu always
+	$(if $(NVCC),,$(error reading machine code needs nvcc))
+	$(call quietly,compile) $(call atomically,$(NVCC) $(NVCCFLAGS) -arch=sm_90 $(AS_CASE) -cubin $< -o "$$tmp")
+
 $(HOST_OBJ)/accuracy: $(HOST_OBJ)/experiments/study/accuracy.cpp.o \
     $(WITHOUT_NVCC) $(HOST_OBJ)/no_stamp.o $(TRACED_CASES:%=$(HOST_OBJ)/study/%.o) always
 	$(call quietly,link) $(call atomically,$(CXX) $(filter %.o,$^) $(LDFLAGS) -o "$$tmp")
@@ -49,5 +54,10 @@ $(OBJ)/measure: experiments/study/measure.cu $(TIMED_CASES:%=$(OBJ)/study/%.o) a
 profile-accuracy: $(HOST_OBJ)/accuracy ## hold --explain's counts, times and advice against a GPU's
 	@$< $(STUDY) $(SETS)
 
-profile-measure: $(OBJ)/measure ## on a GPU: measure the study's kernels again, into tests/profile
+profile-loads: $(COUNTED_CASES:%=$(OBJ)/study/%.cubin) | $(KERNEL_COMPILER) ## read the study's machine code again
+	@for cubin in $^; do \
+	  echo "$$(basename $$cubin .cubin),$$($(KERNEL_COMPILER) --shared-loads $$cubin | cut -d: -f3 | tr -dc 0-9,)"; \
+	done | sed '1i case,narrow,pairs,quads' >$(STUDY)/loads.csv
+
+profile-measure: $(OBJ)/measure profile-loads ## on a GPU: measure the study's kernels again, into tests/profile
 	@experiments/study/measure.sh $< $(STUDY)

@@ -84,9 +84,9 @@ $(PLAIN_KERNELS:%=$(HOST_OBJ)/traced/%.o): $(HOST_OBJ)/traced/%.o: $(FOR_PLAIN_C
 $(OBJ)/kernels_compile: $(HOST_COPIES)
 	@for errors in $(^:.o=.errors); do ! grep . $$errors >&2 || exit 1; done; mkdir -p $(@D) && touch $@
 
-# ptxas's reports are built in, so that registers are known for a card that is not here.
+# ptxas's reports are built in, so that the code is known for a card that is not here.
 $(OBJ)/ptxas_report.o: $(if $(NVCC),$(GPU_COPIES),$(OBJ)/kernels_compile)
 $(OBJ)/ptxas_report.o $(HOST_OBJ)/ptxas_report.o:
 	@$(call atomically,{ echo 'extern const char* const PTXAS_REPORT = R"report('; \
-	  grep -hE 'entry function|registers' /dev/null $(patsubst %.o,%.ptxas,$(filter %.o,$^)); echo ')report";'; } | \
+	  grep -hE 'entry function|registers|Shared loads' /dev/null $(patsubst %.o,%.ptxas,$(filter %.o,$^)); echo ')report";'; } | \
 	  $(CXX) -x c++ -c - -o "$$tmp")

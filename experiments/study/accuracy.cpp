@@ -49,6 +49,9 @@ struct Measured {
     for (const Row& row : rows_of(folder + "/counts.csv")) {
       counts[row.at(0)][std::stoi(row.at(1))] = {std::stod(row.at(2)), std::stod(row.at(3))};
     }
+    for (const Row& row : rows_of(folder + "/loads.csv")) {
+      loads[row.at(0)] = {std::stoi(row.at(1)), std::stoi(row.at(2)), std::stoi(row.at(3))};
+    }
     for (const Row& row : rows_of(folder + "/advice.csv"))
       changed[row.at(0)][row.at(1)] = row.at(2);
   }
@@ -56,6 +59,7 @@ struct Measured {
   std::map<std::string, std::map<int, Timing>> times;
   std::map<std::string, std::map<int, Counts>> counts;
   std::map<std::string, std::map<std::string, std::string>> changed;
+  std::map<std::string, LoadWidths> loads;
 };
 
 // Relative, with their signs.
@@ -81,12 +85,13 @@ struct Errors {
 };
 
 struct Score {
-  Errors passes, sectors, seconds, seconds_without_nvcc;
+  Errors passes, passes_without_nvcc, sectors, seconds, seconds_without_nvcc;
   int advised = 0, faster = 0;
   std::map<std::string, std::string> outcomes;  // of the top advice, by change
 
   void add(const Score& other) {
     passes.add(other.passes);
+    passes_without_nvcc.add(other.passes_without_nvcc);
     sectors.add(other.sectors);
     seconds.add(other.seconds);
     seconds_without_nvcc.add(other.seconds_without_nvcc);
@@ -116,27 +121,28 @@ Score score_of(Measured& measured, const std::string& name) {
   const Kernel kernel{name.c_str(), "", nullptr, nullptr, study.code};
   const Timing& first = measured.times[name].begin()->second;
   const Target target{"", first.multiprocessors, CAPABILITY, capacity_of(CAPABILITY)};
-  Explainer explainer(kernel, 0, study.type, target);
+  Explainer with_nvcc(kernel, 0, study.type, target, {}, measured.loads.at(name));
+  Explainer without_nvcc(kernel, 0, study.type, target);
 
   Score score;
   for (const auto& [n, counts] : measured.counts[name]) {
-    const Traffic traffic = explainer.explain(square(n), Explainer::Detail::counts).traffic;
-    if (traffic.shared_passes() > 0)
-      score.passes.add(traffic.shared_passes(), counts.shared_passes);
+    const Traffic traffic = with_nvcc.explain(square(n), Explainer::Detail::counts).traffic;
     score.sectors.add(traffic.global_loads().sectors, counts.sectors);
+    if (traffic.shared_passes() == 0) continue;
+    score.passes.add(traffic.shared_passes(), counts.shared_passes);
+    score.passes_without_nvcc.add(
+        without_nvcc.explain(square(n), Explainer::Detail::counts).traffic.shared_passes(),
+        counts.shared_passes);
   }
   for (const auto& [n, timing] : measured.times[name]) {
-    const Explanation e = explainer.explain(square(n), Explainer::Detail::advice);
-    if (!e.work) throw RunError(name + " has no prediction.");
-    Work work = *e.work;
-    const auto seconds = [&] {
-      return predict_time(work, CAPABILITY, first.multiprocessors)
-          .value_or(PredictedTime{})
-          .seconds;
-    };
-    score.seconds_without_nvcc.add(seconds(), timing.seconds);
-    work.registers = timing.registers;
-    score.seconds.add(seconds(), timing.seconds);
+    const Explanation e = without_nvcc.explain(square(n), Explainer::Detail::advice);
+    std::optional<Work> work = with_nvcc.explain(square(n)).work;
+    if (!e.prediction || !work) throw RunError(name + " has no prediction.");
+    score.seconds_without_nvcc.add(e.prediction->seconds, timing.seconds);
+    work->registers = timing.registers;
+    score.seconds.add(
+        predict_time(*work, CAPABILITY, first.multiprocessors).value_or(PredictedTime{}).seconds,
+        timing.seconds);
     score_advice(score, measured, name, e);
   }
   return score;
@@ -145,20 +151,22 @@ Score score_of(Measured& measured, const std::string& name) {
 void print_row(const std::string& name, const Score& score) {
   std::string outcomes;
   for (const auto& [change, gains] : score.outcomes) outcomes += "  " + change + ':' + gains;
-  std::printf(
-      "%-52s %7s %+6.1f%%  %s  %s  %3d of %d%s\n", name.c_str(),
-      score.passes.values.empty() ? "-" : format("%+.1f%%", 100 * score.passes.worst()).c_str(),
-      100 * score.sectors.worst(), score.seconds.median_and_worst().c_str(),
-      score.seconds_without_nvcc.median_and_worst().c_str(), score.faster, score.advised,
-      outcomes.c_str());
+  const auto worst = [](const Errors& errors) {
+    return errors.values.empty() ? "-" : format("%+.1f%%", 100 * errors.worst());
+  };
+  std::printf("%-52s %7s %7s %7s  %s  %s  %3d of %d%s\n", name.c_str(), worst(score.passes).c_str(),
+              worst(score.passes_without_nvcc).c_str(), worst(score.sectors).c_str(),
+              score.seconds.median_and_worst().c_str(),
+              score.seconds_without_nvcc.median_and_worst().c_str(), score.faster, score.advised,
+              outcomes.c_str());
   std::fflush(stdout);
 }
 
 void print_set(Measured& measured, const std::string& folder, const std::string& set) {
-  std::printf("\n%-52s %15s  %14s  %14s  %s\n", "", "worst error of", "time", "time, no nvcc",
+  std::printf("\n%-52s %23s  %14s  %14s  %s\n", "", "worst error of", "time", "time, no nvcc",
               "top advice");
-  std::printf("%-52s %7s %7s  %14s  %14s  %s\n", set.c_str(), "passes", "sectors", "median   worst",
-              "median   worst", "was faster, and by how many times");
+  std::printf("%-52s %7s %7s %7s  %14s  %14s  %s\n", set.c_str(), "passes", "no nvcc", "sectors",
+              "median   worst", "median   worst", "was faster, and by how many times");
   Score total;
   for (const std::string& name : words_of(read_file(folder + '/' + set + ".txt"), "\n")) {
     const Score score = score_of(measured, name);

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -37,6 +38,10 @@ Process::~Process() {
   if (id_ == 0) return;
   kill(id_, SIGTERM);
   waitpid(id_, nullptr, 0);
+}
+
+void Process::give_way() const {
+  setpriority(PRIO_PROCESS, id_, getpriority(PRIO_PROCESS, 0) + 10);
 }
 
 int Process::wait() {

@@ -15,6 +15,9 @@ class Process {
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
 
+  // Where cores are short, it then runs on those that its parent leaves.
+  void give_way() const;
+
   // The exit status, or 128 and the signal's number.
   int wait();
 

@@ -40,7 +40,8 @@ bool is_part_of(const Array& array, const std::string& type) {
 
 void (*on_host_access)(const void*, const void*, std::size_t, bool) = nullptr;
 
-Checker::Checker(const LaunchPlan& plan) : plan_(plan), shared_(plan.shared_bytes) {}
+Checker::Checker(const LaunchPlan& plan)
+    : is_observed_(plan.observer != nullptr), plan_(plan), shared_(plan.shared_bytes) {}
 
 void Checker::begin_block() {
   ordering_.begin_block();
@@ -121,7 +122,6 @@ const Checker::KnownSite* Checker::find(const Site& site, std::uintptr_t address
                      nullptr,
                      number_of(site),
                      !plan_.bounds_only,
-                     false,
                      false};
     return &passing_site_;
   }
@@ -145,17 +145,14 @@ const Checker::KnownSite* Checker::find(const Site& site, std::uintptr_t address
                 array->element_at(address - number_for(array->start)).c_str()),
          site.code);
   }
-  const bool has_history = !plan_.bounds_only && !array->is_input;
-  const bool has_gaps = array->row_bytes < array->stride_bytes;
   known = {site.code,
            number_for(array->start),
            array->bytes,
            array,
            plan_.observer,
            number_of(site),
-           has_history,
-           has_gaps,
-           !has_history && !has_gaps && plan_.observer == nullptr};
+           !plan_.bounds_only && !array->is_input,
+           array->row_bytes < array->stride_bytes};
   return &known;
 }
 

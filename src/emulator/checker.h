@@ -52,12 +52,22 @@ class Checker {
            address - reinterpret_cast<std::uintptr_t>(&place) < sizeof place;
   }
 
-  // Most of the rest are reads of A and B, which keep no history.
+  // Most of the rest are reads with no history to keep: of A and B, or of anything in a trace.
   bool is_harmless_read(const void* code, std::uintptr_t address, std::size_t width) const {
     const KnownSite& site = known_sites_[slot_of(code)];
     const std::size_t offset = address - site.start;
-    return site.code == code && site.needs_only_bounds && offset < site.bytes &&
-           offset + width <= site.bytes;
+    return site.code == code && !site.has_history && offset < site.bytes &&
+           offset + width <= site.bytes &&
+           !(site.has_gaps && is_in_gap(*site.array, offset, width));
+  }
+
+  bool is_observed() const { return is_observed_; }
+
+  // For a read that has just been found harmless.
+  void pass_on_read(const void* code, std::uintptr_t address, std::size_t width) {
+    const KnownSite& site = known_sites_[slot_of(code)];
+    last_code_ = code;
+    site.observer->access({code, *site.array, address - site.start, width, false, Manner::plain});
   }
 
   [[gnu::always_inline]] void access(const void* code, std::uintptr_t address, std::size_t width,
@@ -70,7 +80,7 @@ class Checker {
     }
     Array& array = *site->array;
     const std::size_t offset = address - site->start;
-    if ((offset + width > site->bytes || site->has_gaps) && is_outside(array, offset, width)) {
+    if (offset + width > site->bytes || (site->has_gaps && is_in_gap(array, offset, width))) {
       return note_outside(running_thread(code, is_store, manner), array, offset, width);
     }
     if (site->observer != nullptr) {
@@ -106,7 +116,7 @@ class Checker {
     Array* array;
     Observer* observer;
     std::uint32_t number;
-    bool has_history, has_gaps, needs_only_bounds;
+    bool has_history, has_gaps;
   };
 
   // A race that the thread's next step may excuse: a store of the value that was there already, or
@@ -132,9 +142,8 @@ class Checker {
     return reinterpret_cast<std::uintptr_t>(code) / 8 % SITE_SLOTS;
   }
 
-  static bool is_outside(const Array& array, std::size_t offset, std::size_t width) {
-    return offset + width > array.bytes || (array.row_bytes < array.stride_bytes &&
-                                            offset % array.stride_bytes + width > array.row_bytes);
+  static bool is_in_gap(const Array& array, std::size_t offset, std::size_t width) {
+    return offset % array.stride_bytes + width > array.row_bytes;
   }
 
   Time horizon_of(const Array& array) const {
@@ -177,6 +186,7 @@ class Checker {
 
   std::uintptr_t stack_ = 0;
   std::size_t stack_bytes_ = 0;
+  bool is_observed_;
   bool is_waiting_to_decide_ = false;
   Ordering ordering_;
   const LaunchPlan& plan_;

@@ -52,13 +52,19 @@ template <std::size_t WIDTH>
 }
 
 template <std::size_t WIDTH>
+[[gnu::noinline]] void pass_on_read(const void* code, std::uintptr_t address) {
+  with_checker([&](Checker& checker) { checker.pass_on_read(code, address, WIDTH); });
+}
+
+template <std::size_t WIDTH>
 [[gnu::always_inline]] inline void note_read(const void* code, const void* pointer) {
   const auto address = reinterpret_cast<std::uintptr_t>(pointer);
   const Checker* const checker = running_checker;
-  if (checker != nullptr &&
-      (checker->is_private(address) || checker->is_harmless_read(code, address, WIDTH)))
-    return;
-  note_read_fully<WIDTH>(code, pointer);
+  if (checker != nullptr && checker->is_private(address)) return;
+  if (checker == nullptr || !checker->is_harmless_read(code, address, WIDTH)) {
+    return note_read_fully<WIDTH>(code, pointer);
+  }
+  if (checker->is_observed()) pass_on_read<WIDTH>(code, address);
 }
 
 // One call both loads and stores, and a site does one or the other.

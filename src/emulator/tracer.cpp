@@ -10,6 +10,7 @@ namespace cpu {
 namespace {
 
 constexpr int MOST_REQUESTS_IN_A_PHASE = 600000;  // 160 MB
+constexpr std::size_t SPARE_ROWS = 64;
 constexpr double PATIENCE_OF_A_TRIAL = 0.25;
 
 constexpr Request NO_LANES = [] {
@@ -195,15 +196,19 @@ int Tracer::shared_bytes() const {
   return bytes;
 }
 
+void* Tracer::room_in(Matrix& matrix, int rows, int stride) const {
+  if (matrix.stride != stride || matrix.rows < static_cast<std::size_t>(rows)) {
+    const std::size_t room = rows + (matrix.stride == stride ? SPARE_ROWS : 0);
+    matrix = {};
+    matrix = {allocate_guarded(size_of(type_) * room * stride), room, stride};
+  }
+  return matrix.memory.get();
+}
+
 void Tracer::trace(const Shape& shape, int tile_row, int tile_col, Run run,
                    const std::function<void(Phase&)>& report) {
-  const auto matrix = [&](int rows, int stride) {
-    return allocate_guarded(size_of(type_) * rows * stride);
-  };
-  const auto a = matrix(shape.m, shape.lda);
-  const auto b = matrix(shape.k, shape.ldb);
-  const auto c = matrix(shape.m, shape.ldc);
-  const Operands operands{type_, a.get(), b.get(), c.get(), shape};
+  const Operands operands{type_, room_in(a_, shape.m, shape.lda), room_in(b_, shape.k, shape.ldb),
+                          room_in(c_, shape.m, shape.ldc), shape};
   const ProductArrays matrices(operands);
   Recorder recorder(*this, matrices, report);
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -81,10 +82,20 @@ class Tracer {
  private:
   class Recorder;
 
+  // A fresh page costs as much as a hundred accesses, so a matrix serves while its stride does.
+  struct Matrix {
+    std::shared_ptr<void> memory;
+    std::size_t rows = 0;
+    int stride = 0;
+  };
+
+  void* room_in(Matrix& matrix, int rows, int stride) const;
+
   KernelCode code_;
   Type type_;
   std::vector<AccessSite> sites_;
   std::vector<TracedArray> arrays_;
+  Matrix a_, b_, c_;
   Phase phase_;  // kept for its memory
 };
 

@@ -169,7 +169,7 @@ class Adviser {
       const SiteFacts& facts = profile_.counter.compiler().facts(static_cast<int>(site));
       const cpu::AccessSite& access = tracer_.sites()[site];
       if (access.memory != Memory::shared || access.is_store) continue;
-      if (facts.steps_unrolled == Loop::WHOLLY) continue;
+      if (!profile_.counter.compiler().is_held_back(static_cast<int>(site))) continue;
       advice_.push_back(
           {"unroll",
            format("Put a plain #pragma~unroll above the loop at line %d. Then nvcc can read four "

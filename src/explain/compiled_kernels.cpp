@@ -13,6 +13,17 @@ int number_before(const std::string& text, const char* unit) {
   return std::atoi(&text[text.rfind(' ', end - 1)]);
 }
 
+// Its line stands apart from the entry, and names the function and the card in the same words.
+std::optional<LoadWidths> shared_loads_of(const std::string& entry, const std::string& report) {
+  const std::size_t name = entry.find('\'');
+  const std::size_t start =
+      report.find("Shared loads of " + entry.substr(name, entry.find('\n') - name));
+  if (start == std::string::npos) return std::nullopt;
+  const std::string line = report.substr(start, report.find('\n', start) - start);
+  return LoadWidths{number_before(line, " narrow"), number_before(line, " pairs"),
+                    number_before(line, " quads")};
+}
+
 }  // namespace
 
 // An entry names its function in mangled form: multiply_naive<float, 16> is multiply_naiveIfLi16E.
@@ -29,12 +40,12 @@ std::vector<CompiledKernel> kernels_in_report(const std::string& report) {
       const std::size_t name = entry.find(PREFIX);
       const std::size_t end = entry.find(code, name);
       if (end == std::string::npos) continue;
-      kernels.push_back(
-          {entry.substr(name + PREFIX.size(), end - name - PREFIX.size()),
-           type,
-           std::atoi(&entry[end + 4]),
-           std::atoi(&entry[entry.find("'sm_") + 4]),
-           {number_before(entry, " registers"), number_before(entry, " bytes smem")}});
+      kernels.push_back({entry.substr(name + PREFIX.size(), end - name - PREFIX.size()),
+                         type,
+                         std::atoi(&entry[end + 4]),
+                         std::atoi(&entry[entry.find("'sm_") + 4]),
+                         {number_before(entry, " registers"), number_before(entry, " bytes smem")},
+                         shared_loads_of(entry, report)});
     }
   }
   return kernels;
@@ -45,9 +56,9 @@ const std::vector<CompiledKernel>& compiled_kernels() {
   return kernels;
 }
 
-std::optional<Footprint> footprint_among(const std::vector<CompiledKernel>& kernels,
-                                         std::string_view name, Type type, std::optional<int> block,
-                                         int capability) {
+std::optional<CompiledKernel> compiled_among(const std::vector<CompiledKernel>& kernels,
+                                             std::string_view name, Type type,
+                                             std::optional<int> block, int capability) {
   const CompiledKernel* best = nullptr;
   for (const CompiledKernel& kernel : kernels) {
     if (kernel.name != name || kernel.type != type || (block && kernel.block != *block)) continue;
@@ -55,5 +66,5 @@ std::optional<Footprint> footprint_among(const std::vector<CompiledKernel>& kern
     if (best == nullptr || kernel.capability > best->capability) best = &kernel;
   }
   if (best == nullptr) return std::nullopt;
-  return best->footprint;
+  return *best;
 }

@@ -1,4 +1,4 @@
-// The registers and shared memory of each plain kernel, as nvcc reported them during the build.
+// What the build learnt from nvcc of each plain kernel: its registers, shared memory and loads.
 #pragma once
 
 #include <optional>
@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "src/common/element_type.h"
+#include "src/explain/joining.h"
 #include "src/explain/occupancy.h"
 
 struct CompiledKernel {
@@ -15,9 +16,10 @@ struct CompiledKernel {
   int block;
   int capability;
   Footprint footprint;
+  std::optional<LoadWidths> shared_loads{};
 };
 
-// From the output of `ptxas -v`.
+// From the output of `ptxas -v`, with the lines that the kernel compiler adds.
 std::vector<CompiledKernel> kernels_in_report(const std::string& report);
 
 // Of this build; empty without nvcc.
@@ -25,6 +27,6 @@ const std::vector<CompiledKernel>& compiled_kernels();
 
 // Of the machine code that a card would run: the newest of its generation that is not too new.
 // Without a block, the kernel is the same for all.
-std::optional<Footprint> footprint_among(const std::vector<CompiledKernel>& kernels,
-                                         std::string_view name, Type type, std::optional<int> block,
-                                         int capability);
+std::optional<CompiledKernel> compiled_among(const std::vector<CompiledKernel>& kernels,
+                                             std::string_view name, Type type,
+                                             std::optional<int> block, int capability);

@@ -2,12 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 #include <unordered_map>
 
-#include "src/common/errors.h"
-#include "src/common/text.h"
-#include "src/emulator/source_lines.h"
+#include "src/explain/odd_trips.h"
 #include "src/explain/request_cost.h"
 
 using cpu::Memory;
@@ -15,18 +12,8 @@ using cpu::Request;
 
 namespace {
 
-// Unasked, nvcc unrolls the loop along k only if a step has at most so many multiply-adds.
-constexpr int LARGEST_STEP_UNROLLED = 40;
-
 // A value from global memory is not kept in a register for longer than so many other loads.
 constexpr int LOADS_REMEMBERED = 32;
-
-constexpr int DROPPED = 0;  // as a request's width
-
-std::uint64_t mixed(std::uint64_t hash, std::uint64_t value) {
-  hash = (hash ^ value) * 0x9e3779b97f4a7c15;
-  return hash ^ hash >> 29;
-}
 
 // Equal for requests whose lanes all fall in the same aligned pieces of memory.
 std::uint64_t fingerprint(const Request& request, int piece_bytes) {
@@ -94,97 +81,12 @@ class Neighbours {
 
 }  // namespace
 
-CompilerRules::CompilerRules(cpu::Tracer& tracer) : tracer_(tracer), source_(tracer.code().source) {
-  const Tiling& tiling = tracer.code().tiling;
-  const int k = std::lcm(BANKS, tiling.depth);
-  const auto dense = [&](int m, int n) { return Shape{m, n, k, k, n, n}; };
-  try {
-    study_whole_tile(dense(tiling.rows, tiling.cols));
-    study_ragged_tile(dense(std::max(1, tiling.rows - 1), std::max(1, tiling.cols - 1)));
-  } catch (const KernelFault&) {  // NOLINT(bugprone-empty-catch)
-    // Nobody asked for these shapes. A kernel that is wrong for them has no tests for edges.
-  }
-  learn_new_sites();
-}
-
-void CompilerRules::study_whole_tile(const Shape& shape) {
-  std::vector<int> repeats;  // by array
-  int phases_that_multiply = 0;
-  steps_in_phase_ = tracer_.code().tiling.depth;
-  tracer_.trace(shape, 0, 0, cpu::Tracer::Run::trial, [&](cpu::Phase& phase) {
-    repeats.resize(tracer_.arrays().size());
-    bool multiplies = false;
-    for (std::vector<Request>& requests : phase.warps) {
-      drop_repeats(requests);
-      for (const Request& request : requests) {
-        const cpu::AccessSite& site = tracer_.sites()[request.site];
-        if (request.width == DROPPED) ++repeats[site.array];
-        if (site.memory == Memory::shared && !site.is_store) multiplies = true;
-      }
-    }
-    if (multiplies) ++phases_that_multiply;
-  });
-  for (const int count : repeats) never_repeats_.push_back(count == 0);
-  // The tiling's depth is the student's word, and may have been left at 1.
-  steps_in_phase_ = std::max(steps_in_phase_, shape.k / std::max(1, phases_that_multiply));
-}
-
-void CompilerRules::study_ragged_tile(const Shape& shape) {
-  std::vector<std::array<int, MAX_BLOCK_THREADS>> visits;  // by site and thread
-  tracer_.trace(shape, 0, 0, cpu::Tracer::Run::trial, [&](cpu::Phase& phase) {
-    visits.resize(tracer_.sites().size());
-    for (std::size_t warp = 0; warp < phase.warps.size(); ++warp) {
-      for (const Request& request : phase.warps[warp]) {
-        int* const of_lane = &visits[request.site][warp * cpu::WARP_SIZE];
-        for (int lane = 0; lane < cpu::WARP_SIZE; ++lane) {
-          if (request.offsets[lane] != cpu::IDLE) ++of_lane[lane];
-        }
-      }
-    }
-  });
-  facts_.resize(visits.size());
-  for (std::size_t site = 0; site < visits.size(); ++site) {
-    const int most = *std::max_element(visits[site].begin(), visits[site].end());
-    for (const int count : visits[site]) {
-      facts_[site].guard = mixed(facts_[site].guard, count > 0 ? 1 : 2);
-      if (count > 0 && count < most) facts_[site].is_guarded_each_time = true;
-    }
-  }
-}
-
-bool CompilerRules::learn_new_sites() {
-  const std::vector<cpu::AccessSite>& sites = tracer_.sites();
-  if (sites_looked_up_ == sites.size()) return false;
-  std::vector<const void*> codes;
-  for (std::size_t i = sites_looked_up_; i < sites.size(); ++i) codes.push_back(sites[i].code);
-
-  const Tiling& tiling = tracer_.code().tiling;
-  const int outputs = tiling.rows * tiling.cols / (tiling.threads_x * tiling.threads_y);
-  const int unasked = outputs > LARGEST_STEP_UNROLLED ? 1 : Loop::WHOLLY;
-  facts_.resize(sites.size());
-  for (const cpu::CodeLine& place : cpu::lines_of(codes)) {
-    SiteFacts& facts = facts_[sites_looked_up_++];
-    facts.file = place.file;
-    facts.line = place.line;
-    if (!ends_with(place.file, ".cu")) continue;  // a header, whose text is not built in
-    facts.text = source_.line(place.line);
-    if (const Loop* loop = source_.loop_between_barriers(place.line)) {
-      facts.loop_line = loop->first_line;
-      facts.steps_unrolled = loop->unroll.value_or(unasked);
-      facts.trips_are_unknown = !loop->starts_at_a_number;
-    }
-  }
-  return true;
-}
-
-const SiteFacts& CompilerRules::facts(int site) const {
-  static const SiteFacts nothing_known;
-  return site < static_cast<int>(facts_.size()) ? facts_[site] : nothing_known;
-}
-
 void CompilerRules::compile(cpu::Phase& phase, Loops loops) const {
   const std::vector<int> alignments = alignments_in(phase);
   for (std::vector<Request>& requests : phase.warps) {
+    for (int site = 0; site < static_cast<int>(facts_.size()); ++site) {
+      if (facts_[site].has_odd_trips) run_odd_trips_first(requests, site);
+    }
     drop_repeats(requests);
     join_neighbours(requests, alignments, loops);
     erase_dropped(requests);
@@ -281,7 +183,9 @@ void CompilerRules::join_neighbours(std::vector<Request>& requests,
   std::vector<int> visits(alignments.size());
   for (const Request& request : requests) ++visits[request.site];
 
-  // Loads are not joined across a store to their array, nor stores across a load.
+  // Loads are not joined across a store to their array, nor stores across a load from it or a
+  // branch around a global load.
+  int branches = 0;
   std::vector<std::array<int, 2>> accesses(tracer_.arrays().size());
   std::array<std::unordered_map<std::uint64_t, Neighbours>, 2> pieces;  // of loads, and of stores
   for (Request& request : requests) {
@@ -289,16 +193,19 @@ void CompilerRules::join_neighbours(std::vector<Request>& requests,
     const cpu::AccessSite& site = tracer_.sites()[request.site];
     const int kind = site.is_store ? 1 : 0;
     ++accesses[site.array][kind];
-    const int alignment = alignments[request.site];
+    const SiteFacts& known = facts(request.site);
+    if (known.is_tested_load) ++branches;
+    const bool is_as_written = !site.is_store && loops == Loops::as_written;
+    const int alignment =
+        std::min(alignments[request.site], is_as_written ? widest_load(site.array) : WIDEST_ACCESS);
     if (!site.is_plain || request.width % BANK_BYTES != 0 || request.width >= alignment) continue;
 
-    const SiteFacts& known = facts(request.site);
-    std::int64_t trip = 0;
-    if (!site.is_store && known.steps_unrolled != Loop::WHOLLY && loops == Loops::as_written) {
-      trip = 1LL * request.visit * steps_in_phase_ / visits[request.site] / known.steps_unrolled;
+    std::int64_t stretch = site.is_store ? branches : 0;  // of straight code
+    if (const int steps = steps_unrolled(request.site); is_as_written && steps != Loop::WHOLLY) {
+      stretch = 1LL * request.visit * steps_in_phase_ / visits[request.site] / steps;
     }
     std::uint64_t key = mixed(fingerprint(request, alignment), site.array);
-    key = mixed(mixed(mixed(key, accesses[site.array][1 - kind]), trip), known.guard);
+    key = mixed(mixed(mixed(key, accesses[site.array][1 - kind]), stretch), known.guard);
     pieces[kind][key].add(request);
   }
   for (const int kind : {0, 1}) {

@@ -8,16 +8,28 @@
 
 namespace {
 
+std::optional<CompiledKernel> compiled_for(const Kernel& kernel, int block, Type type,
+                                           const Target& target) {
+  if (!target.capability) return std::nullopt;
+  const bool own_tiles = kernel.traced(block).own_tiles;
+  return compiled_among(compiled_kernels(), kernel.name, type,
+                        own_tiles ? std::nullopt : std::optional(block), *target.capability);
+}
+
+std::optional<LoadWidths> shared_loads_for(const Kernel& kernel, int block, Type type,
+                                           const Target& target) {
+  const auto compiled = compiled_for(kernel, block, type, target);
+  return compiled ? compiled->shared_loads : std::nullopt;
+}
+
 Residency residency_of(const Kernel& kernel, int block, Type type, const Target& target,
                        Residency residency) {
   if (!target.capability || !target.capacity) return {};
   const KernelCode traced = kernel.traced(block);
-  if (!residency.footprint) {
-    residency.footprint =
-        footprint_among(compiled_kernels(), kernel.name, type,
-                        traced.own_tiles ? std::nullopt : std::optional(block), *target.capability);
-    if (residency.footprint)
-      residency.footprint->shared_bytes_per_block += traced.tiling.shared_bytes;
+  if (const auto compiled = compiled_for(kernel, block, type, target);
+      compiled && !residency.footprint) {
+    residency.footprint = compiled->footprint;
+    residency.footprint->shared_bytes_per_block += traced.tiling.shared_bytes;
   }
   const int threads = traced.tiling.threads_x * traced.tiling.threads_y;
   residency.limits =
@@ -59,9 +71,10 @@ double requests_in(const Traffic& traffic) {
 }  // namespace
 
 Explainer::Explainer(const Kernel& kernel, int block, Type type, const Target& target,
-                     const Residency& known)
+                     const Residency& known, const std::optional<LoadWidths>& shared_loads)
     : outline_(outline_of(kernel, block, type, target, known)),
-      counter_(kernel.traced(block), type) {}
+      counter_(kernel.traced(block), type,
+               shared_loads ? shared_loads : shared_loads_for(kernel, block, type, target)) {}
 
 Explanation Explainer::explain(const Shape& shape, Detail detail) {
   Explanation e = outline_;

@@ -7,10 +7,11 @@
 
 class Explainer {
  public:
-  // `known` may hold a footprint and resident blocks; by default they come from the build.
+  // `known` may hold a footprint and resident blocks. By default they come from the build, as do
+  // the machine code's `shared_loads`.
   // Throws KernelFault if the target could not launch the kernel.
   Explainer(const Kernel& kernel, int block, Type type, const Target& target = {},
-            const Residency& known = {});
+            const Residency& known = {}, const std::optional<LoadWidths>& shared_loads = {});
 
   // Each takes longer than the one before, and includes it. `time` adds the tag banks too.
   enum class Detail { counts, time, advice };

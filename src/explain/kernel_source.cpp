@@ -72,7 +72,7 @@ std::optional<int> unroll_above(const Tokens& tokens, std::size_t loop) {
 
 Loop loop_at(const Tokens& tokens, std::size_t start) {
   const std::size_t end = end_of_statement(tokens, start);
-  Loop loop{tokens[start].line, tokens[end].line, unroll_above(tokens, start), false, false};
+  Loop loop{tokens[start].line, tokens[end].line, unroll_above(tokens, start), false, false, false};
   std::size_t semicolon = start;
   while (semicolon < end && tokens[semicolon].text != ";") ++semicolon;
   loop.starts_at_a_number = semicolon >= start + 2 && tokens[semicolon - 2].text == "=" &&
@@ -90,7 +90,13 @@ KernelSource::KernelSource(const std::string& text) : lines_(lines_of(text)) {
   const Tokens tokens = tokens_of(text);
   for (std::size_t at = 0; at < tokens.size(); ++at) {
     const std::string& word = tokens[at].text;
-    if (word == "for" || word == "while") loops_.push_back(loop_at(tokens, at));
+    if (word == "for" || word == "while") {
+      Loop loop = loop_at(tokens, at);
+      loop.is_nested = std::any_of(loops_.begin(), loops_.end(), [&](const Loop& earlier) {
+        return earlier.last_line >= loop.last_line;
+      });
+      loops_.push_back(loop);
+    }
     if (word == "__restrict__" || word == "__restrict") says_restrict_ = true;
   }
 }

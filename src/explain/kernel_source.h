@@ -11,6 +11,7 @@ struct Loop {
   int first_line, last_line;
   std::optional<int> unroll;  // what a #pragma unroll above it asks for: a number, or WHOLLY
   bool has_barrier;
+  bool is_nested;
   bool starts_at_a_number;  // as `for (int i = 0; ...)` does, and `for (int i = id; ...)` does not
 };
 

@@ -5,6 +5,7 @@
 
 #include "src/common/errors.h"
 #include "src/explain/geometry.h"
+#include "src/explain/odd_trips.h"
 #include "src/explain/request_cost.h"
 
 using cpu::Memory;
@@ -170,7 +171,10 @@ std::vector<cpu::Phase> LaunchCounter::sample(const Shape& shape) {
   return phases;
 }
 
-int LaunchCounter::shortest_period() const { return std::lcm(PERIOD, tracer_.code().tiling.depth); }
+int LaunchCounter::shortest_period() const {
+  const int period = std::lcm(PERIOD, tracer_.code().tiling.depth);
+  return compiler_.has_odd_trips() ? TRIPS_UNROLLED * period : period;
+}
 
 int LaunchCounter::depth_period(const Shape& shape) {
   const Depth cut = short_cut_for(shape);

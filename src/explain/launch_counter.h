@@ -16,7 +16,8 @@
 
 class LaunchCounter {
  public:
-  LaunchCounter(const KernelCode& traced, Type type) : tracer_(traced, type), compiler_(tracer_) {}
+  LaunchCounter(const KernelCode& traced, Type type, const std::optional<LoadWidths>& compiled = {})
+      : tracer_(traced, type), compiler_(tracer_, compiled) {}
   LaunchCounter(const LaunchCounter&) = delete;
   LaunchCounter& operator=(const LaunchCounter&) = delete;
 

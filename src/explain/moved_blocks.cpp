@@ -19,12 +19,9 @@ constexpr int LONGEST_SIDE = 1 << 16;
 // With room after each row, an access beyond its end is a fault and not a part of the next row.
 // With strides that are powers of two, an offset's high bits are its row.
 Shape spread_out(const Shape& shape) {
-  const auto stride_for = [](int width) {
-    int stride = LINE;
-    while (stride < 2 * width) stride *= 2;
-    return stride;
-  };
-  return {shape.m, shape.n, shape.k, stride_for(shape.k), stride_for(shape.n), stride_for(shape.n)};
+  int wide = LINE;
+  while (wide < 2 * shape.n) wide *= 2;
+  return {shape.m, shape.n, shape.k, 2 * DEEPEST, wide, wide};
 }
 
 // Takes requests from one tile of the spread-out product to another tile of the real one.
@@ -95,9 +92,13 @@ std::optional<Traffic> MovedBlocks::count(const Shape& shape, Tile tile) {
 std::optional<std::vector<cpu::Phase>> MovedBlocks::first_block(const Shape& shape) {
   try {
     if (!prepare_for(shape)) return std::nullopt;
-    std::vector<cpu::Phase>& phases = first_blocks_[shape.k];
-    if (phases.empty()) phases = phases_of(spread_out(shape), {0, 0});
-    return Move(tracer_, shape, {0, 0}, {0, 0}).applied_to(phases);
+    const Tiling& tiling = tracer_.code().tiling;
+    const Shape spread = spread_out(shape);
+    const std::array kind{std::min(shape.m, tiling.rows + 1), std::min(shape.n, tiling.cols + 1),
+                          shape.k, spread.ldb};
+    if (kind != kind_of_first_) first_block_ = phases_of(spread, {0, 0});
+    kind_of_first_ = kind;
+    return Move(tracer_, shape, {0, 0}, {0, 0}).applied_to(first_block_);
   } catch (const KernelFault&) {
     is_movable_ = false;
     return std::nullopt;
@@ -109,14 +110,13 @@ bool MovedBlocks::prepare_for(const Shape& shape) {
   if (size_ != std::array{shape.m, shape.n}) {
     size_ = {shape.m, shape.n};
     traced_.clear();
-    first_blocks_.clear();
   }
   if (!is_movable_) is_movable_ = passes_trial(shape);
   return *is_movable_;
 }
 
 // Whole tiles and aligned rows invite any quick path that the kernel has. It must take the same
-// path in another tile when rows are packed, and when they start anywhere.
+// path in another tile when rows are packed, and when they start anywhere and the edges are ragged.
 bool MovedBlocks::passes_trial(const Shape& shape) {
   const Tiling& tiling = tracer_.code().tiling;
   const auto whole = [](int length, int tile) {
@@ -127,7 +127,7 @@ bool MovedBlocks::passes_trial(const Shape& shape) {
   const int n = whole(shape.n, tiling.cols);
   const int k = whole(1, tiling.depth);
   const Shape packed{m, n, k, k, n, n};
-  const Shape unaligned{m, n, k, k + 1, n + 3, n + 5};
+  const Shape unaligned{m - 1, n - 1, k, k + 1, n + 3, n + 5};
   const std::vector<cpu::Phase> first = phases_of(spread_out(packed), {0, 0});
   const auto moves_to = [&](const Shape& other, Tile tile) {
     return Move(tracer_, other, {0, 0}, tile).applied_to(first) == phases_of(other, tile);

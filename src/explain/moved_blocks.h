@@ -45,5 +45,7 @@ class MovedBlocks {
   // Only the traces for one size of C are kept.
   std::array<int, 2> size_{};
   std::map<std::array<int, 3>, Traced> traced_;  // by depth, last row or not, last column or not
-  std::map<int, std::vector<cpu::Phase>> first_blocks_;  // by depth
+
+  std::array<int, 4> kind_of_first_{};
+  std::vector<cpu::Phase> first_block_;
 };

@@ -21,6 +21,7 @@ int stride_of(const Shape& shape, Memory matrix) {
 // Distinct, and in rising order.
 std::vector<long long> words_in(const cpu::Request& request) {
   std::vector<long long> words;
+  words.reserve(cpu::WARP_SIZE);
   for (const std::int64_t offset : request.offsets) {
     if (offset == cpu::IDLE) continue;
     for (int byte = 0; byte < std::min(request.width, LINE_BYTES); byte += BANK_BYTES) {

@@ -38,7 +38,7 @@ void start_gnuplot(std::list<Process>& gnuplots, const ScratchFolder& work,
   try {
     const std::vector<std::string> words = {from_environment("GNUPLOT", "gnuplot"),
                                             "--default-settings", name};
-    gnuplots.emplace_back(words, work.path(), output);
+    gnuplots.emplace_back(words, work.path(), output).give_way();  // to the tracing
   } catch (const RunError&) {
     throw NoGnuplot(
         "gnuplot is not installed. Get it with: apt-get install gnuplot-nox, or run make lab.");

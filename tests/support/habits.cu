@@ -116,6 +116,36 @@ __global__ void four_columns(ARGUMENTS) {
   for (int j = 0; j < 4; ++j) c[min(threadIdx.x + 32 * j, n - 1)] = sums[j];
 }
 
+// Each thread fills four neighbouring words, with or without a test around each one's load.
+template <bool TESTED>
+__global__ void fills_neighbours(ARGUMENTS) {
+  __shared__ float row[128];
+  float sum = 0;
+  for (int i = 0; i < k; ++i) {
+    for (int j = 0; j < 4; ++j) {
+      const int col = 4 * threadIdx.x + j;
+      row[col] = !TESTED || col < n ? b[i * ldb + min(col, n - 1)] : 0;
+    }
+    __syncthreads();
+    sum += row[threadIdx.x];
+    __syncthreads();
+  }
+  c[threadIdx.x] = sum;
+}
+
+// The lanes share a row of A.
+template <bool UNROLLS>
+__global__ void strides_by_a_warp(ARGUMENTS) {
+  float sum = 0;
+  if (UNROLLS) {
+    for (int i = threadIdx.x; i < k; i += 32) sum += a[i];
+  } else {
+#pragma unroll 1
+    for (int i = threadIdx.x; i < k; i += 32) sum += a[i];
+  }
+  c[threadIdx.x] = sum;
+}
+
 // A thread has 64 outputs, too many for nvcc to unroll the steps unasked.
 template <bool ASKS>
 __global__ void long_steps(ARGUMENTS) {
@@ -164,6 +194,10 @@ const Habit HABITS[] = {{"whole tiles", whole_tiles<32, false, 0, 0>, TILES_32},
                         {"never ends", never_ends, ONE_WARP},
                         {"four columns", four_columns<false>, {32, 1, 1, 128, 1}},
                         {"four guarded columns", four_columns<true>, {32, 1, 1, 128, 1}},
+                        {"fills neighbours", fills_neighbours<false>, {32, 1, 1, 128, 1}},
+                        {"fills tested neighbours", fills_neighbours<true>, {32, 1, 1, 128, 1}},
+                        {"strides by a warp", strides_by_a_warp<true>, ONE_WARP},
+                        {"strides, not unrolled", strides_by_a_warp<false>, ONE_WARP},
                         {"long steps", long_steps<false>, {32, 1, 64, 32, 8}},
                         {"long steps unrolled", long_steps<true>, {32, 1, 64, 32, 8}},
                         {nullptr, nullptr, {}}};

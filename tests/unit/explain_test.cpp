@@ -269,6 +269,43 @@ TEST(CompilerRules, ALongStepIsJoinedToTheNextOnlyUnderPragmaUnroll) {
   EXPECT_EQ(count("long steps unrolled", 0, shape).loads_from(Memory::shared).requests, 128);
 }
 
+TEST(CompilerRules, GiveWayToTheMachineCodeWhereAFewDeparturesExplainIt) {
+  const auto loads = [](const char* name, const Shape& shape, const LoadWidths& compiled) {
+    LaunchCounter counter(habit_named(name), Type::float32, compiled);
+    return counter.count(shape).loads_from(Memory::shared).requests;
+  };
+  const Shape strip{64, 32, 8, 8, 32, 32};
+  EXPECT_EQ(loads("long steps", strip, {64, 0, 0}), 512);
+  EXPECT_EQ(loads("long steps", strip, {0, 64, 0}), 256);
+  EXPECT_EQ(loads("long steps", strip, {0, 0, 64}), 128);
+  EXPECT_EQ(loads("whole tiles", square(32), {32, 0, 8}), 32 * (32 + 8));
+  EXPECT_EQ(loads("whole tiles", square(32), {16, 0, 0}), 32 * (32 + 32));
+  // No departure can join words that are not neighbours, so the rules stand.
+  EXPECT_EQ(loads("whole tiles", square(32), {0, 16, 0}), 32 * (32 + 8));
+}
+
+TEST(CompilerRules, StoresAreNotJoinedAcrossATestedGlobalLoad) {
+  const Shape shape{1, 128, 10, 10, 128, 128};
+  EXPECT_EQ(count("fills neighbours", 0, shape).stores_to(Memory::shared).requests, 10);
+  EXPECT_EQ(count("fills tested neighbours", 0, shape).stores_to(Memory::shared).requests, 40);
+}
+
+TEST(CompilerRules, LanesWithThreeOddTripsRunThemWhileTheOthersWait) {
+  const auto loads = [](const char* name, int k) {
+    const Tally tally = count(name, 0, {1, 32, k, k, 32, 32}).loads_from(Memory::a);
+    return std::array{tally.requests, tally.sectors};
+  };
+  // Lane 0 has 32 trips and the others 31. In all but the first 3 and the last 4, it is 3 behind.
+  EXPECT_EQ(loads("strides by a warp", 993), (std::array{35.0, 3 * 4 + 28 * 5 + 4.0}));
+  EXPECT_EQ(loads("strides, not unrolled", 993), (std::array{32.0, 31 * 4 + 1.0}));
+  for (int k = 900; k < 1030; k += 7) {
+    const KernelCode code = habit_named("strides by a warp");
+    const Shape shape{1, 32, k, k, 32, 32};
+    expect_same_requests(LaunchCounter(code, Type::float32).count(shape),
+                         trace_everything(code, Type::float32, shape));
+  }
+}
+
 TEST(CompilerRules, ARepeatedLoadIsDroppedUnlessEachHasATestOfItsOwn) {
   const Shape shape{1, 128, 50, 50, 128, 128};
   EXPECT_EQ(count("four columns", 0, shape).loads_from(Memory::a).requests, 50);

@@ -56,9 +56,22 @@ TEST(Footprint, IsReadFromTheAssemblersReport) {
       "ptxas info    : Used 32 registers, used 1 barriers, 4096 bytes smem\n");
   ASSERT_EQ(kernels.size(), 1U);
   const Footprint found =
-      footprint_among(kernels, "a_b", Type::float64, 16, 90).value_or(Footprint{});
+      compiled_among(kernels, "a_b", Type::float64, 16, 90).value_or(CompiledKernel{}).footprint;
   EXPECT_EQ(found.registers_per_thread, 32);
   EXPECT_EQ(found.shared_bytes_per_block, 4096);
+}
+
+TEST(SharedLoads, AreThoseReportedForTheSameFunctionAndCard) {
+  const std::vector<CompiledKernel> kernels = kernels_in_report(
+      "ptxas info    : Compiling entry function '_Z10multiply_aIfLi8EE' for 'sm_50'\n"
+      "ptxas info    : Compiling entry function '_Z10multiply_aIfLi8EE' for 'sm_90'\n"
+      "ptxas info    : Shared loads of '_Z10multiply_aIfLi16EE' for 'sm_90': 7 narrow, 8 pairs, 9 "
+      "quads\n"
+      "ptxas info    : Shared loads of '_Z10multiply_aIfLi8EE' for 'sm_90': 32 narrow, 0 pairs, 8 "
+      "quads\n");
+  ASSERT_EQ(kernels.size(), 2U);
+  EXPECT_FALSE(kernels[0].shared_loads);
+  EXPECT_EQ(kernels[1].shared_loads, (LoadWidths{32, 0, 8}));
 }
 
 TEST(Footprint, ComesFromTheNewestCodeThatTheCardCanRun) {
@@ -67,9 +80,9 @@ TEST(Footprint, ComesFromTheNewestCodeThatTheCardCanRun) {
                                             {"global", Type::float32, 32, 86, {40, 0}},
                                             {"global", Type::float64, 16, 86, {50, 0}}};
   const auto registers = [&](int capability) {
-    return footprint_among(kernels, "global", Type::float32, 16, capability)
-        .value_or(Footprint{})
-        .registers_per_thread;
+    return compiled_among(kernels, "global", Type::float32, 16, capability)
+        .value_or(CompiledKernel{})
+        .footprint.registers_per_thread;
   };
   EXPECT_EQ(registers(80), 30);
   EXPECT_EQ(registers(89), 31);

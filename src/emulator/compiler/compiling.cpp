@@ -5,6 +5,7 @@
 #include "src/common/errors.h"
 #include "src/common/process.h"
 #include "src/common/text.h"
+#include "src/emulator/compiler/machine_code.h"
 #include "src/emulator/compiler/rewriting.h"
 
 namespace kernel_compiler {
@@ -110,11 +111,23 @@ Outcome Compiler::rewrite_and_compile(const std::string& object, bool lists_head
   return {outcome.status, warnings + outcome.log};
 }
 
+Outcome Compiler::compile_for_gpu(const std::string& object, bool lists_headers) const {
+  const ScratchFolder steps;
+  std::vector<std::string> words = command(source(), object, lists_headers);
+  words.insert(words.end(), {"--keep", "--keep-dir", steps.path()});
+  Outcome outcome = start(words);
+  for (const std::string& path : list_folder(steps.path())) {
+    if (outcome.status == 0 && ends_with(path, ".cubin"))
+      outcome.log += shared_loads_in(read_file(path));
+  }
+  return outcome;
+}
+
 Outcome Compiler::run(bool lists_headers) {
   const std::string object = scratch_ / "object.o";
-  const bool is_plain_run = is_nvcc_ || has(words_, "-E");
-  Outcome outcome = is_plain_run ? start(command(source(), object, lists_headers))
-                                 : rewrite_and_compile(object, lists_headers);
+  Outcome outcome = is_nvcc_            ? compile_for_gpu(object, lists_headers)
+                    : has(words_, "-E") ? start(command(source(), object, lists_headers))
+                                        : rewrite_and_compile(object, lists_headers);
   if (outcome.status == 0) write_file(words_[object_], read_file(object));
   return outcome;
 }

@@ -37,6 +37,7 @@ class Compiler {
 
  private:
   Outcome start(const std::vector<std::string>& words) const;
+  Outcome compile_for_gpu(const std::string& object, bool lists_headers) const;
   Outcome rewrite_and_compile(const std::string& object, bool lists_headers) const;
   std::vector<std::string> command(const std::string& source, const std::string& output,
                                    bool lists_headers) const;

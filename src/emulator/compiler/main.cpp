@@ -4,11 +4,14 @@
 //       Any CUDA source, for the emulator. Exits 3 if it uses what the emulator lacks.
 //   kernel-compiler --plain NAME FILE gpu|emulated|traced ERRORS COMPILER FLAG... -c ... -o ...
 //       One copy of a plain kernel. What g++ finds wrong with the kernel goes to the file ERRORS.
+//   kernel-compiler --shared-loads CUBIN
+//       How wide the loads of shared memory are in that machine code.
 
 #include <cstdio>
 #include <cstdlib>
 
 #include "src/common/errors.h"
+#include "src/emulator/compiler/machine_code.h"
 #include "src/emulator/compiler/plain_kernel.h"
 
 namespace kernel_compiler {
@@ -44,6 +47,11 @@ int main(int argc, char** argv) {
   setenv("LC_ALL", "C", 1);  // the compilers' messages are read
   const std::vector<std::string> words(argv + 1, argv + argc);
   return exit_status_of([&] {
+    if (words.size() == 2 && words[0] == "--shared-loads") {
+      return std::fputs(kernel_compiler::shared_loads_in(read_file(words[1])).c_str(), stdout) < 0
+                 ? 1
+                 : 0;
+    }
     return !words.empty() && words[0] == "--plain" ? kernel_compiler::compile_plain(words)
                                                    : kernel_compiler::compile_any(words);
   });

@@ -1,0 +1,22 @@
+// How far nvcc joins loads of shared memory depends on more than the source shows. Where the build
+// has the kernel's machine code, the rules are corrected until they give its mix of widths.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <optional>
+#include <vector>
+
+// Loads of shared memory of up to 4, of 8 and of 16 bytes a lane.
+using LoadWidths = std::array<int, 3>;
+
+// Where nvcc departs from the rules.
+struct Joining {
+  std::optional<int> steps_unrolled;  // as in SiteFacts, for every loop
+  std::vector<int> widest;            // bytes, by array; 0 or absent for no limit
+};
+
+// The fewest departures that come close to `compiled`, or none if no few do: the machine code also
+// holds loads that seldom run, such as those for a short last step.
+Joining joining_that_gives(const LoadWidths& compiled, int arrays,
+                           const std::function<LoadWidths(const Joining&)>& widths_with);
