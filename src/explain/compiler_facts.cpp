@@ -20,6 +20,9 @@ constexpr int LARGEST_STEP_UNROLLED = 40;
 // Nor does it unroll one whose trips it cannot count if a step has more than this.
 constexpr int LARGEST_STEP_WITH_ODD_TRIPS = 4;
 
+// For a kernel that takes only square matrices.
+constexpr int LARGEST_SQUARE = 256;
+
 // Nobody asked for the shapes that are studied. A kernel that is wrong for one has no test for it.
 bool runs(const std::function<void()>& study) {
   try {
@@ -37,17 +40,21 @@ CompilerRules::CompilerRules(cpu::Tracer& tracer, const std::optional<LoadWidths
   const Tiling& tiling = tracer.code().tiling;
   const int k = std::lcm(BANKS, tiling.depth);
   const auto dense = [](int m, int n, int depth) { return Shape{m, n, depth, depth, n, n}; };
-  const Shape whole = dense(tiling.rows, tiling.cols, k);
-  const Shape ragged = dense(std::max(1, whole.m - 1), std::max(1, whole.n - 1), k);
-  const bool whole_is_right = runs([&] { study_whole_tile(whole); });
-  if (whole_is_right) {
+  Shape whole = dense(tiling.rows, tiling.cols, k);
+  const bool is_general = runs([&] { study_whole_tile(whole); });
+  const int side = std::lcm(k, std::lcm(tiling.rows, tiling.cols));
+  if (!is_general) whole = dense(side, side, side);
+  const bool is_studied =
+      is_general || (side <= LARGEST_SQUARE && runs([&] { study_whole_tile(whole); }));
+
+  const Shape ragged = dense(std::max(1, whole.m - 1), std::max(1, whole.n - 1), whole.k);
+  if (is_general) {
     runs([&] { study_ragged_tile(ragged); });
-    runs([&] { find_tested_loads(whole, dense(ragged.m, ragged.n, k - 1)); });
     runs([&] { find_odd_trips(dense(whole.m, whole.n, k + 1)); });
   }
+  if (is_studied) runs([&] { find_tested_loads(whole, dense(ragged.m, ragged.n, whole.k - 1)); });
   learn_new_sites();
-  if (compiled && whole_is_right && tracer.shared_bytes() > 0)
-    follow_machine_code(whole, *compiled);
+  if (is_studied && compiled && tracer.shared_bytes() > 0) follow_machine_code(whole, *compiled);
 }
 
 void CompilerRules::study_whole_tile(const Shape& shape) {

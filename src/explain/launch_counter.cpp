@@ -84,7 +84,7 @@ Traffic LaunchCounter::count_block(const Shape& shape, Tile tile) {
 }
 
 Traffic LaunchCounter::extrapolate(const Shape& shape, Tile tile, const ShortCut& cut) {
-  const int shallow = cut.least_depth + (shape.k - cut.least_depth) % cut.period;
+  const int shallow = cut.shallow_for(shape.k);
   const int periods = (shape.k - shallow) / cut.period;
   Traffic traffic = count_at_depth(shape, tile, shallow, cut);
   Traffic one_period = count_at_depth(shape, tile, shallow + cut.period, cut);
@@ -108,10 +108,11 @@ const Traffic& LaunchCounter::count_at_depth(const Shape& shape, Tile tile, int 
                        kind_of_stride(shape.lda, k),
                        kind_of_stride(shape.ldb, tiling.cols),
                        kind_of_stride(shape.ldc, tiling.cols),
-                       shape.lda == shape.k ? 1 : 0};
+                       shape.lda == shape.k ? 1 : 0,
+                       cut && cut->stays_square ? 1 : 0};
   if (const auto known = blocks_.find(key); known != blocks_.end()) return known->second;
-  if (const auto moved = cut ? moved_.count(at_depth(shape, k), tile) : std::nullopt) {
-    return blocks_[key] = *moved;
+  if (cut && !cut->stays_square) {
+    if (const auto moved = moved_.count(at_depth(shape, k), tile)) return blocks_[key] = *moved;
   }
 
   Traffic traffic;
@@ -129,22 +130,30 @@ void LaunchCounter::trace(const Shape& shape, Tile tile, int k, const Depth& cut
                           const std::function<void(cpu::Phase&)>& report) {
   Shape shallow = at_depth(shape, k);
   if (shape.lda == shape.k) shallow.lda = k;
+  if (cut && cut->stays_square) {
+    const Tiling& tiling = tracer_.code().tiling;
+    shallow = {k, k, k, k, k, k};
+    tile = {std::min(tile.row, (k - 1) / tiling.rows), std::min(tile.col, (k - 1) / tiling.cols)};
+  }
   const auto element = static_cast<std::int64_t>(size_of(tracer_.type()));
+  const std::array<std::int64_t, cpu::MEMORY_COUNT> added_to_a_row{
+      (shape.lda - shallow.lda) * element, (shape.ldb - shallow.ldb) * element,
+      (shape.ldc - shallow.ldc) * element, 0};
   const std::int64_t row_bytes = k * element;
   const auto unpack = [&](cpu::Request& request) {
-    if (tracer_.sites()[request.site].memory != Memory::a) return;
+    const std::int64_t added =
+        added_to_a_row[static_cast<int>(tracer_.sites()[request.site].memory)];
+    if (added == 0) return;
     std::int64_t row = 0;
     for (std::int64_t& offset : request.offsets) {
       if (offset == cpu::IDLE) continue;
       if (offset < row * row_bytes || offset >= (row + 1) * row_bytes) row = offset / row_bytes;
-      offset += row * (shape.lda - k) * element;
+      offset += row * added;
     }
   };
   const auto run = cut ? cpu::Tracer::Run::trial : cpu::Tracer::Run::asked;
   tracer_.trace(shallow, tile.row, tile.col, run, [&](cpu::Phase& phase) {
-    if (shallow.lda != shape.lda) {
-      for (auto& requests : phase.warps) std::for_each(requests.begin(), requests.end(), unpack);
-    }
+    for (auto& requests : phase.warps) std::for_each(requests.begin(), requests.end(), unpack);
     report(phase);
   });
 }
@@ -158,9 +167,12 @@ std::vector<cpu::Phase> LaunchCounter::sample(const Shape& shape) {
     phases.push_back(phase);
   };
   if (const Depth cut = short_cut_for(shape)) {
-    if (auto moved = moved_.first_block(at_depth(shape, cut->period))) return std::move(*moved);
+    const int depth = cut->stays_square ? cut->shallow_for(shape.k) : cut->period;
+    if (!cut->stays_square) {
+      if (auto moved = moved_.first_block(at_depth(shape, depth))) return std::move(*moved);
+    }
     try {
-      trace(shape, {0, 0}, cut->period, cut, keep);
+      trace(shape, {0, 0}, depth, cut, keep);
       return phases;
     } catch (const KernelFault&) {
       phases.clear();
@@ -184,31 +196,38 @@ int LaunchCounter::depth_period(const Shape& shape) {
 // The first shape that is deep enough to need a short cut decides which.
 LaunchCounter::Depth LaunchCounter::short_cut_for(const Shape& shape) {
   if (shape.k < FEW_STEPS + 3 * shortest_period()) return std::nullopt;
-  const auto [known, is_new] = short_cuts_.try_emplace(shape.lda == shape.k);
+  const auto [m, n, k, lda, ldb, ldc] = shape;
+  const bool is_square = m == k && n == k && lda == k && ldb == k && ldc == k;
+  const auto [known, is_new] = short_cuts_.try_emplace({shape.lda == shape.k, is_square});
   Depth& cut = known->second;
-  if (is_new) cut = find_short_cut(shape);
+  if (is_new) cut = find_short_cut(shape, false);
+  if (is_new && !cut && is_square) cut = find_short_cut(shape, true);
   return cut && shape.k >= cut->least_depth + 2 * cut->period ? cut : std::nullopt;
 }
 
-// A kernel may step deeper than its tiling says, or have a special start.
-LaunchCounter::Depth LaunchCounter::find_short_cut(const Shape& shape) {
-  const int longest = std::max(shortest_period(), LONGEST_DEPTH_PERIOD);
+// A kernel may step deeper than its tiling says, or have a special start. A small square must end
+// in the same edge tiles as the real one, and hold every kind of whole tile before them.
+LaunchCounter::Depth LaunchCounter::find_short_cut(const Shape& shape, bool stays_square) {
+  const Tiling& tiling = tracer_.code().tiling;
+  const int shortest =
+      std::lcm(shortest_period(), stays_square ? std::lcm(tiling.rows, tiling.cols) : 1);
   try {
-    for (int period = shortest_period(); period <= longest; period *= 2) {
-      for (const int least_depth : {FEW_STEPS, FEW_STEPS + period}) {
-        const ShortCut cut{least_depth, period};
-        if (shape.k >= least_depth + 3 * period && is_sound(shape, cut)) return cut;
+    for (int period = shortest; period <= std::max(shortest, LONGEST_DEPTH_PERIOD); period *= 2) {
+      for (const int periods : {0, 1}) {
+        const ShortCut cut{(stays_square ? period + 1 : FEW_STEPS) + periods * period, period,
+                           stays_square};
+        if (shape.k >= cut.least_depth + 3 * period && is_sound(shape, cut)) return cut;
       }
     }
   } catch (const KernelFault&) {  // NOLINT(bugprone-empty-catch)
-    // The kernel is wrong for a shallower product, as one for square matrices is.
+    // The kernel is wrong for a smaller product of this kind.
   }
   return std::nullopt;
 }
 
 bool LaunchCounter::is_sound(const Shape& shape, const ShortCut& cut) {
   const Tiling& tiling = tracer_.code().tiling;
-  const int shallow = cut.least_depth + (shape.k - cut.least_depth) % cut.period;
+  const int shallow = cut.shallow_for(shape.k);
   const Tile last{divide_up(shape.m, tiling.rows) - 1, divide_up(shape.n, tiling.cols) - 1};
   if (count_at_depth(shape, last, shallow, cut).writing_threads == 0) {
     throw KernelFault("it takes k for m or n");

@@ -2,7 +2,8 @@
 //
 // Sectors, lines and banks repeat every 128 bytes, so one real block of each kind stands for all
 // that are aligned as it is. Most kernels also repeat along k. Where trials show that, a block is
-// traced at two shallow depths and the rest is multiplied up; otherwise it runs all the way.
+// traced at two shallow depths and the rest is multiplied up; otherwise it runs all the way. A
+// kernel that is only for square matrices is traced in two small squares.
 #pragma once
 
 #include <array>
@@ -38,6 +39,9 @@ class LaunchCounter {
   struct ShortCut {
     int least_depth;  // from which each period of k adds the same
     int period;
+    bool stays_square;
+
+    int shallow_for(int k) const { return least_depth + (k - least_depth) % period; }
   };
   using Depth = std::optional<ShortCut>;  // none: all of k
 
@@ -47,13 +51,13 @@ class LaunchCounter {
   void trace(const Shape& shape, Tile tile, int k, const Depth& cut,
              const std::function<void(cpu::Phase&)>& report);
   Depth short_cut_for(const Shape& shape);
-  Depth find_short_cut(const Shape& shape);
+  Depth find_short_cut(const Shape& shape, bool stays_square);
   bool is_sound(const Shape& shape, const ShortCut& cut);
   int shortest_period() const;
 
   cpu::Tracer tracer_;
   CompilerRules compiler_;
   MovedBlocks moved_{tracer_, compiler_};
-  std::map<bool, Depth> short_cuts_;  // by whether A's rows are packed
-  std::map<std::array<int, 10>, Traffic> blocks_;
+  std::map<std::pair<bool, bool>, Depth> short_cuts_;  // by whether A is packed, and all are square
+  std::map<std::array<int, 11>, Traffic> blocks_;
 };

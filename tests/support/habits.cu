@@ -43,6 +43,21 @@ __global__ void square_only(ARGUMENTS) {
   c[row * size + col] = sum;
 }
 
+// Tiles of 24 x 16, whose alignments and edges repeat only every 96.
+__global__ void square_tiles(ARGUMENTS) {
+  __shared__ float left[24][8];
+  const int x = threadIdx.x, y = threadIdx.y;
+  const int row = blockIdx.y * 24 + y, col = blockIdx.x * 16 + 2 * x;
+  float sum = 0;
+  for (int start = 0; start < n; start += 8) {
+    left[y][x] = row < n && start + x < n ? a[row * n + start + x] : 0;
+    __syncthreads();
+    if (col < n) sum += left[y][0] * b[start * n + col];
+    __syncthreads();
+  }
+  if (row < n && col < n) c[row * n + col] = sum;
+}
+
 // Its tiling says 1, but it takes 64 steps at a time.
 __global__ void steps_deeper(ARGUMENTS) {
   float sum = 0;
@@ -185,6 +200,7 @@ const Habit HABITS[] = {{"whole tiles", whole_tiles<32, false, 0, 0>, TILES_32},
                         {"ignores strides", ignores_strides, SQUARE_16},
                         {"all is n", square_only<false>, SQUARE_16},
                         {"all is k", square_only<true>, SQUARE_16},
+                        {"square tiles", square_tiles, {8, 24, 24, 16, 8}},
                         {"steps deeper", steps_deeper, ONE_WARP},
                         {"quick by stride", quick_when_aligned<false>, TWO_ROWS},
                         {"quick by address", quick_when_aligned<true>, TWO_ROWS},

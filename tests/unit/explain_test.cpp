@@ -242,6 +242,17 @@ TEST(Traffic, KernelsThatIgnoreStridesOrAssumeSquaresGetTheStockKernelsCounts) {
   }
 }
 
+TEST(Traffic, AKernelForSquaresIsCountedExactlyFromSmallOnes) {
+  const KernelCode code = habit_named("square tiles");
+  LaunchCounter counter(code, Type::float32);
+  for (const int n : {389, 408}) {
+    SCOPED_TRACE(n);
+    expect_same_requests(counter.count(square(n)),
+                         trace_everything(code, Type::float32, square(n)));
+    EXPECT_EQ(counter.depth_period(square(n)), 96);
+  }
+}
+
 TEST(Traffic, AKernelIsBlamedOnlyForTheShapeThatWasAsked) {
   EXPECT_EQ(count("whole tiles", 0, square(4096)).writing_threads, 4096 * 4096);
   EXPECT_THROW(count("whole tiles", 0, square(1000)), KernelFault);
