@@ -214,6 +214,14 @@ TEST(CompilerMessages, AnErrorIsShownOnceWhateverTheInstances) {
   EXPECT_EQ(first_error("k.cu(3): warning: w\n./k.cu(7): error: no f(int)\n"), "k.cu:7: no f(int)");
 }
 
+TEST(CompilerMessages, AWarningIsShownOnceWhateverTheInstances) {
+  const std::string once = "k.cu:9:7: warning: unused variable 'x'\n    9 | int x;\n";
+  const std::string instance =
+      "./k.cu: In instantiation of 'f':\nsrc/copy.cu:58:12:   required from here\n./" + once;
+  EXPECT_EQ(brief_warnings("In file included from src/copy.cu:36:\n" + instance + instance), once);
+  EXPECT_EQ(brief_warnings("as: something else\n"), "as: something else\n");
+}
+
 TEST(KernelText, IsReadAsEditorsSaveIt) {
   const std::string text = "#include <mma.h>\n # include \"cuda_fp16.h\"\n#if __CUDA_ARCH__>=800\n";
   for (const std::string& saved : {text, "\xEF\xBB\xBF" + replaced(text, "\n", "\r\n")}) {

@@ -132,7 +132,9 @@ class PlainKernel {
 
 Built build_plain_kernel(Compiler& compiler, const std::string& kernel, const std::string& path,
                          bool is_nvcc) {
-  return PlainKernel(compiler, kernel, path, is_nvcc).build();
+  Built built = PlainKernel(compiler, kernel, path, is_nvcc).build();
+  if (!is_nvcc && built.status == 0) built.log = brief_warnings(built.log);
+  return built;
 }
 
 }  // namespace kernel_compiler

@@ -48,6 +48,10 @@ bool is_error(const std::string& line) {
                                      starts_with(line, "ptxas error"));
 }
 
+bool is_warning(const std::string& line) {
+  return !starts_with(line, " ") && contains(line, ": warning: ");
+}
+
 // From g++'s "./file:3:7: error: what" or nvcc's "file(3): error: what".
 std::string in_one_form(std::string line) {
   while (starts_with(line, "./")) line.erase(0, 2);
@@ -58,6 +62,32 @@ std::string in_one_form(std::string line) {
            line.substr(close + 1);
   }
   return line;
+}
+
+std::string each_once(const std::string& log, const std::string& kind,
+                      bool (*is_of_kind)(const std::string&)) {
+  constexpr std::size_t MOST_MESSAGES = 8;
+  std::set<std::string> places;
+  std::string brief;
+  std::string use;  // g++ says beforehand which line led into a header
+  bool is_wanted = false;
+  for (const std::string& line : lines_of(log)) {
+    const std::string text = in_one_form(line);
+    if (is_of_kind(line)) {
+      is_wanted = places.size() < MOST_MESSAGES &&
+                  places.insert(text.substr(0, text.find(" " + kind))).second;
+      const bool is_in_header = starts_with(text, "/") || starts_with(text, "src/");
+      if (is_wanted && is_in_header) brief += use;
+    } else if (!starts_with(line, " ") || contains(line, "instantiation of")) {
+      is_wanted = false;
+      if (contains(line, "required from") && !starts_with(text, "/") &&
+          !starts_with(text, "src/")) {
+        use = text.substr(0, text.find(' ')) + " this line leads to the next " + kind + "\n";
+      }
+    }
+    if (is_wanted && !contains(line, "detected during")) brief += text + "\n";
+  }
+  return brief;
 }
 
 // The number of parameters in the list that opens here, with ( or <.
@@ -194,29 +224,11 @@ std::string first_error(const std::string& log) {
   return "";
 }
 
-std::string brief_errors(const std::string& log) {
-  constexpr std::size_t MOST_ERRORS = 8;
-  std::set<std::string> places;
-  std::string brief;
-  std::string use;  // g++ says beforehand which line led into a header
-  bool is_wanted = false;
-  for (const std::string& line : lines_of(log)) {
-    const std::string text = in_one_form(line);
-    if (is_error(line)) {
-      is_wanted =
-          places.size() < MOST_ERRORS && places.insert(text.substr(0, text.find(" error"))).second;
-      const bool is_in_header = starts_with(text, "/") || starts_with(text, "src/");
-      if (is_wanted && is_in_header) brief += use;
-    } else if (!starts_with(line, " ") || contains(line, "instantiation of")) {
-      is_wanted = false;
-      if (contains(line, "required from") && !starts_with(text, "/") &&
-          !starts_with(text, "src/")) {
-        use = text.substr(0, text.find(' ')) + " this line leads to the next error\n";
-      }
-    }
-    if (is_wanted && !contains(line, "detected during")) brief += text + "\n";
-  }
-  return brief;
+std::string brief_errors(const std::string& log) { return each_once(log, "error", is_error); }
+
+std::string brief_warnings(const std::string& log) {
+  const std::string brief = each_once(log, "warning", is_warning);
+  return brief.empty() ? log : brief;
 }
 
 std::string lack_behind(const std::string& log) {

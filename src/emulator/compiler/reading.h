@@ -31,6 +31,9 @@ std::string first_error(const std::string& log);
 // Each error once, with the source that the compiler quotes.
 std::string brief_errors(const std::string& log);
 
+// The same for g++'s warnings, which it repeats for every type and block size.
+std::string brief_warnings(const std::string& log);
+
 // One line, if g++'s first error is about CUDA that the shim lacks; or empty.
 std::string lack_behind(const std::string& log);
 
