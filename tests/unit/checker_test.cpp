@@ -156,6 +156,13 @@ TEST(Rewriting, KeepsEveryLineAndLeavesLiteralsAndSystemHeadersAlone) {
   EXPECT_FALSE(mentions(rewritten, "\"Box\""));
 }
 
+TEST(Rewriting, RefusesAnInitializerForSharedMemoryAsNvccDoes) {
+  EXPECT_TRUE(mentions(rewrite("__shared__ T tile[8] = {0};", {}), "static_assert(false"));
+  EXPECT_FALSE(mentions(rewrite("__shared__ T sum = zero;", {}), "::zero"));
+  EXPECT_FALSE(mentions(rewrite("__shared__ Box<N == 8> tile[N >= 8 ? 1 : 2]; int x = 0;", {}),
+                        "static_assert"));
+}
+
 TEST(Rewriting, SurvivesAnyJumbleOfItsWords) {
   const std::vector<std::string> words = words_of(
       "__shared__ extern asm memcpy __launch_bounds__ __device__ multiply_yours template "
@@ -186,6 +193,14 @@ TEST(KernelForm, EachWrongFormGetsOneLineOnWhatToChange) {
                        "k.cu:4: drop the launcher"));
   EXPECT_TRUE(mentions(problem(kernel), "constexpr Tiling tiling_yours"));
   EXPECT_TRUE(mentions(problem(kernel + replaced(tiling, "constexpr", "")), "k.cu:3: say how"));
+  for (const std::string error :
+       {"no matches converting function 'multiply_yours' to type",
+        "no instance of function template \"multiply_yours\" matches the required type"}) {
+    const SourceFile file{"k.cu", replaced(kernel, "int m", "size_t m") + tiling};
+    EXPECT_TRUE(mentions(form_problem(file, "yours", "src/harness/plain_copy.cu:58: " + error),
+                         "k.cu:2: declare the kernel as"));
+    EXPECT_EQ(form_problem(file, "yours", "k.cu:5: " + error), "");
+  }
   for (const char* cut : {", int B", ", int ldc", "template <typename T, int B>", "_yours"}) {
     EXPECT_TRUE(
         mentions(problem(replaced(kernel, cut, "") + tiling), "k.cu:2: declare the kernel as"));
@@ -212,6 +227,13 @@ TEST(CompilerMessages, AnErrorIsShownOnceWhateverTheInstances) {
       brief_errors("k.cu: In instantiation of 'f<8>':\n" + once + "k.cu: In 'f<16>':\n" + once),
       "k.cu:4:2: error: bad\n    4 | x;\n");
   EXPECT_EQ(first_error("k.cu(3): warning: w\n./k.cu(7): error: no f(int)\n"), "k.cu:7: no f(int)");
+}
+
+TEST(CompilerMessages, AnErrorInTheHarnessIsShownOnlyIfItIsTheFirst) {
+  const std::string own = "k.cu:4:2: error: bad\n";
+  const std::string harness = "src/harness/plain_copy.cu:39:1: error: worse\n";
+  EXPECT_EQ(brief_errors(own + harness), own);
+  EXPECT_EQ(brief_errors(harness), harness);
 }
 
 TEST(CompilerMessages, AWarningIsShownOnceWhateverTheInstances) {

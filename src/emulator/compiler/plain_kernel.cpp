@@ -41,7 +41,7 @@ class PlainKernel {
     const LeftOut no_int = failing(Type::int32, whole);
     const Outcome only_float = compile({no_double, no_int});
     if (only_float.status != 0) {
-      const std::string problem = form_problem(files_[0], name_);
+      const std::string problem = form_problem(files_[0], name_, first_error(only_float.log));
       if (!problem.empty()) return without_kernel(problem + "\n", problem);
       const std::string lack = is_nvcc_ ? "" : lack_behind(only_float.log);
       if (!lack.empty()) return without_kernel("", lack);

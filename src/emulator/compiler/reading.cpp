@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t NONE = std::string::npos;
 constexpr int MOST_SOURCE_MEGABYTES = 20;
+constexpr const char* HARNESS = "src/harness/";
 
 // What the shim lacks, and how the names that belong to it begin.
 constexpr std::pair<const char*, const char*> LACKS[] = {
@@ -74,7 +75,9 @@ std::string each_once(const std::string& log, const std::string& kind,
   for (const std::string& line : lines_of(log)) {
     const std::string text = in_one_form(line);
     if (is_of_kind(line)) {
-      is_wanted = places.size() < MOST_MESSAGES &&
+      // After a stray brace, all that follows the kernel's file is wrong too.
+      const bool is_sequel = !places.empty() && starts_with(text, HARNESS);
+      is_wanted = !is_sequel && places.size() < MOST_MESSAGES &&
                   places.insert(text.substr(0, text.find(" " + kind))).second;
       const bool is_in_header = starts_with(text, "/") || starts_with(text, "src/");
       if (is_wanted && is_in_header) brief += use;
@@ -175,7 +178,8 @@ std::string unchecked_branch(const std::vector<SourceFile>& files) {
   return "";
 }
 
-std::string form_problem(const SourceFile& file, const std::string& kernel) {
+std::string form_problem(const SourceFile& file, const std::string& kernel,
+                         const std::string& error) {
   const std::vector<Token> tokens = tokens_of(file.text);
   const std::string multiply = "multiply_" + kernel;
   const std::string tiling = "tiling_" + kernel;
@@ -201,7 +205,9 @@ std::string form_problem(const SourceFile& file, const std::string& kernel) {
                   multiply + " and " + tiling + " (docs/your-kernel.md).");
   }
   const auto name = find(multiply);
-  if (name == tokens.end() || !has_kernels_form(tokens, name - tokens.begin())) {
+  const bool has_other_types =
+      starts_with(error, HARNESS) && contains(error, multiply) && contains(error, " matches ");
+  if (name == tokens.end() || has_other_types || !has_kernels_form(tokens, name - tokens.begin())) {
     return at(name == tokens.end() ? find("__global__") : name,
               "declare the kernel as: template <typename T, int BLOCK> __global__ void " +
                   multiply +

@@ -22,8 +22,10 @@ bool is_cuda_header(const std::string& name);
 // Names the first branch that only nvcc compiles; empty if there is none.
 std::string unchecked_branch(const std::vector<SourceFile>& files);
 
-// One line on what to change, if the file is not in the form of a plain kernel; or empty.
-std::string form_problem(const SourceFile& file, const std::string& kernel);
+// One line on what to change, if the file is not in the form of a plain kernel; or empty. The
+// compiler's first error tells of parameters of the wrong types.
+std::string form_problem(const SourceFile& file, const std::string& kernel,
+                         const std::string& error = "");
 
 // The first error in a compiler's output, as "file:line: what"; empty if there is none.
 std::string first_error(const std::string& log);

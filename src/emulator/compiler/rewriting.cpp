@@ -73,6 +73,7 @@ class Rewriter {
 
     std::vector<std::string> names(1);
     bool is_dynamic = false;
+    bool has_initializer = false;
     int angles = 0;
     std::size_t at = first;
     for (; at < tokens_.size() && !is(at, ";"); ++at) {
@@ -87,9 +88,11 @@ class Rewriter {
         at = closing_of(tokens_, at);
       } else if (word == "<" || word == ">") {
         angles += word == "<" ? 1 : -1;
+      } else if (angles == 0 && word == "=") {
+        has_initializer = true;
       } else if (angles == 0 && word == ",") {
         names.emplace_back();
-      } else if (angles == 0 && tokens_[at].is_name() && !is(at + 1, "(")) {
+      } else if (angles == 0 && !has_initializer && tokens_[at].is_name() && !is(at + 1, "(")) {
         names.back() = word;
       }
     }
@@ -98,6 +101,11 @@ class Rewriter {
     const std::string tag = format("SharedDeclaration%zu", keyword);
     edit(first).insert(0, "struct " + tag + " { ");
     edit(at) += " };";
+    if (has_initializer) {
+      edit(at) +=
+          " static_assert(false, \"nvcc refuses an initializer for __shared__ memory: let the "
+          "threads fill it, then call __syncthreads()\");";
+    }
     for (const std::string& name : names) {
       const char* const uses =
           is_dynamic ? " [[maybe_unused]] auto& NAME = "
