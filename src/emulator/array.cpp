@@ -106,6 +106,7 @@ bool Array::holds_poison(std::size_t offset, std::size_t count) const {
 }
 
 std::string Array::element_at(std::ptrdiff_t offset) const {
+  if (!has_indices) return name;
   std::ptrdiff_t index = divide_down(offset, element_bytes);
   if (extents.empty()) return index == 0 ? name : format("(&%s)[%td]", name.c_str(), index);
   std::string inner;

@@ -61,6 +61,7 @@ struct Array {
   std::size_t row_bytes = 0, stride_bytes = 0;  // of a matrix
   bool is_dynamic = false;                      // the block's extern __shared__ memory
   bool is_input = false;                        // kernels may only read it
+  bool has_indices = true;                      // false where it stands for many variables
   std::optional<std::uint32_t> poison_word;     // with none, no read counts as too early
   std::string unwritten_hint;
 

@@ -113,7 +113,9 @@ const Checker::KnownSite* Checker::find(const Site& site, std::uintptr_t address
   if (!is_inside && !is_beside_shared && address >= number_for(__executable_start) &&
       address < number_for(_end)) {
     if (!variables_) {
-      variables_.emplace("a __device__ variable", __executable_start, _end - __executable_start);
+      variables_.emplace("a static or __device__ variable", __executable_start,
+                         _end - __executable_start);
+      variables_->has_indices = false;
     }
     passing_site_ = {site.code,
                      number_for(__executable_start),

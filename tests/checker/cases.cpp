@@ -172,7 +172,7 @@ CASE(ALockWithFencesGuardsAWord, 3, 8, "") {
 
 __device__ int visits;
 
-CASE(ADeviceVariableIsRacedForToo, 2, 1, "__device__ variable|race") { visits += 1; }
+CASE(ADeviceVariableIsRacedForToo, 2, 1, "__device__ variable, which|race") { visits += 1; }
 
 // --- Bounds and alignment
 
