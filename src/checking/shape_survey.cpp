@@ -19,6 +19,8 @@ namespace {
 // The rows of a survey, in the order of shapes_for.
 enum Kind { SQUARE, OBLONG, PADDED, RAGGED, RAGGED_OBLONG, RAGGED_PADDED, SMALL };
 
+constexpr double MOST_TERMS = 70e6;
+
 Shape dense(int m, int n, int k) { return {m, n, k, k, n, n}; }
 
 // Adds steps to n and k until all three differ, so that none can stand in for another.
@@ -35,6 +37,10 @@ Shape padded(Shape shape, int unit) {
     shape.ldc += 3 * unit;
   } while (shape.ldb == shape.lda || shape.ldc == shape.lda);
   return shape;
+}
+
+int smallest_whole_square(const Tiling& tiling) {
+  return std::lcm(std::lcm(tiling.rows, tiling.cols), std::lcm(tiling.depth, 8));
 }
 
 // Threads beyond an edge work as hard as the rest.
@@ -65,10 +71,14 @@ class Surveyor {
       // The other types change sizes and alignments, which two shapes show.
       if (type != Type::float32 && kind != OBLONG && kind != RAGGED_PADDED) continue;
       // Huge tiles make huge shapes, which matter less once the kind has been tried.
-      const double most_terms = survey_.rows[kind].shapes_tried == 0 ? 70e6 : 5e6;
+      const double most_terms = survey_.rows[kind].shapes_tried == 0 ? MOST_TERMS : 5e6;
       for (const Shape& shape : kinds[kind].shapes) {
         if (terms_of(shape, code.tiling) > most_terms) continue;
+        const bool was_right = survey_.first_fault.empty();
         try_shape(survey_.rows[kind], code, type, shape, setting);
+        if (kind == OBLONG && was_right && !survey_.first_fault.empty()) {
+          try_square_around(shape, code, type, setting);
+        }
         if (type != Type::float32) break;
       }
     }
@@ -120,6 +130,17 @@ class Surveyor {
     }
   }
 
+  // The first square is small, so it may have been the size that mattered, and not the shape.
+  void try_square_around(const Shape& shape, const KernelCode& code, Type type,
+                         const std::string& setting) {
+    if (!survey_.hint.empty() || is_hopeless_) return;
+    const int unit = smallest_whole_square(code.tiling);
+    const int side = (std::max({shape.m, shape.n, shape.k}) + unit - 1) / unit * unit;
+    const Shape square = dense(side, side, side);
+    has_tried_large_square_ = terms_of(square, code.tiling) <= MOST_TERMS;
+    if (has_tried_large_square_) try_shape(survey_.rows[SQUARE], code, type, square, setting);
+  }
+
   static bool is_right_with_grid_turned(const KernelCode& code, Type type, const Shape& shape) {
     KernelCode turned = code.traced();
     turned.tiling.x_along_rows = !turned.tiling.x_along_rows;
@@ -136,6 +157,7 @@ class Surveyor {
         contains(survey_.first_fault, "x_along_rows"))
       return "";
     if (!passes(OBLONG)) {
+      if (!has_tried_large_square_) return "";
       return "It is right where m, n, k and the strides are all equal. Does one stand in for "
              "another?";
     }
@@ -153,6 +175,7 @@ class Surveyor {
   Survey survey_;
   std::vector<std::string> reasons_;
   bool is_hopeless_ = false;
+  bool has_tried_large_square_ = false;
 };
 
 void print(const Survey& survey, const char* name) {
@@ -181,7 +204,7 @@ std::vector<ShapeKind> shapes_for(const Tiling& tiling) {
   const int rows = std::lcm(tiling.rows, 8);
   const int cols = std::lcm(tiling.cols, 8);
   const int depth = std::lcm(tiling.depth, 8);
-  const int common = std::lcm(std::lcm(rows, cols), depth);
+  const int common = smallest_whole_square(tiling);
   const int side = common <= 32 ? 2 * common : common;
   const int ragged_side = std::max({rows, cols, depth}) + 5;
 
@@ -197,8 +220,14 @@ std::vector<ShapeKind> shapes_for(const Tiling& tiling) {
   const Shape ragged_thin = oblong(rows + 5, cols + 6, 3, 1, 1);
   // A vector load at the edge is aligned here, and runs over it.
   const Shape even_strides = {rows + 2, cols + 6, depth + 2, depth + 4, cols + 8, cols + 8};
+  // Blocks that are renumbered in groups, and a ring of buffers, go wrong only after the first
+  // round.
+  constexpr int MANY = 9;
+  const Shape many_down = dense(MANY * rows, 2 * cols, depth);
+  const Shape many_across = dense(2 * rows, MANY * cols, depth);
+  const Shape many_steps = dense(rows, cols, MANY * depth);
   return {{"whole tiles, square", {dense(side, side, side)}},
-          {"whole tiles, not square", {wide, tall, deep}},
+          {"whole tiles, not square", {wide, tall, deep, many_down, many_across, many_steps}},
           {"whole tiles, padded rows", {padded(wide, 4)}},
           {"ragged, square", {dense(ragged_side, ragged_side, ragged_side)}},
           {"ragged, not square", {ragged_wide, ragged_tall, ragged_deep, ragged_thin}},

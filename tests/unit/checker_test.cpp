@@ -15,6 +15,7 @@
 #include "src/emulator/compiler/reading.h"
 #include "src/emulator/compiler/rewriting.h"
 #include "src/emulator/emulator.h"
+#include "src/emulator/thread.h"
 #include "tests/checker/cases.h"
 #include "tests/support/products.h"
 
@@ -127,6 +128,52 @@ TEST(ShapeSurvey, ItsShapesAreWhatTheirKindsSayForAnyTiling) {
                 contains(name, "padded"));
     }
   }
+}
+
+// One thread computes a tile of 8 x 8, and gets it wrong wherever `goes_wrong` says.
+bool (*goes_wrong)(int m, int n, int k);
+
+template <typename T>
+void multiply_tile(const T* a, const T* b, T* c, int m, int n, int k, int lda, int ldb, int ldc) {
+  const int top = 8 * static_cast<int>(cpu::place.block.y);
+  const int left = 8 * static_cast<int>(cpu::place.block.x);
+  for (int row = top; row < std::min(m, top + 8); ++row) {
+    for (int col = left; col < std::min(n, left + 8); ++col) {
+      T sum = goes_wrong(m, n, k) ? 1 : 0;
+      for (int i = 0; i < k; ++i) sum += a[row * lda + i] * b[i * ldb + col];
+      c[row * ldc + col] = sum;
+    }
+  }
+}
+
+KernelCode tile_code() {
+  KernelCode code;
+  code.functions = {multiply_tile<float>, multiply_tile<double>, multiply_tile<unsigned>};
+  code.tiling = {1, 1, 8, 8, 8};
+  code.traced = tile_code;
+  code.obstacle = [](Type) { return std::string(); };
+  code.is_emulated = true;
+  return code;
+}
+
+Survey survey_of_kernel_wrong_if(bool (*condition)(int m, int n, int k)) {
+  goes_wrong = condition;
+  return survey_shapes({"tile", "", nullptr, [](int) { return tile_code(); }, nullptr}, {8});
+}
+
+TEST(ShapeSurvey, GoesBeyondEightTilesAlongEachAxis) {
+  EXPECT_TRUE(survey_of_kernel_wrong_if([](int, int, int) { return false; }).passed());
+  EXPECT_FALSE(survey_of_kernel_wrong_if([](int m, int, int) { return m > 64; }).passed());
+  EXPECT_FALSE(survey_of_kernel_wrong_if([](int, int n, int) { return n > 64; }).passed());
+  EXPECT_FALSE(survey_of_kernel_wrong_if([](int, int, int k) { return k > 64; }).passed());
+}
+
+TEST(ShapeSurvey, SaysThatSquaresAreRightOnlyIfOneAsLargeAsTheFailureIs) {
+  const Survey square_only = survey_of_kernel_wrong_if([](int, int n, int k) { return n != k; });
+  EXPECT_TRUE(mentions(square_only.hint, "are all equal"));
+  const Survey two_steps_only = survey_of_kernel_wrong_if([](int, int, int k) { return k > 16; });
+  EXPECT_EQ(two_steps_only.hint, "");
+  EXPECT_EQ(two_steps_only.rows[0].fails_at, "24");
 }
 
 TEST(FaultPrinter, PutsPlacesAtTheMarginAndSaysEachFaultOnce) {
