@@ -93,6 +93,17 @@ class Compilation {
   std::string wrapper() const { return work_ + "/wrapper.cpp"; }
   std::string file(const char* name) const { return work_ + "/" + name; }
 
+  // Preprocessed text whose lines belong to the solution's own files, not to the links to them.
+  std::string with_own_names(const std::string& text) const {
+    const auto literal = [](const std::string& path) {
+      return replaced(replaced(printable(path), "\\", "\\\\"), "\"", "\\\"");
+    };
+    const std::string folder = fs::path(solution_.path).remove_filename();
+    return replaced(
+        replaced(replaced(text, "./" + work_, work_), file("solution.cu"), literal(solution_.path)),
+        file("beside/"), literal(folder));
+  }
+
   // False, with the reason in `built`, if it fails.
   bool stage(const char* variable, const std::string& input, const std::string& output,
              Built& built) const {
@@ -104,11 +115,13 @@ class Compilation {
         contains(ending.output, "Disk quota exceeded")) {
       throw RunError("there is no room to compile in " + work_ + " or in TMPDIR.");
     }
-    const Messages messages(
-        replaced(ending.output, file("solution.cu") + ":", solution_.path + ":"));
+    std::string said = ending.output;
+    for (const char* before_line : {":", "("})  // g++'s and nvcc's
+      said = replaced(said, file("solution.cu") + before_line, solution_.path + before_line);
+    const Messages messages(said);
     for (const std::string& source : messages.files) {
-      built.sources.push_back(starts_with(source, work_) ? fs::weakly_canonical(source).string()
-                                                         : source);
+      built.sources.push_back(contains(source, work_) ? fs::weakly_canonical(source).string()
+                                                      : source);
       if (const char* objection = objection_to(source, solution_)) {
         built = {"", Status::does_not_compile,
                  format("it includes %s, which is %s", fs::path(source).lexically_normal().c_str(),
@@ -153,8 +166,9 @@ bool compile_for_emulator(const Compilation& job, const std::vector<const char*>
     return false;
 
   if (job.stage(stages[0], job.wrapper(), job.file("expanded.ii"), built)) {
-    write_file(job.file("rewritten.ii"),
-               rewrite_launches(enforce_sides(read_file(job.file("expanded.ii")))));
+    write_file(
+        job.file("rewritten.ii"),
+        rewrite_launches(enforce_sides(job.with_own_names(read_file(job.file("expanded.ii"))))));
     if (job.stage(stages[1], job.file("rewritten.ii"), job.file("compiled.o"), built)) {
       return job.stage(stages[2], job.file("compiled.o"), job.file("program"), built);
     }
