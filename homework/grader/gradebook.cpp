@@ -86,6 +86,8 @@ class Gradebook {
       parts.push_back(std::to_string(count) + " " + status);
     print(format("Of %zu: %s.", entries_.size(), joined(parts, ", ").c_str()) +
           (scores.empty() ? "" : format(" The median score is %.4g.", median(scores))));
+    for (const std::string& name : find_misfiled(options_.submissions))
+      print("Left out, since it is neither a folder nor a .cu file: " + printable(name));
     print("Wrote " + options_.output + "/gradebook.csv and " + options_.output + "/feedback/");
   }
 

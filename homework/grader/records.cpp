@@ -56,6 +56,20 @@ std::vector<Submission> find_submissions(const std::string& folder) {
   return found;
 }
 
+std::vector<std::string> find_misfiled(const std::string& folder) {
+  std::vector<std::string> names;
+  for (const std::string& path : list_folder(folder)) {
+    const std::vector<std::string> parts = split(lower_case(base_name(path)), '.');
+    const bool may_be_work =
+        std::any_of(parts.begin() + 1, parts.end(), [](const std::string& part) {
+          return is_one_of(part, "cu c cpp ipynb zip tar tgz 7z rar");
+        });
+    if (may_be_work && !is_folder(path) && !ends_with(path, ".cu"))
+      names.push_back(base_name(path));
+  }
+  return names;
+}
+
 std::string content_hash(const Submission& submission, const std::string& folder) {
   std::vector<std::string> hashes = {hash_of_file(submission.path)};
   const fs::path home = fs::path(submission.path).parent_path();

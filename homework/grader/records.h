@@ -17,6 +17,9 @@ struct Submission {
 // Each FOLDER/STUDENT/matmul_kernel.cu, even if it is missing, and each FOLDER/STUDENT.cu.
 std::vector<Submission> find_submissions(const std::string& folder);
 
+// The names of files that look like a student's work but are no submission, such as archives.
+std::vector<std::string> find_misfiled(const std::string& folder);
+
 // Changes when the submission does, or a header beside it.
 std::string content_hash(const Submission& submission, const std::string& folder);
 
