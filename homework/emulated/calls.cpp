@@ -52,6 +52,7 @@ cudaError_t with_device(int device, Site at, const std::function<void()>& work) 
 
 std::vector<std::string> suspicions;
 bool limits_only = false;
+const char* stack_top = nullptr;
 std::atomic<bool> in_call;
 
 std::recursive_mutex& runtime_lock() {

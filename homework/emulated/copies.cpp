@@ -25,13 +25,15 @@ struct End {
 };
 
 void check_side(const End& end, const char* role, bool should_be_on_device) {
+  if (end.start == nullptr) return;  // check_extent has the better reason
   // Pinned and managed memory can be reached from both sides.
   if (should_be_on_device ? end.memory() != Memory::pageable : !end.on_device()) return;
   throw Refusal{cudaErrorInvalidValue,
                 format("the copy's direction puts its %s on the %s, but %s is %s. The order is "
-                       "cudaMemcpy(to, from, bytes, direction).",
+                       "cudaMemcpy(to, from, bytes, direction).%s",
                        role, should_be_on_device ? "GPU" : "host", end.name().c_str(),
-                       should_be_on_device ? "not on the GPU" : "on the GPU")};
+                       should_be_on_device ? "not on the GPU" : "on the GPU",
+                       end.in == nullptr ? " Or is it freed, or has it a stray &?" : "")};
 }
 
 void check_extent(const End& end, Rows rows, Site at) {
@@ -40,6 +42,10 @@ void check_extent(const End& end, Rows rows, Site at) {
     throw Refusal{
         cudaErrorInvalidPitchValue,
         format("the pitch, %zu bytes, is less than the width, %zu.", end.pitch, rows.width)};
+  }
+  if (end.start < stack_top && end.start + (rows.height - 1) * end.pitch + rows.width > stack_top) {
+    conclude("Fault",
+             place(at) + ": this reaches far past a local variable. Has a pointer a stray &?");
   }
   if (end.in == nullptr) return;
   const std::size_t reach = end.offset(rows.height - 1) + rows.width;

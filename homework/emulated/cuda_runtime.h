@@ -54,13 +54,38 @@ struct Closure {
 
 void launch(const Configuration&, const Closure&);
 
+// An object that owns a device array and converts to its pointer must not be copied, since the copy
+// would free the array.
+template <typename T, typename = void>
+inline constexpr bool IS_OWNER = false;
+template <typename T>
+inline constexpr bool
+    IS_OWNER<T, std::enable_if_t<std::is_pointer_v<decltype(+std::declval<T&>())>>> =
+        !std::is_trivially_copyable_v<T>;
+
+template <typename T>
+auto as_passed(T& argument) {
+  if constexpr (IS_OWNER<std::decay_t<T>>) {
+    return +argument;
+  } else {
+    return argument;
+  }
+}
+
 template <typename Kernel>
 struct Launcher {
   Kernel kernel;
   Configuration configuration;
 
   template <typename... Arguments>
-  void operator()(Arguments... arguments) const {
+  std::enable_if_t<(IS_OWNER<std::decay_t<Arguments>> || ...)> operator()(
+      Arguments&&... arguments) const {
+    (*this)(as_passed(arguments)...);
+  }
+
+  // By value, since a static const member may have no address.
+  template <typename... Arguments>
+  std::enable_if_t<!(IS_OWNER<Arguments> || ...)> operator()(Arguments... arguments) const {
     const auto body = [kernel = kernel, arguments...] { kernel(arguments...); };
     using Body = decltype(body);
     launch(configuration,

@@ -1,5 +1,7 @@
 // Runs a solution once on the emulator, host code and all. Usage: PROGRAM N [--limits-only]
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <array>
 #include <chrono>
@@ -30,6 +32,35 @@ void watch_host(const void* code, const void* address, std::size_t /*bytes*/, bo
     conclude("Crashed", last_host_place() + "host code " + (is_store ? "writes " : "reads ") +
                             *name + ", which is on the GPU. Use cudaMemcpy.");
   }
+  if (address >= &cpu::place && address < &cpu::place + 1) {
+    conclude("Fault", last_host_place() +
+                          "host code reads threadIdx, blockIdx, blockDim or gridDim. Only a kernel "
+                          "has them, so for a GPU this does not link.");
+  }
+}
+
+void report_crash(int /*signal*/, siginfo_t* crash, void* /*context*/) {
+  constexpr std::size_t GUARD_BYTES = 1 << 20;
+  rlimit stack{};
+  getrlimit(RLIMIT_STACK, &stack);
+  const std::size_t depth = stack_top - static_cast<const char*>(crash->si_addr);
+  if (depth < stack.rlim_cur + GUARD_BYTES) {
+    conclude("Crashed",
+             "the host's stack is full. Is a matrix a local array? Use new[] or std::vector.");
+  }
+  // Where no kernel or copy has run, a right solution may trip over the missing data.
+  conclude(limits_only ? "Not emulated" : "Crashed",
+           last_host_place() + "the host code crashes here or soon after.");
+}
+
+void catch_host_crashes() {
+  static std::array<char, 1 << 18> spare_stack;
+  const stack_t spare{spare_stack.data(), 0, spare_stack.size()};
+  sigaltstack(&spare, nullptr);
+  struct sigaction action {};
+  action.sa_sigaction = report_crash;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE}) sigaction(signal, &action, nullptr);
 }
 
 // Counts only the time outside the runtime, so that slow emulation is not taken for a hang.
@@ -111,11 +142,8 @@ int main(int argc, char** argv) {
   set_patience(patience, 2 + patience);
   stop_host_code_after(patience);
   cpu::on_host_access = watch_host;
-  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE}) {
-    std::signal(signal, [](int) {
-      conclude("Crashed", last_host_place() + "the host code crashes here or soon after.");
-    });
-  }
+  stack_top = static_cast<const char*>(__builtin_frame_address(0));
+  catch_host_crashes();
   on_exit([](int status, void*) { std::fputs(status == 0 ? "\nEnded early\n" : "", stdout); },
           nullptr);
   const bool right = run(n);

@@ -41,6 +41,9 @@ extern std::vector<std::string> suspicions;
 // The refusal of a `vital` call is then the verdict.
 extern bool limits_only;
 
+// The host's local variables lie below this address.
+extern const char* stack_top;
+
 // --- streams.cpp
 
 // Work is put off until something has to wait for it, so that a missing wait shows.

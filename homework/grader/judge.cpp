@@ -45,6 +45,11 @@ Run emulate(const std::string& program, int n, const Options& options) {
   return {run_within(limit, command), limit.text, /*timed=*/false};
 }
 
+// With no kernel run, a solution that tests its own product gives up, which proves nothing.
+bool breaks_a_limit(const Run& run) {
+  return run.status == Status::wrong || starts_with(run.lines.back(), "Crashed: ");
+}
+
 // The emulator compiles the host's side of any #if on it.
 bool depends_on_architecture(const Built& built) {
   return std::any_of(built.sources.begin(), built.sources.end(), [](const std::string& path) {
@@ -83,7 +88,7 @@ Verdict try_on_emulator(const Built& built, const Options& options, bool alone, 
 
   if (largest > LARGEST_EMULATED && verdict.right()) {
     const Run run = emulate(built.program, largest, options);
-    if (run.status == Status::wrong) {
+    if (breaks_a_limit(run)) {
       verdict.add(largest, run);
       say(size_line(largest, run));
     }
@@ -175,7 +180,7 @@ void ask_emulator_why(const Solution& solution, const Options& options, Verdict&
   for (const int n : {verdict.telling_size, 65}) {
     const Run run = emulate(built.program, n, options);
     if (run.right() || run.status == Status::not_checked ||
-        (n > LARGEST_EMULATED && run.status != Status::wrong))
+        (n > LARGEST_EMULATED && !breaks_a_limit(run)))
       continue;
     Verdict emulated;
     emulated.add(n, run);

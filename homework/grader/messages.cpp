@@ -46,6 +46,11 @@ bool is_misspelt(const std::string& name, const std::string& suggestion) {
   return bare(name) == bare(suggestion);
 }
 
+// As in shared_ptr<int>(p, cudaFree). The emulator's calls have one more parameter than CUDA's.
+bool points_to_a_call(const std::string& line) {
+  return holds_any(line, {"(*)(", "(&)("}) && contains(line, "cuda_emulation::Site)");
+}
+
 bool blames_emulator(const std::string& error) {
   const std::string place = error.substr(0, error.find(": "));
   if (holds_any(place, {"src/emulator/", "homework/emulated/"})) return true;
@@ -55,6 +60,8 @@ bool blames_emulator(const std::string& error) {
   if (contains(error, "fatal error: cuda")) return true;
   // A literal 0 that is passed to a kernel for a pointer arrives as an int.
   if (contains(error, "invalid conversion from 'int' to '") && contains(error, "*'")) return true;
+  if (contains(error, "cuda_emulation::Launcher<") && contains(error, "<brace-enclosed"))
+    return true;
   if (!holds_any(error,
                  {"not declared", "not been declared", "does not name a type", "is not a member of",
                   "is not a namespace-name", "undefined reference", "there are no arguments to"})) {
@@ -107,6 +114,8 @@ std::string Messages::lack_of_emulator() const {
       found, lines.end(), [](const std::string& line) { return contains(line, ": note: "); });
   const bool name_is_taken =
       note != lines.end() && contains(*note, "previous") && starts_with(*note, "src/");
+  if (std::any_of(lines.begin(), found + 1, points_to_a_call))
+    return "a pointer to one of CUDA's functions, such as cudaFree as a deleter";
   return name_is_taken || blames_emulator(*found) ? *found : "";
 }
 

@@ -68,6 +68,13 @@ bool is_used_otherwise(const Tokens& tokens, const Function& function, std::stri
   return false;
 }
 
+bool takes_a_reference(const Tokens& tokens, const Function& function) {
+  for (int i = tokens.partner(function.body - 1); i < function.body; ++i) {
+    if (tokens[i] == "&") return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::string enforce_sides(const std::string& source) {
@@ -79,6 +86,13 @@ std::string enforce_sides(const std::string& source) {
   std::map<int, std::string> replacements;
   for (const Function& function : functions) {
     const bool on_gpu = function.side == Side::kernel || function.side == Side::device;
+    // Here it would refer to a copy, and so always work.
+    if (function.side == Side::kernel && tokens[function.body] == "{" &&
+        takes_a_reference(tokens, function)) {
+      replacements[function.body] =
+          "{ ::cpu::lacks(\"reference parameters (on a card, one to a host variable is an illegal "
+          "address: pass by value)\");";
+    }
     for (int i = function.body; i < function.end; ++i) {
       const char* problem = nullptr;
       if (tokens.three(i + 1, "<") && on_host.count(tokens[i]) != 0) {

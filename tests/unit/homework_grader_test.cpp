@@ -205,6 +205,16 @@ TEST(HomeworkSides, LetsThroughWhatNvccMayAccept) {
   }
 }
 
+TEST(HomeworkSides, LeavesAKernelThatTakesAReferenceToAGpu) {
+  EXPECT_PRED2(contains, enforce_sides("__global__ void k(int* c, const int& n) { *c = n; }"),
+               "lacks(\"reference parameters");
+  for (const std::string source :
+       {"__device__ void f(int& n) {}", "__global__ void k(int* c) { int& first = *c; }",
+        "__global__ void __launch_bounds__(96 & 64) k(int n) {}"}) {
+    EXPECT_EQ(enforce_sides(source), replaced(source, "__global__", ""));
+  }
+}
+
 TEST(HomeworkMessages, PartIncludedFilesFromComplaints) {
   const Messages messages(
       ". a b.cu\n.. c.h\na b.cu:3:1: error: oops\nMultiple include guards may be useful "
@@ -229,6 +239,21 @@ TEST(HomeworkMessages, TellWhatTheEmulatorLacksFromTheSolutionsMistakes) {
         "'__syncThread' was not declared in this scope; did you mean '__syncthreads'?"}) {
     EXPECT_FALSE(lacks(error)) << error;
   }
+}
+
+TEST(HomeworkMessages, BlameTheEmulatorsOwnSignaturesOnlyWhereCudasWouldDo) {
+  const auto lacks = [](const char* output) {
+    return !Messages(output).lack_of_emulator().empty();
+  };
+  EXPECT_TRUE(lacks(
+      "p.h: In instantiation of 'P<D> [with D = cudaError (*)(void*, cuda_emulation::Site)]':\n"
+      "p.h:1:2: error: static assertion failed"));
+  EXPECT_TRUE(
+      lacks("a.cu:1:2: error: no match for call to '(cuda_emulation::Launcher<K>) "
+            "(<brace-enclosed initializer list>)'"));
+  EXPECT_FALSE(
+      lacks("a.cu:1:2: error: too few arguments to function 'cudaError_t cudaFree(void*, "
+            "cuda_emulation::Site)'"));
 }
 
 class HomeworkDiagnosis : public testing::Test {
@@ -317,6 +342,15 @@ TEST(HomeworkGradebook, FindsBothLayoutsAndNoticesAChangedHeader) {
   write_file(folder / "late.cu", "");
   EXPECT_EQ(hash(0), before[0]);
   EXPECT_NE(hash(1), before[1]);
+}
+
+TEST(HomeworkGradebook, NamesWorkThatIsInNeitherLayout) {
+  const ScratchFolder folder;
+  make_folder(folder / "dr.c");
+  for (const char* name :
+       {"ann.cu", "bo.cu.txt", "cy.CU", "di.tar.gz", "tiles.cuh", "receipt.txt", "zip"})
+    write_file(folder / name, "");
+  EXPECT_EQ(joined(find_misfiled(folder.path()), " "), "bo.cu.txt cy.CU di.tar.gz");
 }
 
 }  // namespace
