@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <numeric>
 
 #include "src/common/errors.h"
 #include "src/common/format.h"
@@ -46,7 +47,24 @@ char separator_of(const std::string& line) {
   return contains(words[0], ",") || words[1][0] == ',' ? ',' : ' ';
 }
 
-// A comma inside quotes is part of its field. Empty fields at either end are a sheet's margin.
+// A separator inside quotes is part of its cell.
+Fields cells_of(const std::string& line, char separator) {
+  Fields cells(1);
+  bool in_quotes = false;
+  for (const char letter : line) {
+    if (letter == '"') {
+      in_quotes = !in_quotes;
+    } else if (letter == separator && !in_quotes) {
+      cells.emplace_back();
+    } else {
+      cells.back() += letter;
+    }
+  }
+  for (std::string& cell : cells) cell = trimmed(cell);
+  return cells;
+}
+
+// Empty fields at either end are a sheet's margin.
 Fields fields_of(const std::string& line) {
   const char separator = separator_of(line);
   if (separator == ' ' || separator == '\t') {
@@ -58,21 +76,30 @@ Fields fields_of(const std::string& line) {
   const std::string text = trimmed(line, " \t,;|");
   const bool is_one_quote =
       std::count(text.begin(), text.end(), '"') == 2 && text.front() == '"' && text.back() == '"';
-  Fields fields(1);
-  bool in_quotes = false;
-  for (const char letter : text) {
-    if (letter == '"') {
-      in_quotes = !in_quotes && !is_one_quote;
-    } else if (letter == separator && !in_quotes) {
-      fields.emplace_back();
-    } else {
-      fields.back() += letter;
-    }
-  }
-  for (std::string& field : fields) field = trimmed(field);
+  Fields fields = cells_of(is_one_quote ? trimmed(text, "\"") : text, separator);
   while (!fields.empty() && fields.back().empty()) fields.pop_back();
   const auto is_filled = [](const std::string& field) { return !field.empty(); };
   fields.erase(fields.begin(), std::find_if(fields.begin(), fields.end(), is_filled));
+  return fields;
+}
+
+// A row's fields by their places under the heading, so that an empty cell moves no other and a
+// column of row numbers is margin. Tabs may also just line up a row that has every field.
+Fields fields_under(const std::string& heading, const std::string& row) {
+  Fields fields = fields_of(row);
+  const char separator = separator_of(heading);
+  if (separator == ' ') return fields;
+  const Fields above = cells_of(heading, separator);
+  const Fields cells = cells_of(row, separator);
+  const bool is_from_sheet = cells.size() == above.size() && separator != '\t';
+  const bool is_full = fields.size() == fields_of(heading).size();
+  if (cells.size() < 3 || (is_full && !is_from_sheet)) return fields;
+  fields.clear();
+  for (size_t i = 0; i < cells.size(); i++) {
+    const bool is_unnamed = i < above.size() && above[i].empty();
+    if (!is_unnamed || (!fields.empty() && separator != '\t')) fields.push_back(cells[i]);
+  }
+  while (!fields.empty() && fields.back().empty()) fields.pop_back();
   return fields;
 }
 
@@ -97,9 +124,10 @@ Fields headings_of(const std::string& text) {
 }
 
 bool names_size(const std::string& heading) {
-  const std::string letters = joined(words_of(lower_case(heading), " _-()[]"), "");
-  const std::string rest = starts_with(letters, "matrix") ? letters.substr(6) : letters;
-  return is_one_of(rest, "n size sizen width widthn dim dimn dimension dimensionn");
+  const std::string name = lower_case(heading.substr(0, heading.find_first_of("([", 1)));
+  std::string letters = joined(words_of(name, " _-()[]"), "");
+  for (const char* kind : {"matrix", "problem", "input"}) letters = replaced(letters, kind, "");
+  return is_one_of(letters, "n size sizen width widthn dim dimn dimension dimensionn");
 }
 
 size_t size_column(const Fields& headings) {
@@ -121,8 +149,7 @@ bool is_heading(const std::string& text) {
 double take_unit(std::string& text) {
   const size_t last_digit = text.find_last_of(DIGITS);
   if (last_digit == std::string::npos) return 0;
-  const double unit =
-      unit_named(replaced(trimmed(text.substr(last_digit + 1), " \t\""), "\u00B5", "u"));
+  const double unit = unit_named(trimmed(text.substr(last_digit + 1), " \t\""));
   if (unit > 0) text.erase(last_digit + 1);
   return unit;
 }
@@ -172,9 +199,9 @@ void Table::add_line(std::string text) {
     text.erase(remark);
   }
   if (!rows_.empty() && text == heading_.text) return;  // two files were joined
-  if (rows_.empty() && is_title(fields_of(text))) return add_remark(text);
+  if (rows_.empty() && is_title(fields_under(heading_.text, text))) return add_remark(text);
   const double unit = take_unit(text);
-  const Fields fields = fields_of(text);
+  const Fields fields = fields_under(heading_.text, text);
   if (rows_.empty()) settle_columns(fields);
   add_row(fields, unit);
 }
@@ -208,16 +235,19 @@ void Table::settle_columns(const Fields& first_row) {
     // Above two columns, all the words but the size's are the time's: "n Block 16 (ms)".
     const size_t position = size_column(headings);
     const bool size_is_last = position + 1 == headings.size();
+    const bool may_be_title = headings.size() > 2 && whole_number(first_row[0]);  // "Time by size"
     headings.erase(headings.begin() + position);
     headings = {"n", joined(headings, " ")};
-    if (size_is_last && !whole_number(first_row[0])) std::swap(headings[0], headings[1]);
+    if (size_is_last && !may_be_title) std::swap(headings[0], headings[1]);
   }
 
   Fields times;
   for (size_t i = 0; i < headings.size(); i++) {
     const std::string name = lower_case(headings[i]);
     if (is_one_of(name, "spread samples error status")) columns_[name] = i;
-    if (!names_time(headings[i])) continue;
+    const bool names_unit = is_one_of(name, "unit units time_unit");
+    if (names_unit) columns_["unit"] = i;
+    if (names_unit || !names_time(headings[i])) continue;
     columns_["seconds"] = i;
     times.push_back(quoted(headings[i]));
   }
@@ -250,6 +280,11 @@ void Table::add_row(const Fields& fields, double unit) {
     throw RunError(quoted(size) +
                    " is not a size, a whole number from 1 to 999999. Start a remark with #.");
   }
+  const auto add_size = [](double sum, const auto& entry) { return sum + entry.first; };
+  if (is_one_of(lower_case(fields[0]), "total totals sum") &&
+      n == std::accumulate(rows_.begin(), rows_.end(), 0.0, add_size)) {
+    throw RunError("this row is the total of the others. Delete it, or start it with #.");
+  }
   if (time.empty() || status == "wrong") {
     throw RunError(format(
         "size %.0f has no time, as when a run has failed. Collect it again, or delete the row.",
@@ -263,6 +298,10 @@ void Table::add_row(const Fields& fields, double unit) {
   }
   if (columns_.count("status") > 0 && !is_one_of(status, "ok noisy")) {
     throw RunError("the status is " + quoted(status) + ", not ok or noisy. Was the row cut short?");
+  }
+  if (const std::string word = field("unit"); !word.empty()) {
+    unit = unit_named(word);
+    if (unit == 0) throw RunError(quoted(word) + " is not a known unit. Write s, ms, us or ns.");
   }
   const Point point{static_cast<int>(n),
                     *number_in(time),
@@ -306,18 +345,51 @@ double Table::stated_unit() {
   }
   const bool is_plain = time_heading_.line == 0 || column.names_time || column.names_curve;
   if (unit == 0 && !is_plain) refuse(time_heading_);
-  return unit > 0 ? unit : 1;
+  return unit;
+}
+
+// "1,531" is 1.531 or 1531. Its mark is decimal if another time shows so, or nothing says
+// otherwise.
+void Table::refuse_thousands(char mark, double unit) {
+  const Row* doubtful = nullptr;
+  double largest_unmarked = 0;
+  for (const auto& [n, row] : rows_) {
+    if (row.time.find(mark) == std::string::npos) {
+      largest_unmarked = std::max(largest_unmarked, row.point.seconds);
+    } else if (!has_thousands_separator(row.time)) {
+      return;
+    } else if (doubtful == nullptr) {
+      doubtful = &row;
+    }
+  }
+  if (doubtful == nullptr) return;
+  const double own_unit = doubtful->unit > 0 ? doubtful->unit : unit;
+  const bool thousands_are_usual = mark == ',' && own_unit > 0 && own_unit < 1e-3;
+  if (!thousands_are_usual && largest_unmarked < 10 * doubtful->point.seconds) return;
+  line = doubtful->line;
+  throw RunError(
+      quoted(doubtful->time) +
+      " may hold a thousands separator. Write times without one, or with four decimals.");
 }
 
 std::vector<Point> Table::points() {
   line = 0;
   if (rows_.empty()) throw RunError("no rows of a size and a time, such as \"1600 0.00153\".");
   const double unit = stated_unit();
+  for (const char mark : {',', '.'}) refuse_thousands(mark, unit);
+  const bool has_other_units = std::any_of(rows_.begin(), rows_.end(), [](const auto& entry) {
+    return entry.second.unit > 0 && entry.second.unit < 1;
+  });
   std::vector<Point> points;
   for (const auto& [n, row] : rows_) {
     line = row.line;
+    const double own_unit = row.unit > 0 ? row.unit : unit;
+    if (own_unit == 0 && has_other_units) {
+      throw RunError(quoted(row.time) +
+                     " has no unit, though other rows have one. Add it, or give it in a heading.");
+    }
     points.push_back(row.point);
-    const double seconds = points.back().seconds *= row.unit > 0 ? row.unit : unit;
+    const double seconds = points.back().seconds *= own_unit > 0 ? own_unit : 1;
     if (seconds < 1e-12 || seconds > 1e6) refuse_time(row.time);
   }
   if (columns_.count("status") == 0) mark_outliers(points);

@@ -33,7 +33,8 @@ class Table {
   bool is_title(const Fields& fields) const;
   void settle_columns(const Fields& first_row);
   void add_row(const Fields& fields, double unit);
-  double stated_unit();
+  double stated_unit();  // 0 if there is none
+  void refuse_thousands(char mark, double unit);
 
   std::vector<Words> remarks_;
   Words heading_, time_heading_;

@@ -11,11 +11,16 @@ namespace {
 
 using Words = std::vector<std::string>;
 
+std::string with_plain_micro(std::string text) {
+  for (const char* micro : {"\u00B5s", "\u03BCs", "\xB5s"}) text = replaced(text, micro, "us");
+  return text;
+}
+
 // A bracket reads as "in": "Time (ms)", "time/ms" and "timeMs" give time in ms, time / ms and time
 // ms.
 Words words_in(std::string text) {
-  for (const char* micro : {"\u00B5s", "\u03BCs", "\xB5s"}) text = replaced(text, micro, "us");
   text = replaced(replaced(text, "\uFF08", "("), "\uFF09", ")");  // full-width brackets
+  text = replaced(replaced(with_plain_micro(text), "*", " x "), "\u00D7", " x ");
   std::string spaced;
   unsigned char before = ' ';
   for (const unsigned char letter : replaced(text, "mS", "ms")) {
@@ -44,8 +49,16 @@ bool is_time_word(const std::string& word) {
          is_one_of(word, "t timing timings duration elapsed latency zeit temps tiempo tempo");
 }
 
+// A part of a second, misspelt or in another language.
+bool is_unknown_unit(const std::string& word) {
+  bool is_unit = ends_with(word, "seconds") || is_one_of(word, "мс мкс 毫秒 微秒");
+  for (const char* start : {"millise", "milise", "microse", "mikrose", "nanose"})
+    is_unit |= starts_with(word, start);
+  return is_unit && unit_named(word) == 0;
+}
+
 bool is_foreign_word(const std::string& word) {
-  return contains(word, "flop") || (ends_with(word, "seconds") && unit_named(word) == 0) ||
+  return contains(word, "flop") || is_unknown_unit(word) ||
          is_one_of(word, "speedup throughput bandwidth gops cycles ticks minutes hours");
 }
 
@@ -56,7 +69,8 @@ Statement settled(const Statement& found) {
 
 }  // namespace
 
-double unit_named(const std::string& word) {
+double unit_named(const std::string& text) {
+  const std::string word = with_plain_micro(text);
   constexpr std::pair<const char*, double> PREFIXES[] = {
       {"", 1},         {"m", 1e-3}, {"milli", 1e-3}, {"u", 1e-6},
       {"micro", 1e-6}, {"n", 1e-9}, {"nano", 1e-9}};
@@ -72,7 +86,7 @@ double unit_named(const std::string& word) {
 
 Statement read_heading(const std::string& text) {
   Statement found;
-  found.is_foreign = contains(text, "^");  // a power of ten
+  bool is_scaled = contains(text, "^");  // by a power of ten
   std::string before;
   bool unit_is_due = false;
   for (const std::string& word : words_in(text)) {
@@ -83,14 +97,18 @@ Statement read_heading(const std::string& text) {
     if (unit > 0) found.unit = unit;
     const bool could_be_unit = !has_digit(word) && !is_one_of(word, "avg average mean median best");
     found.is_foreign |= (before == "in" && could_be_unit) || is_foreign_word(word) ||
-                        is_one_of(word, "% ratio error min h ps 1000 x1000");
+                        (before == "/" && find_kernel(word) != nullptr) ||  // Global/Shared
+                        is_one_of(word,
+                                  "% ratio relative normalized normalised speed performance "
+                                  "perf rate error min h ps 1000");
+    is_scaled |= word == "x1000" || (before == "x" && word == "1000");
     found.names_time |= is_time_word(word);
     found.names_curve |=
         has_digit(word) || find_kernel(word) != nullptr || is_one_of(word, "y tiled gpu cuda");
     unit_is_due |= word == "in";
     before = word;
   }
-  return settled(found);
+  return is_scaled ? Statement{0, found.names_time, true} : settled(found);
 }
 
 Statement read_remark(const std::string& text) {

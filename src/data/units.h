@@ -8,7 +8,7 @@
 #include <string>
 
 // The seconds in one "ms", "usec", "nanoseconds" and so on, or 0 for any other word.
-double unit_named(const std::string& word);
+double unit_named(const std::string& text);
 
 struct Statement {
   double unit = 0;           // in seconds; 0 if none is stated

@@ -92,6 +92,40 @@ TEST(Reader, AStatedUnitIsTakenWhereverItStands) {
   }
 }
 
+TEST(Reader, AnEmptyCellMovesNoOther) {
+  for (const char* text : {"kernel,n,time,gflops\nshared,10,0.5,7\n,20,0.75,8\n",
+                           "n\tgflops\ttime\trun\n10\t7\t0.5\t1\n20\t\t0.75\t2\n",
+                           ",n,time,gflops\n0,10,0.5,7\n1,20,0.75,\n",
+                           "\"\",\"n\",\"time\"\n\"1\",10,0.5\n\"2\",20,0.75\n",
+                           "n\t\ttime\tgflops\n10\t0.5\t\t7\n20\t0.75\t8\n",
+                           "card\tn\ttime\n(my card)\t10\t0.5\n(my card)\t20\t0.75\n",
+                           ";n;;time;\n;10;;0,5;\n;20;;0,75;\n"}) {
+    EXPECT_EQ(outcome(text), "10 0.5;20 0.75;") << text;
+  }
+  EXPECT_HAS(outcome("n\ttime\tgflops\n10\t0.5\t7\n20\t\t8\n"), ":3: size 20 has no time");
+  EXPECT_HAS(outcome("n,time,gflops\n10,0.5,7\n,2,8\n"), ":3: \"\" is not a size");
+}
+
+TEST(Reader, AHeadingSaysWhichColumnIsTheSizeAndWhichTheUnit) {
+  for (const char* text : {"n,time,unit\n1600,2,ms\n", "n;Unit;Time\n1600;µs;2000\n",
+                           "1600 2000 μs\n", "Time(ms) N\n2 1600\n", "Time (ms) by size\n1600 2\n",
+                           "Trial,Problem size,Time (ms)\n1,1600,2\n",
+                           "Block size,Matrix size (N x N),Time (ms)\n16,1600,2\n"}) {
+    EXPECT_EQ(outcome(text), "1600 0.002;") << text;
+  }
+  EXPECT_HAS(outcome("n,time,unit\n1600,2,min\n"), ":2: \"min\" is not a known unit");
+  EXPECT_HAS(outcome("1600 1.5 ms\n1601 1.6\n"), ":2: \"1.6\" has no unit");
+}
+
+TEST(Reader, ATimeThatMayHoldAThousandsSeparatorIsRefused) {
+  EXPECT_HAS(outcome("n,us\n1600,\"1,531\"\n"), ":2: \"1,531\" may hold a thousands separator");
+  EXPECT_HAS(outcome("n\tms\n10\t998\n11\t1,531\n"), ":3: \"1,531\" may hold");
+  EXPECT_HAS(outcome("n;us\n10;998,5\n11;1.531\n"), ":3: \"1.531\" may hold");
+  EXPECT_EQ(outcome("n;ms\n10;1,531\n11;2\n"), "10 0.001531;11 0.002;");
+  EXPECT_EQ(outcome("n;us\n10;1,531\n11;1,6\n"), "10 1.531e-06;11 1.6e-06;");
+  EXPECT_EQ(outcome("n,us\n10,1.531\n"), "10 1.531e-06;");
+}
+
 TEST(Reader, AWordInPassingIsNoUnit) {
   for (const std::string top :
        {"Bob's timings", "# measured for us", "# after a warm-up of 200 ms", "Second run",
@@ -102,14 +136,34 @@ TEST(Reader, AWordInPassingIsNoUnit) {
 }
 
 TEST(Reader, AnotherQuantityOrAnUnknownUnitIsRefusedByItsWords) {
-  for (const std::string words :
-       {"GFLOPS", "GFLOP/s", "GB/s", "Speedup", "Occupancy", "Error", "Millisekunden",
-        "Time (10^-3)", "Time x1000", "Speed-up", "Time (min)", "Time [cycles]", "Time in jiffies",
-        "Time (0.001 s)", "time_minutes", "launches per second", "centiseconds"}) {
+  for (const std::string words : {"GFLOPS",
+                                  "GFLOP/s",
+                                  "GB/s",
+                                  "Speedup",
+                                  "Occupancy",
+                                  "Error",
+                                  "Millisekunden",
+                                  "Time (10^-3)",
+                                  "Time x1000",
+                                  "Speed-up",
+                                  "Time (min)",
+                                  "Time [cycles]",
+                                  "Time in jiffies",
+                                  "Time (0.001 s)",
+                                  "time_minutes",
+                                  "launches per second",
+                                  "centiseconds",
+                                  "Time (s) x 1000",
+                                  "Time (sec*1000)",
+                                  "Time/n^3 (ns)",
+                                  "Global/Shared",
+                                  "Shared speed",
+                                  "Relative time"}) {
     EXPECT_HAS(outcome("Size," + words + "\n1600,5\n"), "f:1: \"" + words + "\" states another");
   }
   for (const std::string words :
-       {"Times in minutes", "unit: ticks", "unit: min", "GFLOPS against size"}) {
+       {"Times in minutes", "unit: ticks", "unit: min", "GFLOPS against size",
+        "Zeiten in Millisekunden", "Temps en millisecondes", "Время, мс"}) {
     EXPECT_HAS(outcome("# " + words + "\n1600 5\n"), "f:1: \"" + words + "\" states another");
   }
   EXPECT_HAS(outcome("Times in ms\nn,seconds\n1600,5\n"), "state different units");
@@ -135,6 +189,7 @@ TEST(Reader, ARowThatCouldMeanTwoThingsIsRefusedWithItsLine) {
   EXPECT_HAS(outcome("0.001 1598\n"), "\"0.001\" is not a size");
   EXPECT_HAS(outcome("l598 0.001\n1599 0.001\n"), ":1: \"l598\" is not a size");
   EXPECT_HAS(outcome("10 1\n20 2\n10 3\n"), ":3: size 10 has another time on line 1");
+  EXPECT_HAS(outcome("run,n,time\na,10,1\nb,20,2\nTotal,30,3\n"), ":4: this row is the total");
   EXPECT_HAS(outcome("10 1\nSegmentation fault\n"), ":2: \"Segmentation\" is not a size");
   for (const std::string time : {"0.000000", "-1", "nan", "inf", "1e999", "0x10"}) {
     EXPECT_HAS(outcome("10 1\n20 " + time + "\n"), ":2: \"" + time + "\" is not a time");
