@@ -87,6 +87,24 @@ void add_model_finding(const Device& device, const Devices& all, Findings& findi
   }
 }
 
+// The ladder's rungs that cannot be traced choose their own tiles, so no step of theirs is known.
+bool is_searched(const Series& series) {
+  return series.is_lab_kernel() || why_not_explored(series).empty();
+}
+
+Finding no_surprise(const Device& device) {
+  std::vector<std::string> left_out;
+  for (const Series& series : device.series) {
+    if (!is_searched(series)) left_out.push_back(series.name());
+  }
+  const std::string note = "Steps, spikes and dips are not looked for in " + listed(left_out) + ".";
+  if (left_out.size() == device.series.size()) return {"speed", note};
+  return {"speed",
+          "No step, spike or dip between neighbouring sizes stands clear of the noise. Only sizes "
+          "under 0.7% apart can show one." +
+              (left_out.empty() ? "" : " " + note)};
+}
+
 Finding answer(const std::string& heading, Finding finding) {
   finding.heading = heading;
   return finding;
@@ -133,8 +151,7 @@ Findings findings_of(const Device& device, const Devices& all) {
   if (device.emulated()) return {};
   Findings findings;
   for (const Series& series : device.series) {
-    const SweepShape curve(series);
-    if (curve.is_counted || series.is_lab_kernel()) add_curve_findings(curve, findings);
+    if (is_searched(series)) add_curve_findings(SweepShape(series), findings);
   }
   std::stable_sort(findings.begin(), findings.end(), [](const Finding& a, const Finding& b) {
     return std::abs(a.effect) > std::abs(b.effect);
@@ -163,10 +180,7 @@ Findings answers_of(const Device& device, const Findings& findings) {
   const auto surprise = std::find_if(findings.begin(), findings.end(),
                                      [](const Finding& finding) { return finding.is_sure; });
   if (surprise == findings.end()) {
-    return {fastest_answer(device),
-            answer("No surprise", {"speed",
-                                   "No step, spike or dip between neighbouring sizes stands clear "
-                                   "of the noise. Only sizes under 0.7% apart can show one."})};
+    return {fastest_answer(device), answer("No surprise", no_surprise(device))};
   }
   const std::string what = surprise->kind == "noise" ? "jump" : surprise->kind;
   return {fastest_answer(device),

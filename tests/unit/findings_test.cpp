@@ -98,6 +98,18 @@ TEST(Answers, FindNoSurpriseInASmoothCurveOrInSingleTimings) {
   }
 }
 
+TEST(Answers, DoNotCallACurveSmoothThatWasNotSearched) {
+  const auto second_answer = [](const std::vector<Series>& all) {
+    const Device device = choose_devices(all, {}, {})[0];
+    return answers_of(device, findings_of(device, {}))[1].text;
+  };
+  const Series stepped = sweep("Tuned.Card.auto", [](int n) { return n > 1600 ? 1.3 : 1; });
+  const std::string note = "Steps, spikes and dips are not looked for in Tuned.";
+  EXPECT_EQ(second_answer({stepped}), note);
+  const std::string both = second_answer({sweep("Shared.Card.32", [](int) { return 1; }), stepped});
+  EXPECT_TRUE(starts_with(both, "No step") && ends_with(both, note)) << both;
+}
+
 TEST(Ripple, LeavesOutALoneSpikeButNotRecurringDips) {
   const Device card = reference("H100-80GBHBM3");
   EXPECT_EQ(percent(SweepShape(*card.find("Global/8")).ripple()), "2.3%");
