@@ -15,7 +15,7 @@ if (log_y) {
 if (format ne "dumb" && crowded) { load views."end_labels.gp" }
 if (format ne "dumb" && !crowded) {
     key_pixels = widest_title > 16 || curves > 16 ? 17 : 21
-    right = 1 - across(90 + 0.6 * key_pixels * larger(widest_title, 6))
+    right = 1 - across(104 + 0.6 * key_pixels * larger(widest_title, 6))
     set rmargin at screen right
     key_font = font(key_pixels)
     set key at screen right + across(8), 1 - up(124) left top font key_font

@@ -286,6 +286,20 @@ const tests = {
     assert.match(await gaps(), /^the fastest\|about \d+× as long, by speeds at other sizes$/);
   },
 
+  async ownCurve(tab, file) {
+    await tab.open(file, 'tab=compare');
+    assert.equal(await valueOf(tab, 'curve'), 'Shared/16');
+    assert.ok((await tab.texts('.key li')).includes('K620'));
+    await tab.travel('location.hash = "tab=compare&curve=Tensor&cards=K620,H200"');
+    assert.equal(await words(tab, '#misses'), 'K620 has no Tensor.');
+  },
+
+  async picture(tab, file) {
+    await tab.open(file);
+    assert.ok(await count(tab, 'text') > 10);
+    assert.deepEqual(await tab.value(`(${layoutFaults})(-Infinity, ${PROJECTOR[0]})`), []);
+  },
+
   async classes(tab, file) {
     await tab.open(file, 'device=s8');
     assert.match(await words(tab, '.answer.class'), /^The class: 60 machines, 3 kinds of card.*TeslaT4-s8 is slow: it takes \d+% more/);

@@ -79,6 +79,21 @@ make_class() {
   RATIO=$RATIO in_browser ratios
 }
 
+@test "the comparison opens on a curve of the reader's own card, and says who lacks a curve" {
+  sweep data/Shared.K620.16
+  run -0 report
+  in_browser ownCurve "$PWD/plots/report.html"
+}
+
+@test "in gnuplot's SVG, an axis's title clears short and long numbers, and the key is whole" {
+  mkdir data
+  cp "$ROOT"/data/reference/{Shared.H100-80GBHBM3{,-slice4}.32,Tensor.*} data
+  run -0 gnuplot -c "$ROOT/plot.gp"
+  for picture in across-{shared-32,tensor-auto} kernels-H100-80GBHBM3 model-H100-80GBHBM3-shared-32; do
+    in_browser picture "$PWD/plots/$picture.svg"
+  done
+}
+
 @test "a class is three bands, in 3 MB for 60 machines and in proportion for 300" {
   make_class few 60
   make_class many 300

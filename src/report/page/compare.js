@@ -110,13 +110,18 @@ function compareTab() {
     return [make('p', {}, 'There is no second GPU to compare with. Emulated sweeps are never compared.')];
   }
   const names = [...new Set(report.kinds.flatMap(({bands}) => bands.map(({name}) => name)))];
-  const name = choice('curve', names, String, names.includes('Shared/32') ? 'Shared/32' : names[0]);
+  // It opens on a curve that the reader's own card has, and not only the reference cards.
+  const {curves} = machines.find(({detailed}) => detailed) ?? machines[0];
+  const usual = curves.find((curve) => curve.name === 'Shared/32') ?? curves[0];
+  const name = choice('curve', names, String, usual.name);
   const viewName = choice('view', Object.keys(VIEWS), String, 'speed');
   const view = VIEWS[viewName];
   const entries = report.kinds
       .flatMap((kind) => kind.bands.filter((band) => band.name === name).map((band) => ({kind, band})))
       .sort((a, b) => b.band.typical - a.band.typical);
   const ticked = tickedKinds(entries);
+  const lacking = ticked.filter((kind) => !entries.some((entry) => entry.kind === kind));
+  misses.push(...lacking.map((kind) => `${kind.name} has no ${name}.`));
   const lines = entries.filter(({kind}) => ticked.includes(kind)).map((entry, i, all) =>
       bandLine(entry, view, all.slice(0, i).filter(({kind}) => kind.colour === entry.kind.colour).length));
 
