@@ -149,6 +149,21 @@ void CompilerRules::find_odd_trips(const Shape& one_step_more) {
   }
 }
 
+// A load for an edge, or after the last step, weighs more in the machine code than in a run.
+bool CompilerRules::all_shared_loads_repeat(const Shape& whole) {
+  const Shape doubled{2 * whole.m,   2 * whole.n,   2 * whole.k,
+                      2 * whole.lda, 2 * whole.ldb, 2 * whole.ldc};
+  const Visits once = visits_in(whole);
+  Visits twice;
+  if (!runs([&] { twice = visits_in(doubled); })) return false;
+  for (std::size_t site = 0; site < twice.size(); ++site) {
+    const cpu::AccessSite& access = tracer_.sites()[site];
+    if (access.memory != Memory::shared || access.is_store) continue;
+    if (site >= once.size() || once[site] == twice[site]) return false;
+  }
+  return true;
+}
+
 void CompilerRules::follow_machine_code(const Shape& whole, const LoadWidths& compiled) {
   std::vector<cpu::Phase> phases;
   tracer_.trace(whole, 0, 0, cpu::Tracer::Run::trial,
@@ -167,6 +182,7 @@ void CompilerRules::follow_machine_code(const Shape& whole, const LoadWidths& co
     return widths;
   };
   joining_ = joining_that_gives(compiled, static_cast<int>(tracer_.arrays().size()), widths_with);
+  if (joining_.departs() && !all_shared_loads_repeat(whole)) joining_ = {};
 }
 
 int CompilerRules::steps_unrolled(int site) const {

@@ -68,6 +68,7 @@ class CompilerRules {
   void find_tested_loads(const Shape& whole, const Shape& ragged);
   void find_odd_trips(const Shape& one_step_more);
   Visits visits_in(const Shape& shape);
+  bool all_shared_loads_repeat(const Shape& whole);
   void follow_machine_code(const Shape& whole, const LoadWidths& compiled);
   int steps_unrolled(int site) const;
   int widest_load(int array) const;

@@ -14,9 +14,10 @@ using LoadWidths = std::array<int, 3>;
 struct Joining {
   std::optional<int> steps_unrolled;  // as in SiteFacts, for every loop
   std::vector<int> widest;            // bytes, by array; 0 or absent for no limit
+
+  bool departs() const { return steps_unrolled || widest != std::vector<int>(widest.size()); }
 };
 
-// The fewest departures that come close to `compiled`, or none if no few do: the machine code also
-// holds loads that seldom run, such as those for a short last step.
+// The fewest departures that come close to `compiled`, or none if no few do.
 Joining joining_that_gives(const LoadWidths& compiled, int arrays,
                            const std::function<LoadWidths(const Joining&)>& widths_with);

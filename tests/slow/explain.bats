@@ -36,7 +36,7 @@ build_irregular_kernel() {
 @test "the build counts the same loads of shared memory as cuobjdump shows" {
   skip_without cuobjdump
   build_irregular_kernel
-  local name capability ours code loads compared=0
+  local name capability ours code compared=0
   while IFS="'" read -r _ name _ capability ours; do
     code=$(cuobjdump -sass -arch "$capability" -fun "$name" build/gpu-*/gpu/yours.o 2>/dev/null)
     loads() { grep -cE " LDS(\.U)?$1 " <<<"$code" || true; }

@@ -99,7 +99,7 @@ __global__ void lanes_stray(ARGUMENTS) {
   float sum = 0;
   for (int i = 0; i < k; ++i) {
     sum += a[i];
-    if (i != 31 - threadIdx.x) sum += b[i * ldb + threadIdx.x];
+    if (i != 31 - static_cast<int>(threadIdx.x)) sum += b[i * ldb + threadIdx.x];
   }
   c[threadIdx.x] = sum;
 }
@@ -146,6 +146,22 @@ __global__ void fills_neighbours(ARGUMENTS) {
     __syncthreads();
   }
   c[threadIdx.x] = sum;
+}
+
+// Its sums leave through shared memory, by loads that run once and cannot be joined.
+__global__ void leaves_through_shared(ARGUMENTS) {
+  __shared__ float steps[8];
+  __shared__ float sums[32];
+  float sum = 0;
+  for (int start = 0; start < k; start += 8) {
+    if (threadIdx.x < 8) steps[threadIdx.x] = a[start + threadIdx.x];
+    __syncthreads();
+    for (const float step : steps) sum += step;
+    __syncthreads();
+  }
+  sums[threadIdx.x] = sum;
+  __syncthreads();
+  c[threadIdx.x] = sums[31 - threadIdx.x];
 }
 
 // The lanes share a row of A.
@@ -212,6 +228,7 @@ const Habit HABITS[] = {{"whole tiles", whole_tiles<32, false, 0, 0>, TILES_32},
                         {"four guarded columns", four_columns<true>, {32, 1, 1, 128, 1}},
                         {"fills neighbours", fills_neighbours<false>, {32, 1, 1, 128, 1}},
                         {"fills tested neighbours", fills_neighbours<true>, {32, 1, 1, 128, 1}},
+                        {"leaves through shared", leaves_through_shared, {32, 1, 1, 32, 8}},
                         {"strides by a warp", strides_by_a_warp<true>, ONE_WARP},
                         {"strides, not unrolled", strides_by_a_warp<false>, ONE_WARP},
                         {"long steps", long_steps<false>, {32, 1, 64, 32, 8}},

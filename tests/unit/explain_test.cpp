@@ -293,6 +293,8 @@ TEST(CompilerRules, GiveWayToTheMachineCodeWhereAFewDeparturesExplainIt) {
   EXPECT_EQ(loads("whole tiles", square(32), {16, 0, 0}), 32 * (32 + 32));
   // No departure can join words that are not neighbours, so the rules stand.
   EXPECT_EQ(loads("whole tiles", square(32), {0, 16, 0}), 32 * (32 + 8));
+  // Nor do loads that run once, however many of them the machine code holds, speak for the loop's.
+  EXPECT_EQ(loads("leaves through shared", {1, 32, 64, 64, 32, 32}, {200, 0, 2}), 16 + 1);
 }
 
 TEST(CompilerRules, StoresAreNotJoinedAcrossATestedGlobalLoad) {
