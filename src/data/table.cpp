@@ -136,6 +136,15 @@ size_t size_column(const Fields& headings) {
 
 bool names_time(const std::string& heading) { return read_heading(heading).names_time; }
 
+// In "n,Global,Shared (ms)" and "n,mean,std (ms)" the last heading's unit is that of both.
+bool shares_last_unit(const Fields& headings, const Fields& row, size_t column) {
+  const Statement own = read_heading(headings[column]);
+  const bool is_average = is_one_of(lower_case(headings[column]), "avg average mean median best");
+  return read_heading(headings.back()).unit > 0 && !own.is_foreign &&
+         (own.names_curve || is_average) && column < row.size() && number_in(row[column]) &&
+         !whole_number(row[column]);
+}
+
 // It names a size and a time; or one of them, and has room for nothing but the other.
 bool is_heading(const std::string& text) {
   const Fields headings = headings_of(text);
@@ -247,7 +256,8 @@ void Table::settle_columns(const Fields& first_row) {
     if (is_one_of(name, "spread samples error status")) columns_[name] = i;
     const bool names_unit = is_one_of(name, "unit units time_unit");
     if (names_unit) columns_["unit"] = i;
-    if (names_unit || !names_time(headings[i])) continue;
+    if (names_unit || !(names_time(headings[i]) || shares_last_unit(headings, first_row, i)))
+      continue;
     columns_["seconds"] = i;
     times.push_back(quoted(headings[i]));
   }

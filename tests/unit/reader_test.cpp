@@ -181,6 +181,14 @@ TEST(Reader, EachSampleOfAHeadingGivesThePlainFilesNumbersOrAMessage) {
       R"(several columns of times: "naive_ms", "tiled_ms", "cublas_ms". A data file holds one)");
 }
 
+TEST(Reader, AUnitAtTheEndOfAHeadingMakesTimesOfTheCurvesAndAveragesBeforeIt) {
+  EXPECT_HAS(outcome("n,Global,Shared (ms)\n1600,1.3,0.9\n"), R"(times: "Global", "Shared )");
+  EXPECT_HAS(outcome("n,mean,std (ms)\n1600,1.3,0.01\n"), "several columns of times");
+  const std::string plain = outcome("n,ms\n1600,0.9\n");
+  EXPECT_EQ(outcome("GPU,block,n,time (ms)\n0,16,1600,0.9\n"), plain);
+  EXPECT_EQ(outcome("n,Shared GFLOPS,Shared (ms)\n1600,9102.2,0.9\n"), plain);
+}
+
 TEST(Reader, ARowThatCouldMeanTwoThingsIsRefusedWithItsLine) {
   EXPECT_HAS(outcome("1598,0,001\n"), ":1: 3 columns");
   EXPECT_HAS(outcome("1598 0.002 0.001\n"), "no heading says which is the time");
