@@ -112,7 +112,7 @@ std::string outside_text(const Actor& actor, const Array& array, std::ptrdiff_t 
     text += format(" (%zu bytes at once)", width);
   if (array.is_dynamic) {
     return text + ".\nCheck the index, and ask for enough: the launch's third argument, or " +
-           "shared_bytes in the Tiling.";
+           "for a lab kernel shared_bytes in the Tiling.";
   }
   if (array.stride_bytes == 0) return text + ".\nCheck the index, its guard and the array's size.";
   if (offset >= 0 && offset + width <= array.bytes) {

@@ -103,8 +103,9 @@ int explain(const Options& options) {
     } catch (const RunError& fault) {
       std::fflush(stdout);
       const std::string text = trimmed(fault.what(), ". \n");
-      print_fault(format("%s cannot be traced:%c%s.", kernel->name, names_a_line(text) ? '\n' : ' ',
-                         text.c_str()));
+      print_fault(format("%s cannot be traced:%c%s%s", kernel->name,
+                         names_a_line(text) ? '\n' : ' ', text.c_str(),
+                         ends_with(text, "?") ? "" : "."));
       status = 1;
     }
   }

@@ -9,12 +9,12 @@
 #include "block_sizes.h"
 #include "src/harness/kernel_code.h"
 
+#define PASTE(left, right) left##_##right
+#define JOIN(left, right) PASTE(left, right)
+
 // Written by src/emulator/compiler: the kernel's library headers, LEFT_OUT, CAVEAT and SOURCE_TEXT,
 // and NO_KERNEL if g++ cannot compile it.
 #include <kernel_prelude.h>
-
-#define PASTE(left, right) left##_##right
-#define JOIN(left, right) PASTE(left, right)
 
 KernelCode JOIN(KERNEL, traced)(int block);
 
@@ -34,6 +34,8 @@ KernelCode JOIN(KERNEL, COPY)(int /*block*/) {
 namespace OWN_NAMESPACE {
 
 #include KERNEL_FILE
+// Undoes its macros.
+#include <kernel_postlude.h>
 
 // A namespace again, so that the kernel's file may use any name.
 namespace plain_copy {

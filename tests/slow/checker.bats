@@ -145,6 +145,10 @@ surveyed() { sample "$1" matmul16 "$2" --check-kernel; }
     surveyed extern_shared 0
 }
 
+@test "a kernel's macros may have any names" {
+  EDIT='1i #define SIDE 16\n  #  define TYPE float\n#define code 0\n#define reason(x) x' surveyed coop_groups 0
+}
+
 @test "a missing wait for a pipeline is caught" {
   sed '/consumer_wait/d' "$SAMPLES/cuda_pipeline.cu" >kernels/yours.cu
   without_nvcc matmul16

@@ -15,6 +15,7 @@ class PlainKernel {
         files_(with_own_headers(path)),
         is_nvcc_(is_nvcc) {
     compiler_.empty_cuda_headers(library_headers(files_));
+    compiler_.add_header("kernel_postlude.h", for_each_macro("pop_macro"));
   }
 
   Built build() {
@@ -98,6 +99,15 @@ class PlainKernel {
     return {outcome.status, outcome.log, errors, errors.empty() ? reason : ""};
   }
 
+  // The kernel's macros end with its file, so that one called SIDE or TYPE spoils nothing after it.
+  std::string for_each_macro(const char* pragma) const {
+    std::string text;
+    for (const std::string& name : defined_macros(files_)) {
+      text += format("#pragma %s(\"%s\")\n", pragma, name.c_str());
+    }
+    return text;
+  }
+
   // The kernel's file is included inside a namespace, where a library's header would not compile.
   // So the headers that it names are included here, and its own #include lines then do nothing.
   std::string prelude(const std::vector<LeftOut>& left_out, const std::string& no_kernel) const {
@@ -116,7 +126,8 @@ class PlainKernel {
           format(" {Type(%d), %d, %s},", static_cast<int>(type), block, literal_of(reason).c_str());
     }
     return text + "\n#define CAVEAT " + literal_of(is_nvcc_ ? "" : unchecked_branch(files_)) +
-           "\n#define SOURCE_TEXT " + literal_of(is_nvcc_ ? "" : files_[0].text) + "\n";
+           "\n#define SOURCE_TEXT " + literal_of(is_nvcc_ ? "" : files_[0].text) + "\n" +
+           for_each_macro("push_macro");
   }
 
   static constexpr std::size_t MOST_LEFT_OUT = 200;

@@ -153,6 +153,20 @@ bool is_cuda_header(const std::string& name) {
                      [&](const std::string& start) { return starts_with(name, start); });
 }
 
+std::vector<std::string> defined_macros(const std::vector<SourceFile>& files) {
+  std::vector<std::string> names;
+  for (const SourceFile& file : files) {
+    for (const std::string& line : lines_of(replaced(file.text, "\xEF\xBB\xBF", ""))) {
+      const std::string text = trimmed(line);
+      if (!starts_with(text, "#")) continue;
+      const std::vector<Token> words = tokens_of(std::string_view(text).substr(1));
+      if (words.size() > 1 && words[0].text == "define" && words[1].is_name())
+        names.emplace_back(words[1].text);
+    }
+  }
+  return names;
+}
+
 std::string unchecked_branch(const std::vector<SourceFile>& files) {
   for (const SourceFile& file : files) {
     int number = 0;

@@ -19,6 +19,9 @@ std::vector<SourceFile> with_own_headers(const std::string& path);
 std::vector<std::string> library_headers(const std::vector<SourceFile>& files);
 bool is_cuda_header(const std::string& name);
 
+// The names in #define lines.
+std::vector<std::string> defined_macros(const std::vector<SourceFile>& files);
+
 // Names the first branch that only nvcc compiles; empty if there is none.
 std::string unchecked_branch(const std::vector<SourceFile>& files);
 

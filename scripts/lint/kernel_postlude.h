@@ -1,0 +1,1 @@
+// Stands in for what src/emulator/compiler writes for each plain kernel.
