@@ -36,7 +36,11 @@ Words words_in(std::string text) {
     }
     before = letter;
   }
-  spaced = replaced(lower_case(spaced), "timems", "time ms");
+  spaced = " " + lower_case(spaced) + " ";
+  for (const std::string prefix : {"m", "u", "n"}) {
+    spaced = replaced(spaced, "time" + prefix + "s ", "time " + prefix + "s ");
+    if (prefix != "n") spaced = replaced(spaced, " " + prefix + " s ", " " + prefix + "s ");
+  }
   for (const std::string prefix : {"milli", "micro", "nano", " m"})
     spaced = replaced(spaced, prefix + " sec", prefix + "sec");
   return words_of(spaced);
@@ -118,6 +122,9 @@ Statement read_remark(const std::string& text) {
     const std::string& word = words[i];
     const std::string before = i > 0 ? words[i - 1] : "";
     found.names_time |= is_time_word(word) || is_one_of(word, "unit units");
+    const bool is_factor = is_time_word(before) && (word == "x" || word == "x1000");
+    if (is_factor && has_digit(words[std::min(i + (word == "x"), words.size() - 1)]))
+      return {0, true, true};                            // "Times x 1000"
     if (has_digit(before) || before == "per") continue;  // "after a warm-up of 200 ms"
     // "Bob's", "for us", "second run" and "MS Excel" name no unit.
     const bool is_also_english =

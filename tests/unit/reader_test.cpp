@@ -107,10 +107,11 @@ TEST(Reader, AnEmptyCellMovesNoOther) {
 }
 
 TEST(Reader, AHeadingSaysWhichColumnIsTheSizeAndWhichTheUnit) {
-  for (const char* text : {"n,time,unit\n1600,2,ms\n", "n;Unit;Time\n1600;µs;2000\n",
-                           "1600 2000 μs\n", "Time(ms) N\n2 1600\n", "Time (ms) by size\n1600 2\n",
-                           "Trial,Problem size,Time (ms)\n1,1600,2\n",
-                           "Block size,Matrix size (N x N),Time (ms)\n16,1600,2\n"}) {
+  for (const char* text :
+       {"n,time,unit\n1600,2,ms\n", "n;Unit;Time\n1600;µs;2000\n", "1600 2000 μs\n",
+        "Time(ms) N\n2 1600\n", "Time (ms) by size\n1600 2\n",
+        "Trial,Problem size,Time (ms)\n1,1600,2\n", "n,Time m.s.\n1600,2\n",
+        "n,timeus\n1600,2000\n", "Block size,Matrix size (N x N),Time (ms)\n16,1600,2\n"}) {
     EXPECT_EQ(outcome(text), "1600 0.002;") << text;
   }
   EXPECT_HAS(outcome("n,time,unit\n1600,2,min\n"), ":2: \"min\" is not a known unit");
@@ -130,7 +131,8 @@ TEST(Reader, AWordInPassingIsNoUnit) {
   for (const std::string top :
        {"Bob's timings", "# measured for us", "# after a warm-up of 200 ms", "Second run",
         "Ms Smith's class", "n;Zeit", "# the card peaks at 60 TFLOPS", "n,Shared (16)",
-        "n,Time (avg)", "Times in room 12", "# label: ms lab", "FLOPS homework\nn,time"}) {
+        "n,Time (avg)", "Times in room 12", "Times of 1000 x 1000", "# label: ms lab",
+        "FLOPS homework\nn,time"}) {
     EXPECT_EQ(outcome(top + "\n1600,0.5\n"), "1600 0.5;") << top;
   }
 }
@@ -162,8 +164,8 @@ TEST(Reader, AnotherQuantityOrAnUnknownUnitIsRefusedByItsWords) {
     EXPECT_HAS(outcome("Size," + words + "\n1600,5\n"), "f:1: \"" + words + "\" states another");
   }
   for (const std::string words :
-       {"Times in minutes", "unit: ticks", "unit: min", "GFLOPS against size",
-        "Zeiten in Millisekunden", "Temps en millisecondes", "Время, мс"}) {
+       {"Times in minutes", "unit: ticks", "unit: min", "Times x 1000", "Time x1000",
+        "GFLOPS against size", "Zeiten in Millisekunden", "Temps en millisecondes", "Время, мс"}) {
     EXPECT_HAS(outcome("# " + words + "\n1600 5\n"), "f:1: \"" + words + "\" states another");
   }
   EXPECT_HAS(outcome("Times in ms\nn,seconds\n1600,5\n"), "state different units");
