@@ -31,6 +31,8 @@
 #define __maxnreg__(registers)
 #define __builtin_assume(condition) static_cast<void>(0)
 #define __align__(bytes) __attribute__((aligned(bytes)))
+// What glibc's assert calls. Its own would print each time that the fault is met.
+#define __assert_fail(claim, file, line, function) ::cpu::fail_assertion(claim, {file, line})
 // Inlined even without optimisation, so that each use is an access of its own, at its own line.
 #define __forceinline__ __attribute__((always_inline)) inline
 

@@ -110,7 +110,7 @@ void on_signal(int signal, siginfo_t* details, void* /*context*/) {
 
   const char* deed = "uses an illegal or misaligned address; check its indices.";
   if (what.signal == SIGFPE) deed = "divides an integer by zero.";
-  if (what.signal == SIGABRT) deed = "fails an assertion.";
+  if (what.signal == SIGABRT) deed = "calls abort().";
   if (what.signal == SIGILL) deed = "runs off the end of a function that must return a value.";
   if (what.signal == SIGSEGV && what.stack_is_full) {
     deed = "has a stack overflow.\nLook for a recursion that does not end, or a huge local array.";

@@ -1,6 +1,10 @@
 #include "src/emulator/launch_limits.h"
 
+#include <cstdio>
+#include <cstdlib>
+
 #include "src/common/format.h"
+#include "src/emulator/checker.h"
 #include "src/emulator/wording.h"
 #include "src/kernel.h"
 
@@ -52,5 +56,12 @@ void deadlock(const char* what_thread_does, SourceLine where) {
 }
 
 void trap(SourceLine where) { throw KernelFault(opening(where) + " calls __trap()."); }
+
+void fail_assertion(const char* claim, SourceLine where) {
+  if (running_checker != nullptr)
+    throw KernelFault(opening(where) + " fails the assertion " + claim + ".");
+  std::fprintf(stderr, "%sthe assertion %s fails.\n", prefix_for(where).c_str(), claim);
+  std::abort();
+}
 
 }  // namespace cpu

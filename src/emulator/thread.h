@@ -78,6 +78,8 @@ void* traced_memset(void* target, int value, std::size_t bytes);
 void check_launch_bounds(SourceLine where, int most_threads, int blocks = 0, int clusters = 0);
 [[noreturn]] void lacks(const char* what, SourceLine where = caller());
 [[noreturn]] void trap(SourceLine where);
+// In host code it ends the program, as the C library's does.
+[[noreturn]] void fail_assertion(const char* claim, SourceLine where);
 [[noreturn]] void deadlock(const char* what_thread_does, SourceLine where);
 
 }  // namespace cpu

@@ -370,6 +370,11 @@ CASE(ADivisionByZeroNamesItsLine, 1, 1, "divides an integer by zero") {
   flags[1] = flags[2] / flags[0];
 }
 
+CASE(AFailedAssertionIsQuoted, 1, 4, "fails the assertion me() != 2") {
+  blame_next_line();
+  assert(me() != 2);
+}
+
 CASE(InlinePtxIsNotEmulated, 1, 1, "emulator lacks inline PTX") {
   asm volatile("" ::: "memory");
   blame_next_line();
