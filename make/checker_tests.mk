@@ -8,7 +8,7 @@ $(HOST_OBJ)/traced/tests/%.o: tests/% $(HOST_OBJ)/kernel-compiler
 
 WITH_CHECKER_TEST := $(if $(TESTS),$(filter %/checker_test.cpp,$(TESTS)),yes)
 $(HOST_OBJ)/unit_tests: $(if $(WITH_CHECKER_TEST),$(HOST_OBJ)/traced/tests/checker/cases.cpp.o \
-  $(patsubst %,$(HOST_OBJ)/src/emulator/compiler/%.cpp.o,reading rewriting tokens))
+  $(patsubst %,$(HOST_OBJ)/src/emulator/compiler/%.cpp.o,reading rewriting sides tokens))
 
 # `make mutants SEED=2 MUTANTS=500` tries others. tests/slow/checker.bats runs the default.
 SEED ?= 1

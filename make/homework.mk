@@ -39,7 +39,7 @@ FILE_OBJECTS := $(call driver_objects,matrix_file number_reader) $(call host_obj
 DRIVER_OBJECTS := $(call driver_objects,main reference diagnosis) $(FILE_OBJECTS) \
   $(OBJ)/homework/driver/$(if $(NVCC),gpu,no_gpu).cpp.o
 GRADER_OBJECTS := $(call host_objects,homework/grader/*)
-TOKENS_OBJECT := $(call host_objects,src/emulator/compiler/tokens)
+SOURCE_READERS := $(call host_objects,$(addprefix src/emulator/compiler/,sides tokens))
 EMULATED_OBJECTS := $(call driver_objects,generator reference diagnosis) \
   $(filter-out $(call host_objects,$(addprefix src/emulator/,cpu_device emulation_cost product_arrays tracer)),\
     $(call host_objects,homework/emulated/* src/emulator/* src/common/*))
@@ -49,11 +49,11 @@ $(GRADER_OBJECTS): OWN_FLAGS := -O0
 $(call host_objects,homework/emulated/* homework/driver/main): OWN_FLAGS := -Og
 
 $(GENERATOR): $(call driver_objects,files_main generator) $(FILE_OBJECTS)
-$(GRADER): $(GRADER_OBJECTS) $(TOKENS_OBJECT) $(call host_objects,src/common/*) | $(GENERATOR)
+$(GRADER): $(GRADER_OBJECTS) $(SOURCE_READERS) $(call host_objects,src/common/*) | $(GENERATOR)
 $(GENERATOR) $(GRADER):
 	$(call quietly,link) $(call atomically,$(CXX) $^ -pthread $(LDFLAGS) -o "$$tmp")
 
-$(HOST_OBJ)/unit_tests: $(filter-out %/main.cpp.o,$(GRADER_OBJECTS)) $(TOKENS_OBJECT) \
+$(HOST_OBJ)/unit_tests: $(filter-out %/main.cpp.o,$(GRADER_OBJECTS)) $(SOURCE_READERS) \
   $(call driver_objects,generator number_reader reference diagnosis)
 
 # --- Solutions. The grader builds them with these commands, from $1 to $2, with headers in $3.

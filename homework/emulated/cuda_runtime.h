@@ -284,7 +284,7 @@ inline cudaError_t cudaMemPrefetchAsync(const void*, size_t, int, cudaStream_t =
 inline cudaError_t cudaProfilerStart() { return cudaSuccess; }
 inline cudaError_t cudaProfilerStop() { return cudaSuccess; }
 
-// These stay in the text for the grader: see homework/grader/sides.h.
+// These stay in the text for the grader: see src/emulator/compiler/sides.h.
 #undef __global__
 #undef __host__
 #define __global__ __global__

@@ -8,11 +8,11 @@
 
 #include "homework/grader/launches.h"
 #include "homework/grader/messages.h"
-#include "homework/grader/sides.h"
 #include "src/common/errors.h"
 #include "src/common/files.h"
 #include "src/common/format.h"
 #include "src/common/text.h"
+#include "src/emulator/compiler/sides.h"
 
 namespace homework {
 namespace {
@@ -166,9 +166,9 @@ bool compile_for_emulator(const Compilation& job, const std::vector<const char*>
     return false;
 
   if (job.stage(stages[0], job.wrapper(), job.file("expanded.ii"), built)) {
-    write_file(
-        job.file("rewritten.ii"),
-        rewrite_launches(enforce_sides(job.with_own_names(read_file(job.file("expanded.ii"))))));
+    const std::string expanded = job.with_own_names(read_file(job.file("expanded.ii")));
+    write_file(job.file("rewritten.ii"),
+               rewrite_launches(kernel_compiler::enforce_sides(expanded)));
     if (job.stage(stages[1], job.file("rewritten.ii"), job.file("compiled.o"), built)) {
       return job.stage(stages[2], job.file("compiled.o"), job.file("program"), built);
     }

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
-#include "homework/grader/tokens.h"
+#include "src/emulator/compiler/tokens.h"
 
 namespace homework {
 namespace {
+
+using kernel_compiler::Tokens;
 
 int start_of_template_arguments(const Tokens& tokens, int i) {
   for (int depth = 0; tokens[i] != ";"; --i) {

@@ -181,6 +181,19 @@ surveyed() { sample "$1" matmul16 "$2" --check-kernel; }
   done
 }
 
+@test "a call that nvcc refuses is refused without nvcc too, at its line" {
+  refused() {
+    sed "$1" "$ROOT/kernels/yours.cu" >kernels/yours.cu
+    run -2 without_nvcc matmul16
+    has_line "[0-9]+" "$2"
+    ! command -v nvcc >/dev/null || run -2 with_nvcc matmul16
+  }
+  refused 's/^__global__ //' 'multiply_yours is launched, so it needs __global__'
+  refused 's/^template/int at(int i) { return i; }\n&/; s/c\[row/c[at(row)/' 'at .* needs __device__'
+  refused 's/^template/#include <algorithm>\n&/; s/i < k/i < std::min(k, lda)/' 'drop the std::'
+  refused 's/= sum;/= __shfl_down(sum, 0);/' 'Write __shfl_down_sync'
+}
+
 @test "--explain describes the shape that was asked" {
   sample explain_whole_tiles matmul16 0 1600 "${EXPLAIN[@]}"
   refute_contains "outside"

@@ -12,13 +12,15 @@
 #include "homework/grader/messages.h"
 #include "homework/grader/records.h"
 #include "homework/grader/score.h"
-#include "homework/grader/sides.h"
 #include "src/common/errors.h"
 #include "src/common/files.h"
 #include "src/common/text.h"
+#include "src/emulator/compiler/sides.h"
 
 namespace homework {
 namespace {
+
+using kernel_compiler::enforce_sides;
 
 std::string last_line_of_score(double seconds, const Thresholds& at = {}) {
   return lines_of(describe_score(seconds, at)).back();
@@ -189,13 +191,22 @@ TEST(HomeworkSides, RefusesTheCallsThatNvccRefuses) {
                enforce_sides("int at(int i) { return i; } __global__ void __launch_bounds__(9) "
                              "k(int* c) { c[at(1)] = 0; }"),
                "at is called on the GPU");
+  EXPECT_PRED2(contains,
+               enforce_sides("constexpr int f() { return 1; } __global__ void k() { int a[f()]; }"),
+               "f is called on the GPU");
+  EXPECT_PRED2(contains, enforce_sides("__device__ int f(int n) { return std::min(n, 1); }"),
+               "std::min runs only on the host: drop the std::");
+  EXPECT_PRED2(contains, enforce_sides("__device__ void k() {}", "k"), "it needs __global__");
 }
 
 TEST(HomeworkSides, LetsThroughWhatNvccMayAccept) {
   for (const char* source :
        {"__device__ int f(); int f() { return 1; } __global__ void k() { f(); }",
         "int f(int) { return 1; } __device__ int f() { return 1; } __global__ void k() { f(); }",
-        "constexpr int f() { return 1; } __global__ void k() { int a[f()]; }",
+        "int f() { return std::min(1, 2); } __global__ void k() { decltype(f()) n = sizeof(f()); }",
+        "void f() noexcept { for (;;) {} } __global__ void k() { for (;;) {} }",
+        "auto f() -> int { if (1) {} } __global__ void k() { if (1) cuda::std::min(1, 2); }",
+        "auto f = [] { while (1) {} }; __global__ void k() { while (1) {} }",
         "void f() {} __global__ void k() { auto f = [] {}; f(); }",
         "void sum() {} __global__ void k(S s) { int sum(0); s.sum(); }",
         "void f() {} __host__ __device__ void g() { f(); }",

@@ -7,6 +7,7 @@
 #include "src/common/text.h"
 #include "src/emulator/compiler/machine_code.h"
 #include "src/emulator/compiler/rewriting.h"
+#include "src/emulator/compiler/sides.h"
 
 namespace kernel_compiler {
 namespace {
@@ -94,7 +95,8 @@ Outcome Compiler::rewrite_and_compile(const std::string& object, bool lists_head
     warnings = outcome.log;
   }
 
-  const std::string text = read_file(preprocessed);
+  std::string text = read_file(preprocessed);
+  if (!launched_.empty()) text = enforce_sides(text, launched_);
   const bool traced = has(words_, "-DTRACED_COPY");
   const auto compile = [&](bool inlines) {
     const std::string rewritten = rewrite(text, {traced, inlines});

@@ -26,6 +26,9 @@ class Compiler {
   // So that a CUDA header which the shim lacks does no harm until something in it is used.
   void empty_cuda_headers(const std::vector<std::string>& names);
 
+  // Holds g++ to nvcc's rules on calls (sides.h), for a source whose kernel has this name.
+  void enforce_sides_of(const std::string& kernel) { launched_ = kernel; }
+
   // nvcc's -gencode options, one for each capability, oldest first.
   const std::vector<std::string>& capabilities() const { return capabilities_; }
   // `in_one_pass` makes every card's code from the oldest's PTX, which is much quicker.
@@ -43,6 +46,7 @@ class Compiler {
                                    bool lists_headers) const;
 
   std::vector<std::string> words_, capabilities_, generations_;
+  std::string launched_;
   bool is_nvcc_;
   std::size_t source_, object_;
   ScratchFolder scratch_;

@@ -13,7 +13,10 @@ class PlainKernel {
       : compiler_(compiler),
         name_(std::move(name)),
         files_(with_own_headers(path)),
-        is_nvcc_(is_nvcc) {
+        is_nvcc_(is_nvcc),
+        // Such a branch may be what gives a function its __device__.
+        checks_sides_(!is_nvcc && unchecked_branch(files_).empty()) {
+    if (checks_sides_) compiler_.enforce_sides_of("multiply_" + name_);
     compiler_.empty_cuda_headers(library_headers(files_));
     compiler_.add_header("kernel_postlude.h", for_each_macro("pop_macro"));
   }
@@ -120,6 +123,10 @@ class PlainKernel {
     } else {
       text += "#define NO_KERNEL " + literal_of(no_kernel) + "\n";
     }
+    if (checks_sides_) {
+      for (const char* word : {"__global__", "__host__"})
+        text += format("#undef %s\n#define %s %s\n", word, word, word);
+    }
     text += "#define LEFT_OUT";
     for (const auto& [type, block, reason] : left_out) {
       text +=
@@ -135,7 +142,7 @@ class PlainKernel {
   Compiler& compiler_;
   std::string name_;
   std::vector<SourceFile> files_;
-  bool is_nvcc_;
+  bool is_nvcc_, checks_sides_;
   std::vector<LeftOut> left_out_;  // of the last object built
 };
 

@@ -15,6 +15,8 @@ namespace {
 constexpr std::size_t NONE = std::string::npos;
 constexpr int MOST_SOURCE_MEGABYTES = 20;
 constexpr const char* HARNESS = "src/harness/";
+constexpr const char* WARP_CALLS_WITHOUT_MASK =
+    "__shfl_down __shfl_up __shfl_xor __shfl __ballot __any __all";
 
 // What the shim lacks, and how the names that belong to it begin.
 constexpr std::pair<const char*, const char*> LACKS[] = {
@@ -217,6 +219,11 @@ std::string form_problem(const SourceFile& file, const std::string& kernel,
     return at(launch != tokens.end() ? launch : host_code,
               "drop the launcher and other host code, as the lab has its own, and keep " +
                   multiply + " and " + tiling + " (docs/your-kernel.md).");
+  }
+  for (const std::string& old : words_of(WARP_CALLS_WITHOUT_MASK)) {
+    if (find(old) == tokens.end() || !contains(error, old)) continue;
+    return at(find(old), "CUDA has dropped " + old + ". Write " + old +
+                             "_sync(0xffffffff, ...), where the mask names the lanes that come.");
   }
   const auto name = find(multiply);
   const bool has_other_types =
