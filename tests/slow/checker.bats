@@ -185,7 +185,7 @@ surveyed() { sample "$1" matmul16 "$2" --check-kernel; }
   refused() {
     sed "$1" "$ROOT/kernels/yours.cu" >kernels/yours.cu
     run -2 without_nvcc matmul16
-    has_line "[0-9]+" "$2"
+    has_line "[0-9:]+" "$2"
     ! command -v nvcc >/dev/null || run -2 with_nvcc matmul16
   }
   refused 's/^__global__ //' 'multiply_yours is launched, so it needs __global__'
