@@ -37,10 +37,10 @@ Words words_in(std::string text) {
     before = letter;
   }
   spaced = " " + lower_case(spaced) + " ";
-  for (const std::string prefix : {"m", "u", "n"}) {
-    spaced = replaced(spaced, "time" + prefix + "s ", "time " + prefix + "s ");
-    if (prefix != "n") spaced = replaced(spaced, " " + prefix + " s ", " " + prefix + "s ");
-  }
+  for (const std::string unit : {"ms ", "us ", "ns "})
+    spaced = replaced(spaced, "time" + unit, "time " + unit);
+  // "m.s." is a unit, but "n s" may be the headings of two columns.
+  spaced = replaced(replaced(spaced, " m s ", " ms "), " u s ", " us ");
   for (const std::string prefix : {"milli", "micro", "nano", " m"})
     spaced = replaced(spaced, prefix + " sec", prefix + "sec");
   return words_of(spaced);
@@ -122,10 +122,10 @@ Statement read_remark(const std::string& text) {
     const std::string& word = words[i];
     const std::string before = i > 0 ? words[i - 1] : "";
     found.names_time |= is_time_word(word) || is_one_of(word, "unit units");
-    const bool is_factor = is_time_word(before) && (word == "x" || word == "x1000");
-    if (is_factor && has_digit(words[std::min(i + (word == "x"), words.size() - 1)]))
-      return {0, true, true};                            // "Times x 1000"
-    if (has_digit(before) || before == "per") continue;  // "after a warm-up of 200 ms"
+    const bool is_factor =
+        word == "x1000" || (word == "x" && i + 1 < words.size() && has_digit(words[i + 1]));
+    if (is_time_word(before) && is_factor) return {0, true, true};  // "Times x 1000"
+    if (has_digit(before) || before == "per") continue;             // "after a warm-up of 200 ms"
     // "Bob's", "for us", "second run" and "MS Excel" name no unit.
     const bool is_also_english =
         is_one_of(word, "s us second") || (word == "ms" && !contains(text, "ms"));
