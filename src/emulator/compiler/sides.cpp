@@ -11,6 +11,7 @@ namespace {
 
 constexpr const char* LIBRARY_ON_HOST =
     "min max minmax clamp swap exchange fill fill_n copy copy_n accumulate inner_product gcd lcm";
+constexpr const char* NEEDS_GLOBAL = " is launched, so it needs __global__";
 
 enum class Side { host, kernel, device, both };
 
@@ -122,7 +123,7 @@ class Enforcer {
     for (const Function& function : functions_) {
       if (tokens_[function.body] != "{") continue;
       if (!launched.empty() && function.name == launched && !is_ever_kernel(launched, functions_))
-        edit(function.body) += error_that(launched + " is launched, so it needs __global__") + ";";
+        edit(function.body) += error_that(launched + NEEDS_GLOBAL) + ";";
       // Here it would refer to a copy, and so always work.
       if (function.side == Side::kernel && takes_a_reference(tokens_, function)) {
         edit(function.body) +=
@@ -161,7 +162,7 @@ class Enforcer {
     const bool is_called = tokens_[i + 1] == "(";
     const char* problem = nullptr;
     if (is_host && tokens_.three(i + 1, "<")) {
-      problem = " is launched, so it needs __global__";
+      problem = NEEDS_GLOBAL;
     } else if (is_called && kernels_.count(tokens_[i]) != 0) {
       problem = " is a kernel, so it needs <<<grid, block>>>";
     } else if (is_called && is_host && on_gpu) {

@@ -24,8 +24,8 @@ std::vector<Token> tokens_of(std::string_view text);
 // For an opening bracket of any of the three kinds; tokens.size() if it is never closed.
 std::size_t closing_of(const std::vector<Token>& tokens, std::size_t opening);
 
-// The same, with :: and -> whole, for replacing some. Each < and > is a token of its own, so `<<
-// <`, as some editors write it, is the same as `<<<`.
+// A text's tokens, with :: and -> whole, for replacing some. Each < and > is a token of its own,
+// so `<< <`, as some editors write it, is the same as `<<<`.
 class Tokens {
  public:
   explicit Tokens(std::string_view text);
