@@ -8,7 +8,7 @@ $(HOST_OBJ)/traced/tests/%.o: tests/% $(HOST_OBJ)/kernel-compiler
 
 WITH_CHECKER_TEST := $(if $(TESTS),$(filter %/checker_test.cpp,$(TESTS)),yes)
 $(HOST_OBJ)/unit_tests: $(if $(WITH_CHECKER_TEST),$(HOST_OBJ)/traced/tests/checker/cases.cpp.o \
-  $(patsubst %,$(HOST_OBJ)/src/emulator/compiler/%.cpp.o,reading rewriting sides tokens))
+  $(patsubst %,$(HOST_OBJ)/src/emulator/compiler/%.cpp.o,reading rewriting sides))
 
 # `make mutants SEED=2 MUTANTS=500` tries others. tests/slow/checker.bats runs the default.
 SEED ?= 1
@@ -37,8 +37,7 @@ $(TRACED_TUNED): OWN_FLAGS := -Dtuned=traced_tuned -Don_emulator=on_tracer -Dtun
 
 # What they link is named in build.mk, which make reads later.
 .SECONDEXPANSION:
-$(CHECKER_TESTS)/mutate: $(CHECKER_TESTS)/mutate.cpp.o $(HOST_OBJ)/src/emulator/compiler/tokens.cpp.o \
-    $$(call objects_of,common)
+$(CHECKER_TESTS)/mutate: $(CHECKER_TESTS)/mutate.cpp.o $$(call objects_of,common)
 	$(call quietly,link) $(call atomically,$(CXX) $^ $(LDFLAGS) -o "$$tmp")
 
 $(MUTANT_SOURCE:.cu=): $(CHECKER_TESTS)/judge_mutants.cpp.o $$(WITHOUT_NVCC) $(HOST_OBJ)/no_stamp.o \

@@ -39,7 +39,7 @@ FILE_OBJECTS := $(call driver_objects,matrix_file number_reader) $(call host_obj
 DRIVER_OBJECTS := $(call driver_objects,main reference diagnosis) $(FILE_OBJECTS) \
   $(OBJ)/homework/driver/$(if $(NVCC),gpu,no_gpu).cpp.o
 GRADER_OBJECTS := $(call host_objects,homework/grader/*)
-SOURCE_READERS := $(call host_objects,$(addprefix src/emulator/compiler/,sides tokens))
+SOURCE_READERS := $(call host_objects,src/emulator/compiler/sides)
 EMULATED_OBJECTS := $(call driver_objects,generator reference diagnosis) \
   $(filter-out $(call host_objects,$(addprefix src/emulator/,cpu_device emulation_cost product_arrays tracer)),\
     $(call host_objects,homework/emulated/* src/emulator/* src/common/*))

@@ -24,7 +24,7 @@ KERNEL_COMPILER_PARTS := $(patsubst %,$(HOST_OBJ)/%.o,$(wildcard src/emulator/co
 
 $(KERNEL_COMPILER_PARTS): OWN_FLAGS := -Og
 $(KERNEL_COMPILER): $(KERNEL_COMPILER_PARTS) \
-    $(patsubst %,$(HOST_OBJ)/src/common/%.cpp.o,errors files format notice process sizes text)
+    $(patsubst %,$(HOST_OBJ)/src/common/%.cpp.o,errors files format notice process sizes text tokens)
 	$(call quietly,link) $(call atomically,$(CXX) $^ $(LDFLAGS) -o "$$tmp")
 
 # Kernels read vectors through casts. nvcc knows their pragmas, and gives none of these warnings.

@@ -2,12 +2,10 @@
 
 #include <algorithm>
 
-#include "src/emulator/compiler/tokens.h"
+#include "src/common/tokens.h"
 
 namespace homework {
 namespace {
-
-using kernel_compiler::Tokens;
 
 int start_of_template_arguments(const Tokens& tokens, int i) {
   for (int depth = 0; tokens[i] != ";"; --i) {

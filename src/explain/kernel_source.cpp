@@ -5,58 +5,21 @@
 
 #include "src/common/sizes.h"
 #include "src/common/text.h"
+#include "src/common/tokens.h"
 
 namespace {
 
-// A word or a single mark.
-struct Token {
-  std::string text;
-  int line;
-};
-using Tokens = std::vector<Token>;
-
-bool is_in_word(char letter) {
-  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
-}
-
-// Where the comment, string or token that starts at `at` ends.
-std::size_t end_of_piece(const std::string& text, std::size_t at) {
-  const auto past = [&](const std::string& mark, std::size_t from) {
-    return std::min(text.find(mark, from), text.size() - mark.size()) + mark.size();
-  };
-  if (text.compare(at, 2, "//") == 0) return past("\n", at);
-  if (text.compare(at, 2, "/*") == 0) return past("*/", at + 2);
-  if (text[at] == '"') return past("\"", at + 1);
-  std::size_t end = at + 1;
-  while (is_in_word(text[at]) && end < text.size() && is_in_word(text[end])) ++end;
-  return end;
-}
-
-Tokens tokens_of(const std::string& text) {
-  Tokens tokens;
-  int line = 1;
-  for (std::size_t at = 0; at < text.size();) {
-    const std::string piece = text.substr(at, end_of_piece(text, at) - at);
-    const bool is_mark = piece.size() == 1 && std::ispunct(static_cast<unsigned char>(piece[0]));
-    if (is_mark || is_in_word(piece[0])) tokens.push_back({piece, line});
-    line += static_cast<int>(std::count(piece.begin(), piece.end(), '\n'));
-    at += piece.size();
-  }
-  return tokens;
-}
-
 // The semicolon or brace that ends the statement, with any `else` that follows.
-std::size_t end_of_statement(const Tokens& tokens, std::size_t at) {
+std::size_t end_of_statement(const std::vector<Token>& tokens, std::size_t at) {
   for (int depth = 0; at + 1 < tokens.size(); ++at) {
-    const std::string& text = tokens[at].text;
-    if (text == "(" || text == "{") ++depth;
-    if (text == ")" || text == "}") --depth;
+    const std::string_view text = tokens[at].text;
+    depth += nesting_of(text);
     if (depth <= 0 && (text == ";" || text == "}") && tokens[at + 1].text != "else") break;
   }
   return at;
 }
 
-std::optional<int> unroll_above(const Tokens& tokens, std::size_t loop) {
+std::optional<int> unroll_above(const std::vector<Token>& tokens, std::size_t loop) {
   if (loop == 0) return std::nullopt;
   std::size_t start = loop - 1;
   while (start > 0 && tokens[start - 1].line == tokens[loop - 1].line) --start;
@@ -65,12 +28,13 @@ std::optional<int> unroll_above(const Tokens& tokens, std::size_t loop) {
     return std::nullopt;
   }
   for (std::size_t at = start + 3; at < loop; ++at) {
-    if (const auto times = whole_number(tokens[at].text)) return static_cast<int>(*times);
+    if (const auto times = whole_number(std::string(tokens[at].text)))
+      return static_cast<int>(*times);
   }
   return Loop::WHOLLY;
 }
 
-Loop loop_at(const Tokens& tokens, std::size_t start) {
+Loop loop_at(const std::vector<Token>& tokens, std::size_t start) {
   const std::size_t end = end_of_statement(tokens, start);
   Loop loop{tokens[start].line, tokens[end].line, unroll_above(tokens, start), false, false, false};
   std::size_t semicolon = start;
@@ -78,7 +42,7 @@ Loop loop_at(const Tokens& tokens, std::size_t start) {
   loop.starts_at_a_number = semicolon >= start + 2 && tokens[semicolon - 2].text == "=" &&
                             std::isdigit(static_cast<unsigned char>(tokens[semicolon - 1].text[0]));
   for (std::size_t at = start; at < end; ++at) {
-    const std::string& text = tokens[at].text;
+    const std::string_view text = tokens[at].text;
     if (text == "__syncthreads" || text == "__syncwarp" || text == "sync") loop.has_barrier = true;
   }
   return loop;
@@ -87,9 +51,9 @@ Loop loop_at(const Tokens& tokens, std::size_t start) {
 }  // namespace
 
 KernelSource::KernelSource(const std::string& text) : lines_(lines_of(text)) {
-  const Tokens tokens = tokens_of(text);
+  const std::vector<Token> tokens = tokens_of(text, Directives::kept);
   for (std::size_t at = 0; at < tokens.size(); ++at) {
-    const std::string& word = tokens[at].text;
+    const std::string_view word = tokens[at].text;
     if (word == "for" || word == "while") {
       Loop loop = loop_at(tokens, at);
       loop.is_nested = std::any_of(loops_.begin(), loops_.end(), [&](const Loop& earlier) {

@@ -9,11 +9,9 @@
 #include "src/common/files.h"
 #include "src/common/format.h"
 #include "src/common/text.h"
-#include "src/emulator/compiler/tokens.h"
+#include "src/common/tokens.h"
 
 namespace {
-
-using kernel_compiler::Token;
 
 struct Mutant {
   std::string kernel, text, change;
@@ -32,14 +30,14 @@ class Mutator {
     const std::size_t start =
         path == "matmul.cu" ? file.rfind("template", name) : file.find("constexpr");
     text_ = file.substr(start, file.find('\n', file.find("tiling_" + kernel, name)) - start);
-    tokens_ = kernel_compiler::tokens_of(text_);
+    tokens_ = tokens_of(text_);
   }
 
   void add_all(std::vector<Mutant>& mutants) {
     std::size_t at = 0;
     while (!is(at, "multiply_" + kernel_)) ++at;
-    const std::size_t body = kernel_compiler::closing_of(tokens_, at + 1) + 1;
-    for (at = body; at < kernel_compiler::closing_of(tokens_, body); ++at) {
+    const std::size_t body = partner_of(tokens_, at + 1) + 1;
+    for (at = body; at < partner_of(tokens_, body); ++at) {
       mutate_barrier(at);
       mutate_guard(at);
       mutate_index(at);
@@ -130,6 +128,6 @@ int main(int argc, char** argv) {
     std::printf(
         "namespace { namespace mutant_%d {\n#line 1 \"mutant.cu\"\n%s\nADD_MUTANT(%s, %s, %d)\n} "
         "}\n",
-        ++number, text.c_str(), kernel.c_str(), kernel_compiler::literal_of(change).c_str(), line);
+        ++number, text.c_str(), kernel.c_str(), literal_of(change).c_str(), line);
   }
 }

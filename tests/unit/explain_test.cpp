@@ -357,6 +357,20 @@ TEST(KernelSource, FindsTheLoopBetweenBarriersAndItsPragma) {
   EXPECT_FALSE(source.says_restrict());
 }
 
+TEST(KernelSource, BracesAndQuotesInLiteralsEndNoLoop) {
+  for (const std::string call : {"putchar('}')", "putchar('\"')", R"(puts("\"}"))", "f(1'000)"}) {
+    const KernelSource source("for (;;) {\n" + call + ";\nx = 1;\n}\ny = 2;\n");
+    EXPECT_NE(source.loop_between_barriers(3), nullptr) << call;
+    EXPECT_EQ(source.loop_between_barriers(5), nullptr) << call;
+  }
+}
+
+TEST(KernelSource, ABraceInAnIndexEndsNoLoop) {
+  const KernelSource source("for (;;)\nx[int{1}] =\n2;\ny = 2;\n");
+  EXPECT_NE(source.loop_between_barriers(3), nullptr);
+  EXPECT_EQ(source.loop_between_barriers(4), nullptr);
+}
+
 TEST(KernelSource, AnyPieceOfAFileIsReadWithoutHarm) {
   const std::string whole = read_file(HABITS_FILE);
   std::mt19937 random(4);

@@ -2,7 +2,7 @@
 
 #include "src/common/format.h"
 #include "src/common/text.h"
-#include "src/emulator/compiler/tokens.h"
+#include "src/common/tokens.h"
 
 namespace kernel_compiler {
 namespace {

@@ -7,7 +7,7 @@
 #include "src/common/files.h"
 #include "src/common/format.h"
 #include "src/common/text.h"
-#include "src/emulator/compiler/tokens.h"
+#include "src/common/tokens.h"
 
 namespace kernel_compiler {
 namespace {
@@ -100,7 +100,7 @@ int count_parameters(const std::vector<Token>& tokens, std::size_t opening) {
   const std::string_view closing = tokens[opening].text == "<" ? ">" : ")";
   int count = 1;
   for (std::size_t at = opening + 1; at < tokens.size() && tokens[at].text != closing; ++at) {
-    if (tokens[at].text == "(") at = closing_of(tokens, at);
+    if (tokens[at].text == "(") at = partner_of(tokens, at);
     if (at < tokens.size() && tokens[at].text == ",") ++count;
   }
   return count;

@@ -5,7 +5,7 @@
 
 #include "src/common/format.h"
 #include "src/common/text.h"
-#include "src/emulator/compiler/tokens.h"
+#include "src/common/tokens.h"
 
 namespace kernel_compiler {
 namespace {
@@ -41,7 +41,9 @@ class Rewriter {
   bool is(std::size_t at, std::string_view text) const {
     return at < tokens_.size() && tokens_[at].text == text;
   }
-  bool opens(std::size_t at) const { return is(at, "(") || is(at, "[") || is(at, "{"); }
+  bool opens(std::size_t at) const {
+    return at < tokens_.size() && nesting_of(tokens_[at].text) > 0;
+  }
   bool starts_statement(std::size_t at) const {
     return at == 0 || is(at - 1, ";") || is(at - 1, "{") || is(at - 1, "}");
   }
@@ -58,9 +60,9 @@ class Rewriter {
     std::string_view name;
     for (; at < tokens_.size() && !is(at, "{") && !is(at, ";"); ++at) {
       if (is(at, "(")) name = tokens_[at - 1].text;
-      if (opens(at)) at = closing_of(tokens_, at);
+      if (opens(at)) at = partner_of(tokens_, at);
     }
-    for (std::size_t end = closing_of(tokens_, at); at < end; ++at) {
+    for (std::size_t end = partner_of(tokens_, at); at < end; ++at) {
       if (is(at, name) && is(at + 1, "(")) return true;
     }
     return false;
@@ -85,7 +87,7 @@ class Rewriter {
           is_dynamic = true;
           edit(at) += "1";
         }
-        at = closing_of(tokens_, at);
+        at = partner_of(tokens_, at);
       } else if (word == "<" || word == ">") {
         angles += word == "<" ? 1 : -1;
       } else if (angles == 0 && word == "=") {
@@ -119,7 +121,7 @@ class Rewriter {
   }
 
   void rewrite_launch_bounds(std::size_t keyword) {
-    const std::size_t closing = closing_of(tokens_, keyword + 1);
+    const std::size_t closing = partner_of(tokens_, keyword + 1);
     std::string bounds;
     for (std::size_t at = keyword + 2; at < closing; ++at) {
       // Characters that touch may be one operator.
@@ -131,7 +133,7 @@ class Rewriter {
 
     std::size_t body = closing + 1;
     while (body < tokens_.size() && !is(body, "{") && !is(body, ";")) {
-      body = (opens(body) ? closing_of(tokens_, body) : body) + 1;
+      body = (opens(body) ? partner_of(tokens_, body) : body) + 1;
     }
     if (!is(body, "{")) return;
     // A directive between the two may have changed the count of lines.
@@ -148,7 +150,7 @@ class Rewriter {
     std::size_t opening = keyword + 1;
     while (opening < tokens_.size() && tokens_[opening].is_name()) ++opening;
     if (!is(opening, "(")) return;
-    const std::size_t closing = closing_of(tokens_, opening);
+    const std::size_t closing = partner_of(tokens_, opening);
     const bool is_empty =
         is(opening + 1, "\"\"") && (is(opening + 2, ":") || closing == opening + 2);
     erase(keyword, closing);

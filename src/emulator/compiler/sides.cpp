@@ -4,7 +4,7 @@
 #include <set>
 
 #include "src/common/text.h"
-#include "src/emulator/compiler/tokens.h"
+#include "src/common/tokens.h"
 
 namespace kernel_compiler {
 namespace {

@@ -1,4 +1,4 @@
-#include "src/emulator/compiler/tokens.h"
+#include "src/common/tokens.h"
 
 #include <algorithm>
 #include <cctype>
@@ -7,7 +7,6 @@
 #include "src/common/format.h"
 #include "src/common/text.h"
 
-namespace kernel_compiler {
 namespace {
 
 constexpr std::size_t NONE = std::string_view::npos;
@@ -64,13 +63,13 @@ bool Token::is_name() const {
          std::isdigit(static_cast<unsigned char>(text.front())) == 0;
 }
 
-std::vector<Token> tokens_of(std::string_view text) {
+std::vector<Token> tokens_of(std::string_view text, Directives directives) {
   std::vector<Token> tokens;
   Origin origin;
   int line = 1;
   for (std::size_t at = 0, end = 0; at < text.size(); at = end) {
     const std::string_view rest = text.substr(at);
-    if (rest[0] == '#') {
+    if (rest[0] == '#' && directives == Directives::left_out) {
       end = after(text, "\n", at);
       origin.read_directive(text.substr(at, end - at));
     } else if (!origin.is_kernels_own() || starts_with(rest, "//")) {
@@ -87,24 +86,26 @@ std::vector<Token> tokens_of(std::string_view text) {
   return tokens;
 }
 
-std::size_t closing_of(const std::vector<Token>& tokens, std::size_t opening) {
-  int depth = 0;
-  for (std::size_t at = opening; at < tokens.size(); ++at) {
-    const std::string_view text = tokens[at].text;
-    if (text == "(" || text == "[" || text == "{") ++depth;
-    if (text == ")" || text == "]" || text == "}") --depth;
-    if (depth == 0) return at;
+int nesting_of(std::string_view token) {
+  return contains("([{", token) ? 1 : contains(")]}", token) ? -1 : 0;
+}
+
+std::size_t partner_of(const std::vector<Token>& tokens, std::size_t at) {
+  const int step = at < tokens.size() ? nesting_of(tokens[at].text) : 0;
+  for (int depth = 0; at < tokens.size(); at += step) {
+    depth += nesting_of(tokens[at].text);
+    if (depth == 0) break;
   }
-  return tokens.size();
+  return at;
 }
 
 Tokens::Tokens(std::string_view text) : text_(text) {
   for (const Token& token : tokens_of(text)) {
     const std::string_view pair = tokens_.empty() ? "" : text.substr(offset(size() - 1), 2);
-    if ((pair == "::" || pair == "->") && tokens_.back().size() == 1) {
-      tokens_.back() = pair;
+    if ((pair == "::" || pair == "->") && tokens_.back().text.size() == 1) {
+      tokens_.back().text = pair;
     } else {
-      tokens_.push_back(token.text);
+      tokens_.push_back(token);
     }
   }
 }
@@ -118,24 +119,12 @@ bool Tokens::is_name(int i) const {
          !is_one_of(std::string((*this)[i]), "else do return if while for switch constexpr catch");
 }
 
-bool Tokens::opens(int i) const { return contains("([{", (*this)[i]); }
-bool Tokens::closes(int i) const { return contains(")]}", (*this)[i]); }
-
-int Tokens::partner(int i) const {
-  const int step = opens(i) ? 1 : -1;
-  for (int depth = 0; i >= 0 && i < size(); i += step) {
-    depth += static_cast<int>(opens(i)) - static_cast<int>(closes(i));
-    if (depth == 0) break;
-  }
-  return i;
-}
-
 std::string Tokens::text_with(const std::map<int, std::string>& replacements) const {
   std::string result;
   std::size_t done = 0;
   for (const auto& [i, text] : replacements) {
     result.append(text_, done, offset(i) - done).append(text);
-    done = offset(i) + tokens_[i].size();
+    done = offset(i) + tokens_[i].text.size();
   }
   return result.append(text_, done);
 }
@@ -148,5 +137,3 @@ std::string literal_of(std::string_view text) {
   }
   return literal + '"';
 }
-
-}  // namespace kernel_compiler
