@@ -154,6 +154,13 @@ bool is_heading(const std::string& text) {
   return has_size || (has_time && separator_of(text) != ' ');
 }
 
+// "Taille,Gain" names nothing that is known, but is set out in two cells just as the row is.
+bool stands_as_heading(const std::string& title, const std::string& row) {
+  const std::string separator(1, separator_of(title));
+  return separator != " " && fields_of(title).size() == 2 && contains(row, separator) &&
+         contains(title, separator + " ") == contains(row, separator + " ");
+}
+
 // Removes the unit from the end of "1600 1.53 ms", and gives it, or 0.
 double take_unit(std::string& text) {
   const size_t last_digit = text.find_last_of(DIGITS);
@@ -208,10 +215,16 @@ void Table::add_line(std::string text) {
     text.erase(remark);
   }
   if (!rows_.empty() && text == heading_.text) return;  // two files were joined
-  if (rows_.empty() && is_title(fields_under(heading_.text, text))) return add_remark(text);
+  if (rows_.empty() && is_title(fields_under(heading_.text, text))) {
+    if (!fields_of(text).empty()) last_title_ = {text, line};
+    return add_remark(text);
+  }
   const double unit = take_unit(text);
   const Fields fields = fields_under(heading_.text, text);
   if (rows_.empty()) settle_columns(fields);
+  if (rows_.empty() && heading_.line == 0 && stands_as_heading(last_title_.text, text)) {
+    time_heading_ = {fields_of(last_title_.text)[1], last_title_.line};
+  }
   add_row(fields, unit);
 }
 

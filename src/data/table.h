@@ -37,7 +37,7 @@ class Table {
   void refuse_thousands(char mark, double unit);
 
   std::vector<Words> remarks_;
-  Words heading_, time_heading_;
+  Words last_title_, heading_, time_heading_;
   std::map<std::string, size_t> columns_;  // by format 1's names
   size_t size_column_ = 0;
   size_t column_count_ = 0;

@@ -171,6 +171,22 @@ TEST(Reader, AnotherQuantityOrAnUnknownUnitIsRefusedByItsWords) {
   EXPECT_HAS(outcome("Times in ms\nn,seconds\n1600,5\n"), "state different units");
 }
 
+TEST(Reader, AHeadingIsKnownByItsCellsWhateverItCallsTheSize) {
+  for (const std::string separator : {",", ";", "\t", ", "}) {
+    const auto under = [&](const std::string& heading) {
+      return outcome("Lab 3\n" + replaced(heading + "\n\n1600,5\n", ",", separator));
+    };
+    EXPECT_HAS(under("Taille,Gain"), "f:2: \"Gain\" states another");
+    EXPECT_HAS(under("Rows,Speed"), "f:2: \"Speed\" states another");
+    EXPECT_EQ(under("Taille,Temps"), "1600 5;");
+    EXPECT_EQ(under("Rows,Shared 16"), "1600 5;");
+    EXPECT_EQ(under("Taille,Gain (ms)"), "1600 0.005;");
+  }
+  EXPECT_EQ(outcome("Monday, first try\n1600,5\n"), "1600 5;");
+  EXPECT_EQ(outcome("Monday, first try\n1600 5\n"), "1600 5;");
+  EXPECT_EQ(outcome("Course,Parallel\nn,time\n1600,5\n"), "1600 5;");
+}
+
 TEST(Reader, EachSampleOfAHeadingGivesThePlainFilesNumbersOrAMessage) {
   const auto read = [](const char* name) {
     return outcome(read_file(SAMPLES + "headings/" + name));
