@@ -36,6 +36,13 @@ std::vector<std::string> clean_lines(const std::string& text) {
   return lines;
 }
 
+// Such a copy has other separators, quotes, or empty cells after each remark.
+bool is_from_spreadsheet(const std::string& line) {
+  const bool is_padded = starts_with(trimmed(line, "\""), "# log_format:") &&
+                         contains(",;\"", line.substr(line.size() - 1));
+  return is_padded || starts_with(line, "kernel;") || starts_with(line, "kernel\t");
+}
+
 void read_settings(Log& log) {
   const auto refuse = [&](const std::string& why) { throw RunError(log.path + why); };
   if (log.header.count("log_format") == 0) {
@@ -150,11 +157,18 @@ std::string log_opening(const Header& header) {
 Log parse_log(const std::string& text, const std::string& path) {
   Log log;
   log.path = path;
+  const std::vector<std::string> lines = clean_lines(text);
+  if (std::any_of(lines.begin(), lines.end(), is_from_spreadsheet) &&
+      contains(text, "log_format")) {
+    throw RunError(path +
+                   " was saved by a spreadsheet, which may have rounded its times. Use the log as "
+                   "it was written to data/logs/.");
+  }
   log.header = header_of(text);
   read_settings(log);
   std::vector<std::string> notes;
   int number = 0;
-  for (const std::string& line : clean_lines(text)) {
+  for (const std::string& line : lines) {
     number++;
     const std::vector<std::string> words = words_of(line, " ,");
     if (starts_with(line, "# run:")) notes.clear();

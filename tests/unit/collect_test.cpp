@@ -178,6 +178,14 @@ TEST(Log, LineEndsAMarkAndStraySpacesChangeNothing) {
   }
 }
 
+TEST(Log, ASpreadsheetsCopyIsRefusedAsOne) {
+  for (const std::string& text :
+       {replaced(whole_text(), ",", ";"), replaced(whole_text(), ",", "\t"),
+        replaced(whole_text(), "\n", ",,,\n"), "\"" + replaced(whole_text(), "\n", "\"\n\"")}) {
+    expect_refusal<RunError>([&] { parse_log(text, "a.log"); }, "a.log was saved by a spreadsheet");
+  }
+}
+
 TEST(Log, TheLastRowOfAPointStands) {
   const Log log = log_of(run_of(SMALL), rows(10, 19) + row(11, "1e-4", "noisy"));
   EXPECT_EQ(log.find("global.08", 11)->status, "noisy");
