@@ -36,6 +36,15 @@ struct Visits {
   std::vector<std::vector<int>> requests_of_warp;  // where each lies among the warp's
 };
 
+constexpr int NOBODY = -1;
+
+// How far the running thread has followed its warp's requests.
+struct Follower {
+  int rank = NOBODY;
+  const Source *first = nullptr, *next = nullptr, *end = nullptr;
+  Request* request = nullptr;
+};
+
 }  // namespace
 
 class Tracer::Recorder : public Observer {
@@ -51,13 +60,10 @@ class Tracer::Recorder : public Observer {
 
   // Most lanes follow the first of their warp, request by request.
   void access(const Access& access) override {
-    const unsigned rank = place.rank;
-    const std::vector<Source>& sources = sources_[rank / WARP_SIZE];
-    const std::size_t next = followed_[rank];
-    if (next >= sources.size() || !sources[next].is_of(access)) return go_own_way(access);
-    followed_[rank] = next + 1;
-    phase_.warps[rank / WARP_SIZE][next].offsets[rank % WARP_SIZE] =
-        static_cast<std::int64_t>(access.offset);
+    if (place.rank != lane_.rank || lane_.next == lane_.end || !lane_.next->is_of(access)) {
+      return find_request(access);
+    }
+    follow(access);
   }
 
   void warp_operation(bool is_shuffle) override {
@@ -72,7 +78,25 @@ class Tracer::Recorder : public Observer {
  private:
   static constexpr std::size_t STRAYED = SIZE_MAX;
 
-  [[gnu::noinline]] void go_own_way(const Access& access) {
+  void follow(const Access& access) {
+    ++lane_.next;
+    (lane_.request++)->offsets[static_cast<unsigned>(place.rank) % WARP_SIZE] =
+        static_cast<std::int64_t>(access.offset);
+  }
+
+  [[gnu::noinline]] void find_request(const Access& access) {
+    const unsigned warp = place.rank / WARP_SIZE;
+    if (lane_.rank != NOBODY) followed_[lane_.rank] = lane_.next - lane_.first;
+    lane_ = {};
+    const std::vector<Source>& sources = sources_[warp];
+    const std::size_t next = followed_[place.rank];
+    if (next >= sources.size() || !sources[next].is_of(access)) return go_own_way(access);
+    lane_ = {place.rank, sources.data(), &sources[next], sources.data() + sources.size(),
+             &phase_.warps[warp][next]};
+    follow(access);
+  }
+
+  void go_own_way(const Access& access) {
     const unsigned rank = place.rank;
     std::vector<Request>& requests = phase_.warps[rank / WARP_SIZE];
     const std::size_t followed = std::exchange(followed_[rank], STRAYED);
@@ -92,6 +116,7 @@ class Tracer::Recorder : public Observer {
   }
 
   void start_phase() {
+    lane_ = {};
     for (auto& sources : sources_) sources.clear();
     std::fill(followed_.begin(), followed_.end(), 0);
     for (auto& requests : phase_.warps) requests.clear();
@@ -185,6 +210,7 @@ class Tracer::Recorder : public Observer {
   const std::function<void(Phase&)>& report_;
   std::vector<std::vector<Source>> sources_;  // of each warp's requests
   std::vector<std::size_t> followed_;         // how many of those each thread has joined in order
+  Follower lane_;
   std::vector<Visits> visits_;
   std::size_t last_ = 0;
   int requests_ = 0;

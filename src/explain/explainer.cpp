@@ -85,8 +85,9 @@ Explanation Explainer::explain(const Shape& shape, Detail detail) {
   if (target.multiprocessors) e.rounds = rounds_of(e.geometry.blocks, *target.multiprocessors);
   e.traffic = counter_.count(e.geometry.computed);
 
-  const std::vector<cpu::Phase> sample = counter_.sample(e.geometry.computed);
-  std::vector<cpu::Phase> compiled = sample;
+  std::vector<cpu::Phase> compiled = counter_.sample(e.geometry.computed);
+  std::vector<cpu::Phase> sample;  // as the source has it
+  if (detail == Detail::advice) sample = compiled;
   for (cpu::Phase& phase : compiled) counter_.compiler().compile(phase);
   const PlacedLoads placed(counter_.tracer(), compiled);
   e.sample_a = placed.sample(cpu::Memory::a);

@@ -24,6 +24,23 @@ Shape spread_out(const Shape& shape) {
   return {shape.m, shape.n, shape.k, 2 * DEEPEST, wide, wide};
 }
 
+constexpr int SHARED = static_cast<int>(Memory::shared);  // the matrices come before it
+
+int memory_of(const cpu::Request& request, const cpu::Tracer& tracer) {
+  return static_cast<int>(tracer.sites()[request.site].memory);
+}
+
+bool is_all_shared(const cpu::Phase& phase, const cpu::Tracer& tracer) {
+  bool has_any = false;
+  for (const std::vector<cpu::Request>& requests : phase.warps) {
+    for (const cpu::Request& request : requests) {
+      if (memory_of(request, tracer) != SHARED) return false;
+      has_any = true;
+    }
+  }
+  return has_any;
+}
+
 // Takes requests from one tile of the spread-out product to another tile of the real one.
 class Move {
  public:
@@ -42,19 +59,28 @@ class Move {
     set(Memory::c, spread.ldc, shape.ldc, down, across);
   }
 
-  void apply(cpu::Request& request) const {
-    const Memory memory = tracer_.sites()[request.site].memory;
-    if (memory == Memory::shared) return;
-    const auto [row_bits, for_each_row, for_all] = matrices_[static_cast<int>(memory)];
-    for (std::int64_t& offset : request.offsets) {
-      if (offset != cpu::IDLE) offset += (offset >> row_bits) * for_each_row + for_all;
+  cpu::Request applied_to(const cpu::Request& request) const {
+    const auto [row_bits, for_each_row, for_all] = matrices_[memory_of(request, tracer_)];
+    cpu::Request moved{request.site, request.visit, request.width, {}};
+    for (int lane = 0; lane < cpu::WARP_SIZE; ++lane) {
+      const std::int64_t offset = request.offsets[lane];
+      moved.offsets[lane] =
+          offset == cpu::IDLE ? offset : offset + (offset >> row_bits) * for_each_row + for_all;
     }
+    return moved;
+  }
+
+  // Equal for moves after which a matrix's requests lie alike in their cache lines.
+  std::array<std::int64_t, 3> placing_of(int matrix) const {
+    return {matrix, matrices_[matrix].for_each_row, matrices_[matrix].for_all & (LINE_BYTES - 1)};
   }
 
   std::vector<cpu::Phase> applied_to(std::vector<cpu::Phase> phases) const {
     for (cpu::Phase& phase : phases) {
       for (std::vector<cpu::Request>& requests : phase.warps) {
-        for (cpu::Request& request : requests) apply(request);
+        for (cpu::Request& request : requests) {
+          if (memory_of(request, tracer_) != SHARED) request = applied_to(request);
+        }
       }
     }
     return phases;
@@ -75,12 +101,19 @@ class Move {
 std::optional<Traffic> MovedBlocks::count(const Shape& shape, Tile tile) {
   try {
     if (!prepare_for(shape)) return std::nullopt;
-    const Traced& traced = traced_like(shape, tile);
+    Traced& traced = traced_like(shape, tile);
     const Move move(tracer_, shape, traced.tile, tile);
     BlockCounter counter = traced.counter;
-    for (WarpRequest global : traced.global_requests) {
-      move.apply(global.request);
-      counter.add_request(global.request, global.warp);
+    for (int matrix = 0; matrix < SHARED; ++matrix) {
+      const auto [placed, is_new] =
+          traced.by_placing.try_emplace(move.placing_of(matrix), tracer_, compiler_);
+      if (is_new) {
+        for (const auto& [warp, request] : traced.global_requests) {
+          if (memory_of(request, tracer_) != matrix) continue;
+          placed->second.add_request(move.applied_to(request), warp);
+        }
+      }
+      counter.add(placed->second);
     }
     return counter.traffic();
   } catch (const KernelFault&) {
@@ -109,6 +142,7 @@ bool MovedBlocks::prepare_for(const Shape& shape) {
   if (shape.k > DEEPEST || std::max(shape.m, shape.n) > LONGEST_SIDE) return false;
   if (size_ != std::array{shape.m, shape.n}) {
     size_ = {shape.m, shape.n};
+    for (auto& [key, traced] : traced_) spare_lists_.push_back(std::move(traced.global_requests));
     traced_.clear();
   }
   if (!is_movable_) is_movable_ = passes_trial(shape);
@@ -135,19 +169,36 @@ bool MovedBlocks::passes_trial(const Shape& shape) {
   return moves_to(packed, {0, 1}) && moves_to(unaligned, {1, 1});
 }
 
-const MovedBlocks::Traced& MovedBlocks::traced_like(const Shape& shape, Tile tile) {
+MovedBlocks::Traced& MovedBlocks::traced_like(const Shape& shape, Tile tile) {
   const Tiling& tiling = tracer_.code().tiling;
   const std::array key{shape.k, (tile.row + 1) * tiling.rows >= shape.m ? 1 : 0,
                        (tile.col + 1) * tiling.cols >= shape.n ? 1 : 0};
   while (traced_.count(key) == 0) {
-    Traced traced{tile, {tracer_, compiler_}, {}};
+    Traced traced{tile, {tracer_, compiler_}, {}, {}};
+    if (!spare_lists_.empty()) {
+      traced.global_requests = std::move(spare_lists_.back());
+      traced.global_requests.clear();
+      spare_lists_.pop_back();
+    }
     tracer_.trace(spread_out(shape), tile.row, tile.col, cpu::Tracer::Run::trial,
-                  [&](cpu::Phase& phase) {
-                    traced.counter.add_but_for_global(phase, traced.global_requests);
-                  });
-    if (!compiler_.learn_new_sites()) traced_.emplace(key, std::move(traced));
+                  [&](cpu::Phase& phase) { add_to(traced, phase); });
+    if (compiler_.learn_new_sites()) {
+      last_shared_.reset();
+    } else {
+      traced_.emplace(key, std::move(traced));
+    }
   }
   return traced_.at(key);
+}
+
+void MovedBlocks::add_to(Traced& traced, cpu::Phase& phase) {
+  if (!last_shared_ || !(last_shared_->source == phase)) {
+    if (!is_all_shared(phase, tracer_)) {
+      return traced.counter.add_but_for_global(phase, traced.global_requests);
+    }
+    last_shared_.emplace(CountedPhase{phase, {tracer_, compiler_}}).counter.add(phase);
+  }
+  traced.counter.add(last_shared_->counter);
 }
 
 std::vector<cpu::Phase> MovedBlocks::phases_of(const Shape& shape, Tile tile) {

@@ -31,11 +31,18 @@ class MovedBlocks {
     Tile tile;
     BlockCounter counter;
     std::vector<WarpRequest> global_requests;
+    std::map<std::array<std::int64_t, 3>, BlockCounter> by_placing;  // of one matrix each
+  };
+
+  struct CountedPhase {
+    cpu::Phase source;
+    BlockCounter counter;
   };
 
   bool prepare_for(const Shape& shape);
   bool passes_trial(const Shape& shape);
-  const Traced& traced_like(const Shape& shape, Tile tile);
+  Traced& traced_like(const Shape& shape, Tile tile);
+  void add_to(Traced& traced, cpu::Phase& phase);
   std::vector<cpu::Phase> phases_of(const Shape& shape, Tile tile);
 
   cpu::Tracer& tracer_;
@@ -45,6 +52,10 @@ class MovedBlocks {
   // Only the traces for one size of C are kept.
   std::array<int, 2> size_{};
   std::map<std::array<int, 3>, Traced> traced_;  // by depth, last row or not, last column or not
+  std::vector<std::vector<WarpRequest>> spare_lists_;  // kept for their memory
+
+  // The phase that multiplies two shared tiles is the largest, and mostly the same as the last.
+  std::optional<CountedPhase> last_shared_;
 
   std::array<int, 4> kind_of_first_{};
   std::vector<cpu::Phase> first_block_;

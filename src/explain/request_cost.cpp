@@ -73,15 +73,16 @@ RequestCost cost_of(const cpu::Request& request, const cpu::AccessSite& site) {
 RequestCost RecentCosts::of(const cpu::Request& request, const cpu::AccessSite& site) {
   const std::int64_t first = request.offsets[0];
   if (first == cpu::IDLE || first % BANK_BYTES != 0) return cost_of(request, site);
-  std::int64_t differences = request.width ^ width_;
+  // With no branch this is vectorised. An idle lane gives -1, and any other an even number.
+  cpu::Offsets pattern;
   for (int lane = 0; lane < cpu::WARP_SIZE; ++lane) {
-    const std::int64_t offset = request.offsets[lane];
-    const std::int64_t apart = offset == cpu::IDLE ? INT64_MIN : offset - first;
-    differences |= apart ^ pattern_[lane];
-    pattern_[lane] = apart;
+    pattern[lane] = 2 * (request.offsets[lane] - first) | request.offsets[lane] >> 63;
   }
-  width_ = request.width;
-  if (differences != 0) by_first_word_ = {};
+  if (request.width != width_ || pattern != pattern_) {
+    pattern_ = pattern;
+    width_ = request.width;
+    by_first_word_ = {};
+  }
   RequestCost& cost = by_first_word_[first % LINE_BYTES / BANK_BYTES];
   if (cost.passes == 0) cost = cost_of(request, site);
   return cost;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "src/explain/generations.h"
 #include "src/explain/request_cost.h"
@@ -13,27 +14,23 @@ int tag_bank(std::uint64_t line) {
 }
 
 TagCost tag_cost(const std::vector<long long>& words, long long shift) {
-  // A warp has 32 lanes, and each can straddle two lines.
-  std::array<std::array<std::uint8_t, BANKS>, 2 * cpu::WARP_SIZE> words_in_bank;  // by pass
-  std::array<int, 2 * cpu::WARP_SIZE> fullest_bank;
+  // For each tag pass, the banks that are asked for a first word, a second, and so on. A warp has
+  // 32 lanes, and each can straddle two lines.
+  std::array<std::array<std::uint32_t, TAG_BANKS>, 2 * cpu::WARP_SIZE> banks_asked;
   std::array<int, TAG_BANKS> lines_in_tag_bank{};
   TagCost cost{};
-  std::uint64_t line = ~0ULL;
-  int pass = 0;
-  for (const long long unshifted : words) {
-    const std::uint64_t word = unshifted + shift;
-    if (word / BANKS != line) {
-      line = word / BANKS;
-      pass = lines_in_tag_bank[tag_bank(line)]++;
-      if (pass == cost.tag_passes) {
-        words_in_bank.at(pass) = {};
-        fullest_bank[pass] = 0;
-        ++cost.tag_passes;
-      }
+  for (auto word = words.begin(); word != words.end();) {
+    const std::uint64_t line = static_cast<std::uint64_t>(*word + shift) / BANKS;
+    const long long line_start = static_cast<long long>(line * BANKS) - shift;
+    std::uint32_t banks = 0;
+    for (; word != words.end() && *word < line_start + BANKS; ++word) {
+      banks |= 1U << (*word - line_start);
     }
-    if (++words_in_bank[pass][word % BANKS] > fullest_bank[pass]) {
-      ++fullest_bank[pass];
-      ++cost.miss_passes;
+    const int pass = lines_in_tag_bank[tag_bank(line)]++;
+    if (pass == cost.tag_passes) banks_asked.at(cost.tag_passes++) = {};
+    for (auto asked = banks_asked[pass].begin(); banks != 0; ++asked) {
+      if (*asked == 0) ++cost.miss_passes;
+      banks &= std::exchange(*asked, *asked | banks);
     }
   }
   return cost;

@@ -11,6 +11,16 @@ namespace {
 // does no more than a few shuffles.
 constexpr int PASSES_TO_START_A_WARP = 2;
 
+constexpr std::uint64_t NO_SECTOR = static_cast<std::uint64_t>(cpu::IDLE) / SECTOR_BYTES;
+
+Sectors sectors_of(const Request& request) {
+  Sectors sectors;
+  for (int lane = 0; lane < cpu::WARP_SIZE; ++lane) {
+    sectors[lane] = static_cast<std::uint64_t>(request.offsets[lane]) / SECTOR_BYTES;
+  }
+  return sectors;
+}
+
 int part_written_sectors(const Request& store) {
   cpu::Offsets offsets = store.offsets;
   std::sort(offsets.begin(), offsets.end());
@@ -101,11 +111,16 @@ void BlockCounter::add_but_for_global(cpu::Phase& phase, std::vector<WarpRequest
   }
 }
 
+void BlockCounter::add(const BlockCounter& other) {
+  traffic_.add(other.traffic_, 1);
+  loaders_ |= other.loaders_;
+  writers_ |= other.writers_;
+}
+
 // Also counts all that is not the cost of one of the card's requests.
 void BlockCounter::compile(cpu::Phase& phase, CompilerRules::Loops loops) {
   const std::vector<cpu::AccessSite>& sites = tracer_.sites();
   traffic_.sites.resize(sites.size());
-  costs_.resize(sites.size());
   costs_in_source_.resize(sites.size());
   for (const std::vector<Request>& requests : phase.warps) {
     for (const Request& request : requests) {
@@ -144,16 +159,25 @@ Traffic BlockCounter::traffic() const {
 
 void BlockCounter::add_request(const Request& request, int warp) {
   const cpu::AccessSite& site = tracer_.sites()[request.site];
+  if (request.site >= static_cast<int>(costs_.size())) {
+    costs_.resize(tracer_.sites().size());
+    traffic_.sites.resize(costs_.size());
+  }
   const RequestCost cost = costs_[request.site].of(request, site);
   Tally& tally = traffic_.sites[request.site];
-  tally.add({1, 1.0 * cost.sectors, 1.0 * cost.lines, 1.0 * cost.passes});
+  ++tally.requests;
+  tally.sectors += cost.sectors;
+  tally.lines += cost.lines;
+  tally.passes += cost.passes;
   if (!site.is_store) loaders_.set(warp);
   if (site.memory == Memory::shared) return;
 
   const int memory = static_cast<int>(site.memory);
   if (!site.is_store) {
-    if (recent_[memory].must_wait(request, warp)) ++tally.waiting;
-    tally.fetched += fetch(request, memory);
+    const Sectors sectors = sectors_of(request);
+    if (!recent_[memory].must_wait(sectors, warp)) return;  // and so has fetched them already
+    ++tally.waiting;
+    tally.fetched += fetch(sectors, memory);
     return;
   }
   tally.part_written += part_written_sectors(request);
@@ -162,24 +186,20 @@ void BlockCounter::add_request(const Request& request, int warp) {
   }
 }
 
-bool BlockCounter::RecentLoads::must_wait(const Request& load, int warp) {
+bool BlockCounter::RecentLoads::must_wait(const Sectors& sectors, int warp) {
   const std::size_t slot = count_ % BURST;
-  bool waits = count_++ < BURST || warp != warps_[slot];
-  for (int lane = 0; lane < cpu::WARP_SIZE && !waits; ++lane) {
-    waits = load.offsets[lane] / SECTOR_BYTES != offsets_[slot][lane] / SECTOR_BYTES;
-  }
-  offsets_[slot] = load.offsets;
+  if (count_++ >= BURST && warp == warps_[slot] && sectors == sectors_[slot]) return false;
+  sectors_[slot] = sectors;
   warps_[slot] = warp;
-  return waits;
+  return true;
 }
 
-int BlockCounter::fetch(const Request& load, int memory) {
+int BlockCounter::fetch(const Sectors& sectors, int memory) {
   int fetched = 0;
-  std::int64_t previous = -1;
+  std::uint64_t previous = NO_SECTOR;
   std::uint64_t* bits = nullptr;
-  for (const std::int64_t offset : load.offsets) {
-    const std::int64_t sector = offset / SECTOR_BYTES;
-    if (offset == cpu::IDLE || sector == previous) continue;
+  for (const std::uint64_t sector : sectors) {
+    if (sector == previous || sector == NO_SECTOR) continue;
     if (bits == nullptr || sector / 64 != previous / 64) bits = &fetched_[memory][sector / 64];
     const std::uint64_t bit = std::uint64_t{1} << sector % 64;
     if ((*bits & bit) == 0) ++fetched;

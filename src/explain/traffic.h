@@ -54,6 +54,8 @@ struct Traffic {
   double shared_passes() const;
 };
 
+using Sectors = std::array<std::uint64_t, cpu::WARP_SIZE>;  // the one that each lane reads
+
 struct WarpRequest {
   int warp;
   cpu::Request request;
@@ -72,6 +74,9 @@ class BlockCounter {
   void add_but_for_global(cpu::Phase& phase, std::vector<WarpRequest>& global);
   void add_request(const cpu::Request& request, int warp);
 
+  // Of the same block. The two must have no matrix in common, since each has its own cache.
+  void add(const BlockCounter& other);
+
   Traffic traffic() const;
 
  private:
@@ -79,17 +84,17 @@ class BlockCounter {
   class RecentLoads {
    public:
     // Whether some lane reads a sector that is new to it, or was so within the burst.
-    bool must_wait(const cpu::Request& load, int warp);
+    bool must_wait(const Sectors& sectors, int warp);
 
    private:
     static constexpr int BURST = 3;  // the length that suits an H100's times
-    std::array<cpu::Offsets, BURST> offsets_{};
+    std::array<Sectors, BURST> sectors_{};
     std::array<int, BURST> warps_{};
     std::size_t count_ = 0;
   };
 
   void compile(cpu::Phase& phase, CompilerRules::Loops loops);
-  int fetch(const cpu::Request& load, int memory);
+  int fetch(const Sectors& sectors, int memory);
   Waits waits_of(const std::vector<cpu::Request>& requests) const;
   bool has_spare_buffers() const;
 
@@ -101,5 +106,5 @@ class BlockCounter {
   std::bitset<MAX_BLOCK_THREADS / cpu::WARP_SIZE> loaders_;
   std::array<RecentLoads, cpu::MEMORY_COUNT> recent_;
   // Each bit is one of 64 neighbouring sectors.
-  std::array<std::unordered_map<std::int64_t, std::uint64_t>, cpu::MEMORY_COUNT> fetched_;
+  std::array<std::unordered_map<std::uint64_t, std::uint64_t>, cpu::MEMORY_COUNT> fetched_;
 };

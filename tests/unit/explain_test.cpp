@@ -185,8 +185,18 @@ TEST(MovedBlocks, GiveTheCountsOfEachTilesOwnTraceOnRandomShapesAndStrides) {
       tracer.trace(shape, tile.row, tile.col, cpu::Tracer::Run::asked,
                    [&](cpu::Phase& phase) { counter.add(phase); });
       expect_same_requests(got.value_or(Traffic{}), counter.traffic());
-      EXPECT_EQ(got.value_or(Traffic{}).global_loads().waiting,
-                counter.traffic().global_loads().waiting);
+      const auto the_rest = [](const Traffic& t) {
+        return std::array{t.global_loads().waiting,
+                          t.global_loads().fetched,
+                          t.shared_accesses().in_source,
+                          t.shared_passes_in_source,
+                          t.waits.staged,
+                          t.waits.for_tiles,
+                          t.phases,
+                          t.loading_warps,
+                          t.writing_threads};
+      };
+      EXPECT_EQ(the_rest(got.value_or(Traffic{})), the_rest(counter.traffic()));
     }
   }
 }
@@ -503,6 +513,31 @@ TEST(TagPasses, MatchWhatNsightComputeCountedOnAnH100) {
   EXPECT_NEAR(passes("global", 8, 1600), 1.562, 0.03);
   EXPECT_NEAR(passes("global", 16, 1616), 1.137, 0.03);
   EXPECT_NEAR(passes("shared", 8, 1607), 2.387, 0.03);
+}
+
+TEST(TagPasses, AgreeWithCountingEveryWordOnRandomRequests) {
+  std::mt19937 random(5);
+  for (int trial = 0; trial < 500; ++trial) {
+    const unsigned spread = 1 + random() % 2000;
+    const auto shift = static_cast<long long>(random() % 100000);
+    std::set<long long> words;
+    for (int lane = 0; lane < cpu::WARP_SIZE; ++lane) words.insert(random() % spread);
+    std::map<int, std::set<long long>> lines_in_tag_bank;
+    std::map<std::size_t, std::array<int, BANKS>> words_by_pass;
+    for (const long long word : words) {
+      const long long line = (word + shift) / BANKS;
+      std::set<long long>& lines = lines_in_tag_bank[tag_bank(line)];
+      lines.insert(line);
+      ++words_by_pass[lines.size()][(word + shift) % BANKS];
+    }
+    int miss_passes = 0;
+    for (const auto& [pass, in_bank] : words_by_pass) {
+      miss_passes += *std::max_element(in_bank.begin(), in_bank.end());
+    }
+    const TagCost cost = tag_cost({words.begin(), words.end()}, shift);
+    ASSERT_EQ(cost.tag_passes, static_cast<int>(words_by_pass.size())) << trial;
+    ASSERT_EQ(cost.miss_passes, miss_passes) << trial;
+  }
 }
 
 TEST(TagPasses, LinesInOneTagBankAreServedOneAfterAnother) {
