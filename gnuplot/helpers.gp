@@ -23,7 +23,8 @@ up(pixels) = 1.0 * pixels / height(0)
 font(pixels) = sprintf("Arial,%.1f", pixels * (format eq "png" ? 0.75 : 1.0))
 
 # The rest of a plot command: bars where the spread is large enough to see, a ring on each noisy
-# point, and for an off-scale point an arrow to the edge that it lies beyond.
+# point, and for an off-scale point an arrow to the edge that it lies beyond. No curve after
+# last_marked has either.
 height_at(fraction) = log_y ? low * (1.0 * high / low) ** fraction : low + fraction * (high - low)
 tail(value) = height_at(factor * value > high ? 0.93 : 0.07)
 tip(value) = height_at(factor * value > high ? 0.999 : 0.001)
@@ -31,9 +32,9 @@ is_visible(value, spread) = spread > 0.002 * (log_y ? log(1.0 * high / low) : (h
 bar_foot(value, spread) = is_visible(value, spread) ? value * larger(1 - spread, 0.01) : NaN
 SPREAD_AND_NOISE = 'for [i = 1:curves] curve(i) using 1:(bar_foot(factor * $2, $3)):(0):(2 * factor * $2 * $3) \
         with vectors heads size screen 0.003, 90 fixed linewidth 1.5 linecolor rgb colour_of[i] notitle, \
-    for [i = 1:curves] curve(i) using 1:($4 == 1 ? factor * $2 : NaN) \
+    for [i = 1:last_marked] curve(i) using 1:($4 == 1 ? factor * $2 : NaN) \
         with points pointtype 6 pointsize 2.4 * dot linewidth 2 linecolor rgb "black" notitle, \
-    for [i = 1:curves] curve(i) using 1:($4 == 2 ? tail($5) : NaN):(0):(tip($5) - tail($5)) \
+    for [i = 1:last_marked] curve(i) using 1:($4 == 2 ? tail($5) : NaN):(0):(tip($5) - tail($5)) \
         with vectors filled head linewidth 3 linecolor rgb colour_of[i] notitle'
 BANDS = 'for [i = 1:curves] curve(i) using 1:(factor * $5):(factor * $6) \
     with filledcurves fillstyle transparent solid 0.3 noborder linecolor rgb colour_of[i] notitle'

@@ -13,17 +13,18 @@ if (x_high >= 8 * x_low && span > 100) {
     set xtics step
     if (format ne "dumb" && span <= 320) {
         # The widest tile's lines are solid, the next one's dashed, and the rest dotted.
-        do for [n = ceil(x_low):floor(x_high)] {
-            tile = 0
-            do for [i = 1:words(tiles)] {
-                if (n % int(word(tiles, i)) == 0) { tile = int(word(tiles, i)); dashes = smaller(3, words(tiles) - i + 1) }
-            }
+        do for [i = 1:words(tiles)] {
+            tile = int(word(tiles, i))
             if (12.5 * tile < larger(span, 1)) { continue }
-            set arrow from n, graph 0 to n, graph 1 nohead back dashtype dashes \
-                linewidth (dashes == 1 ? 2 : 1.5) linecolor rgb "#999999"
-            if (label_tiles) {
-                set label sprintf("%d × %d", n / tile, tile) at n, graph 1 center offset 0, 0.6 \
-                    font small textcolor rgb "#555555"
+            dashes = smaller(3, words(tiles) - i + 1)
+            do for [n = tile * ceil(1.0 * x_low / tile):floor(x_high):tile] {
+                if ((sum [wider = i + 1:words(tiles)] n % int(word(tiles, wider)) == 0) > 0) { continue }
+                set arrow from n, graph 0 to n, graph 1 nohead back dashtype dashes \
+                    linewidth (dashes == 1 ? 2 : 1.5) linecolor rgb "#999999"
+                if (label_tiles) {
+                    set label sprintf("%d × %d", n / tile, tile) at n, graph 1 center offset 0, 0.6 \
+                        font small textcolor rgb "#555555"
+                }
             }
         }
     }

@@ -66,6 +66,7 @@ std::string script_of(const std::vector<Curve>& curves) {
   std::string text;
   std::vector<std::string> titles, colours, markers, dashes, ends;
   size_t widest = 0;
+  size_t last_marked = 1;
   for (const Curve& curve : curves) {
     titles.push_back(words(curve.title, LONGEST_TITLE));
     colours.push_back(gnuplot_string(curve.colour));
@@ -77,6 +78,7 @@ std::string script_of(const std::vector<Curve>& curves) {
     for (const Mark& mark : curve.marks) {
       const std::string y = is_on_scale(mark) ? format("%.6e", mark.y) : "NaN";
       if (is_on_scale(mark)) ends.back() = y;
+      if (mark.state != PointState::steady) last_marked = titles.size();
       const bool has_band = mark.high > 0;
       text += format("%.7g %s %.3e %d %.6e %.6e\n", mark.x, y.c_str(), mark.spread.value_or(0),
                      static_cast<int>(mark.state), has_band ? mark.low : mark.y,
@@ -84,7 +86,9 @@ std::string script_of(const std::vector<Curve>& curves) {
     }
     text += "END\n";
   }
-  return text + format("curves = %zu\nwidest_title = %zu\n", curves.size(), widest) +
+  return text +
+         format("curves = %zu\nwidest_title = %zu\nlast_marked = %zu\n", curves.size(), widest,
+                last_marked) +
          array_of("title_of", titles) + array_of("colour_of", colours) +
          array_of("marker_of", markers) + array_of("dashes_of", dashes) + array_of("end_of", ends);
 }

@@ -8,7 +8,11 @@
 Json::Json(const std::string& words) : text("\"") {
   for (const char letter : printable(words)) {
     const bool could_end_it = letter == '"' || letter == '\\' || letter == '<';
-    text += could_end_it ? format("\\u%04x", letter) : std::string(1, letter);
+    if (could_end_it) {
+      text += format("\\u%04x", letter);
+    } else {
+      text += letter;
+    }
   }
   text += '"';
 }

@@ -141,9 +141,13 @@ Json lines_panel(const Explanation& e, int capability, Pool& pool) {
 }  // namespace
 
 Json terms_json(const std::string& text) {
-  Jsons terms;
-  for (const auto& [word, meaning] : terms_in(text)) terms.emplace_back(Jsons{word, meaning});
-  return terms;
+  static std::map<std::string, Jsons> known;  // every point of the explorer asks for the same few
+  const auto [terms, is_new] = known.try_emplace(text);
+  if (is_new) {
+    for (const auto& [word, meaning] : terms_in(text))
+      terms->second.push_back(Jsons{word, meaning});
+  }
+  return terms->second;
 }
 
 Json launch_panels(const Series& series, int n, Pool& pool) {

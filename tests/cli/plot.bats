@@ -46,6 +46,16 @@ setup() {
   assert_equal "$(grep -l '>my ' plots/*.svg | xargs)" "plots/across-shared-16.svg plots/times-A.svg plots/times-B.svg"
 }
 
+@test "a noisy point is ringed on any curve, and a tile's line is named by the widest tile" {
+  sweep data/Global.A.16 ms=3 sizes=1580:1620
+  sweep data/Shared.A.16 ms=2 sizes=1580:1620 'noisy=n == 1590'
+  sweep data/Shared.A.32 ms=1 sizes=1580:1620 'noisy=n > 1618'
+  run -0 plot
+  assert_equal "$(grep -c "#gpPt5.*color='\(black\|rgb( *0, *0, *0)\)'" plots/times-A.svg)" 3
+  assert_equal "$(grep -o '[0-9]* × [0-9]*' plots/times-A.svg | sort -n | xargs)" \
+    "50 × 32 99 × 16 101 × 16 199 × 8 201 × 8"
+}
+
 @test "Ctrl-C is a failure, and leaves nothing behind" {
   sweep data/Shared.A.16
   # The gnuplot that draws sends the signal to its whole group, as a terminal would.
