@@ -4,15 +4,15 @@ FAST_SOURCES := $(wildcard kernels/*/*.cu)
 EMULATED_FAST_SOURCES := $(wildcard kernels/tuned/*.cu)
 
 objects_of = $(patsubst %,$(HOST_OBJ)/%.o,$(wildcard $(1:%=src/%/*.cpp)))
-WITHOUT_GPU := $(addprefix $(HOST_OBJ)/src/harness/,kernel_table.cpp.o without_cuda.cpp.o)
+WITHOUT_GPU := $(addprefix $(HOST_OBJ)/src/,product/kernel_table.cpp.o harness/without_cuda.cpp.o)
 
 # What every program links: the harness, the emulator, and the kernels as the host runs them.
 HOST_OBJECTS := $(EMULATED_FAST_SOURCES:%=$(HOST_OBJ)/emulated/%.o) \
-  $(filter-out $(WITHOUT_GPU) %/build_stamp.cpp.o,$(call objects_of,common checking harness emulator explain)) \
+  $(filter-out $(WITHOUT_GPU) %/build_stamp.cpp.o,$(call objects_of,common product checking harness emulator explain)) \
   $(HOST_COPIES)
 # The slowest to compile come first, so that the other cores are not left idle at the end.
 GPU_OBJECTS := $(patsubst %,$(OBJ)/%.o,$(FAST_SOURCES) $(wildcard src/gpu/*.cu src/gpu/*.cpp) \
-  src/harness/kernel_table.cpp) $(GPU_COPIES)
+  src/product/kernel_table.cpp) $(GPU_COPIES)
 OBJECTS := $(if $(NVCC),$(GPU_OBJECTS),$(WITHOUT_GPU)) $(HOST_OBJECTS) $(OBJ)/ptxas_report.o
 
 # What matmul-lab and the unit tests add. Nothing that measures uses these.
@@ -28,8 +28,8 @@ $(HOST_OBJ)/block_sizes.h:
 $(HOST_OBJ)/%.cpp.o: %.cpp
 	$(call compile,$(CXX) $(HOST_FLAGS) $(OWN_FLAGS))
 
-$(HOST_OBJ)/src/harness/blocks.cpp.o: $(HOST_OBJ)/block_sizes.h
-$(HOST_OBJ)/src/harness/blocks.cpp.o: OWN_FLAGS := -I$(HOST_OBJ)
+$(HOST_OBJ)/src/product/blocks.cpp.o: $(HOST_OBJ)/block_sizes.h
+$(HOST_OBJ)/src/product/blocks.cpp.o: OWN_FLAGS := -I$(HOST_OBJ)
 
 # These run for moments, so they are compiled for a quick build.
 $(ANALYSIS_OBJECTS) $(COMMAND_OBJECTS): OWN_FLAGS := -Og

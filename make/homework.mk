@@ -41,8 +41,7 @@ DRIVER_OBJECTS := $(call driver_objects,main reference diagnosis) $(FILE_OBJECTS
 GRADER_OBJECTS := $(call host_objects,homework/grader/*)
 SOURCE_READERS := $(call host_objects,src/emulator/compiler/sides)
 EMULATED_OBJECTS := $(call driver_objects,generator reference diagnosis) \
-  $(filter-out $(call host_objects,$(addprefix src/emulator/,cpu_device emulation_cost product_arrays tracer)),\
-    $(call host_objects,homework/emulated/* src/emulator/* src/common/*))
+  $(call host_objects,homework/emulated/* src/emulator/* src/common/*)
 
 $(call driver_objects,generator reference number_reader matrix_file): OWN_FLAGS := -O3
 $(GRADER_OBJECTS): OWN_FLAGS := -O0

@@ -15,7 +15,7 @@ check-kernel: ## check kernels/yours.cu with no GPU, at the shapes that expose t
 	@+$(MAKE) --no-print-directory -s $(PARALLEL) AS_BEFORE=1 executables
 	@$(firstword $(filter %16,$(EXECUTABLES)) $(EXECUTABLES)) --check-kernel
 
-$(HOST_OBJ)/src/emulator/cpu_device.cpp.o: OWN_FLAGS := -ftree-vectorize -fvect-cost-model=dynamic
+$(HOST_OBJ)/src/checking/cpu_device.cpp.o: OWN_FLAGS := -ftree-vectorize -fvect-cost-model=dynamic
 
 # --- The kernel compiler
 
@@ -24,7 +24,7 @@ KERNEL_COMPILER_PARTS := $(patsubst %,$(HOST_OBJ)/%.o,$(wildcard src/emulator/co
 
 $(KERNEL_COMPILER_PARTS): OWN_FLAGS := -Og
 $(KERNEL_COMPILER): $(KERNEL_COMPILER_PARTS) \
-    $(patsubst %,$(HOST_OBJ)/src/common/%.cpp.o,errors files format notice process sizes text tokens)
+    $(patsubst %,$(HOST_OBJ)/src/common/%.cpp.o,errors files format notice process text tokens)
 	$(call quietly,link) $(call atomically,$(CXX) $^ $(LDFLAGS) -o "$$tmp")
 
 # Kernels read vectors through casts. nvcc knows their pragmas, and gives none of these warnings.
@@ -53,7 +53,7 @@ $(HOST_OBJ)/traced/%.cu.o: %.cu $(KERNEL_COMPILER)
 # --- The copies of plain kernels
 
 file_of = $(if $(filter global shared,$(1)),matmul.cu,kernels/$(1).cu)
-FOR_PLAIN_COPY := src/harness/plain_copy.cu $(HOST_OBJ)/block_sizes.h $(KERNEL_COMPILER)
+FOR_PLAIN_COPY := src/product/plain_copy.cu $(HOST_OBJ)/block_sizes.h $(KERNEL_COMPILER)
 
 # $(call plain_copy,COPY,COMPILER)
 plain_copy = $(KERNEL_COMPILER) --plain $* $(call file_of,$*) $(1) $(@:.o=.errors) $(2) \

@@ -103,7 +103,8 @@ struct Score {
 Shape square(int n) { return {n, n, n, n, n, n}; }
 
 // Advice whose change was not made and measured counts as not faster.
-void score_advice(Score& score, Measured& measured, const std::string& name, const Explanation& e) {
+void score_advice(Score& score, Measured& measured, const std::string& name,
+                  const explain::Explanation& e) {
   if (e.advice.empty()) return;
   const std::string& change = e.advice.front().change;
   const auto& after = measured.times[measured.changed[name][change]];
@@ -120,29 +121,33 @@ Score score_of(Measured& measured, const std::string& name) {
   study.source = read_file(study.file);
   const Kernel kernel{name.c_str(), "", nullptr, nullptr, study.code};
   const Timing& first = measured.times[name].begin()->second;
-  const Target target{"", first.multiprocessors, CAPABILITY, capacity_of(CAPABILITY)};
-  Explainer with_nvcc(kernel, 0, study.type, target, {}, measured.loads.at(name));
-  Explainer without_nvcc(kernel, 0, study.type, target);
+  const explain::Target target{"", first.multiprocessors, CAPABILITY,
+                               explain::capacity_of(CAPABILITY)};
+  explain::Explainer with_nvcc(kernel, 0, study.type, target, {}, measured.loads.at(name));
+  explain::Explainer without_nvcc(kernel, 0, study.type, target);
 
   Score score;
   for (const auto& [n, counts] : measured.counts[name]) {
-    const Traffic traffic = with_nvcc.explain(square(n), Explainer::Detail::counts).traffic;
+    const explain::Traffic traffic =
+        with_nvcc.explain(square(n), explain::Explainer::Detail::counts).traffic;
     score.sectors.add(traffic.global_loads().sectors, counts.sectors);
     if (traffic.shared_passes() == 0) continue;
     score.passes.add(traffic.shared_passes(), counts.shared_passes);
     score.passes_without_nvcc.add(
-        without_nvcc.explain(square(n), Explainer::Detail::counts).traffic.shared_passes(),
+        without_nvcc.explain(square(n), explain::Explainer::Detail::counts).traffic.shared_passes(),
         counts.shared_passes);
   }
   for (const auto& [n, timing] : measured.times[name]) {
-    const Explanation e = without_nvcc.explain(square(n), Explainer::Detail::advice);
-    std::optional<Work> work = with_nvcc.explain(square(n)).work;
+    const explain::Explanation e =
+        without_nvcc.explain(square(n), explain::Explainer::Detail::advice);
+    std::optional<explain::Work> work = with_nvcc.explain(square(n)).work;
     if (!e.prediction || !work) throw RunError(name + " has no prediction.");
     score.seconds_without_nvcc.add(e.prediction->seconds, timing.seconds);
     work->registers = timing.registers;
-    score.seconds.add(
-        predict_time(*work, CAPABILITY, first.multiprocessors).value_or(PredictedTime{}).seconds,
-        timing.seconds);
+    score.seconds.add(explain::predict_time(*work, CAPABILITY, first.multiprocessors)
+                          .value_or(explain::PredictedTime{})
+                          .seconds,
+                      timing.seconds);
     score_advice(score, measured, name, e);
   }
   return score;

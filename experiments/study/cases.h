@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "src/harness/kernel_code.h"
+#include "src/product/kernel_code.h"
 
 struct Case {
   Type type;

@@ -33,7 +33,7 @@ std::string name_given_at(Site at) {
 
 void add(Allocation added) {
   if (!limits_only) {
-    added.checked = std::make_unique<cpu::Array>(added.name, added.start, added.bytes);
+    added.checked = std::make_unique<emulator::Array>(added.name, added.start, added.bytes);
     if (added.memory == Memory::device) {
       added.checked->poison();
       added.checked->unwritten_hint =
@@ -93,7 +93,7 @@ cudaError_t allocate(Memory memory, void** pointer, std::size_t bytes, Site at) 
     if (bytes >> 40 != 0)
       throw Refusal{cudaErrorMemoryAllocation, format("no GPU has %zu bytes.", bytes)};
     if (bytes > LARGEST_EMULATED) throw RunError(place(at) + ": an array of more than 300 MB.");
-    const std::shared_ptr<void> owned = cpu::allocate_guarded(bytes);
+    const std::shared_ptr<void> owned = emulator::allocate_guarded(bytes);
     add({memory, name_given_at(at), static_cast<char*>(owned.get()), bytes, owned});
     *pointer = owned.get();
   });

@@ -15,7 +15,7 @@ struct Allocation {
   char* start;
   std::size_t bytes;
   std::shared_ptr<void> owned{};
-  std::unique_ptr<cpu::Array> checked{};  // if kernels may use it
+  std::unique_ptr<emulator::Array> checked{};  // if kernels may use it
   std::size_t bytes_copied_in = 0;
 };
 

@@ -84,7 +84,7 @@ cudaError_t answer(Site at, const std::function<void()>& work, bool vital) {
     static std::set<std::string> warned;
     if (warned.insert(place(at)).second) std::printf("\nWarning: %s\n", message.c_str());
     return last_error = refusal.error;
-  } catch (const cpu::NeverFinishes& hang) {
+  } catch (const emulator::NeverFinishes& hang) {
     conclude("Hung", hang.what());
   } catch (const KernelFault& fault) {
     conclude("Fault", fault.what());

@@ -25,8 +25,8 @@ std::string geometry(const Configuration& launch) {
 
 void refuse_if_past_limits(const Configuration& launch) {
   try {
-    cpu::check_limits({launch.grid, launch.block});
-  } catch (const cpu::LaunchRefused& refused) {
+    emulator::check_limits({launch.grid, launch.block});
+  } catch (const emulator::LaunchRefused& refused) {
     throw Refusal{cudaErrorInvalidConfiguration,
                   "a card refuses " + geometry(launch) + ": " + refused.what() + "."};
   }
@@ -38,17 +38,17 @@ void refuse_if_past_limits(const Configuration& launch) {
 }
 
 void run(const Configuration& launch, const Closure& closure) {
-  cpu::LaunchPlan plan{launch.grid, launch.block, launch.shared_bytes};
+  emulator::LaunchPlan plan{launch.grid, launch.block, launch.shared_bytes};
   plan.patience_seconds = block_patience;
   plan.arguments = {closure.start, closure.bytes};
   plan.shared_limit = allowed_shared_bytes;
   if (launch.shared_bytes > cudaDeviceProp().sharedMemPerBlockOptin) {
-    throw cpu::NotEmulated(place(launch.at) + ": only some cards have so much shared memory.");
+    throw emulator::NotEmulated(place(launch.at) + ": only some cards have so much shared memory.");
   }
-  cpu::emulate(plan, [&] {
-    if (cpu::place.rank == 0 && std::clock() > total_patience * CLOCKS_PER_SEC) {
-      throw cpu::NotEmulated(place(launch.at) + ": " + geometry(launch) +
-                             " are too much work for the emulator.");
+  emulator::emulate(plan, [&] {
+    if (emulator::place.rank == 0 && std::clock() > total_patience * CLOCKS_PER_SEC) {
+      throw emulator::NotEmulated(place(launch.at) + ": " + geometry(launch) +
+                                  " are too much work for the emulator.");
     }
     closure.call(closure.start);
   });

@@ -23,7 +23,7 @@ using homework::Matrix;
 
 const void* last_host_code = nullptr;
 
-std::string last_host_place() { return cpu::prefix_for(last_host_code); }
+std::string last_host_place() { return emulator::prefix_for(last_host_code); }
 
 void watch_host(const void* code, const void* address, std::size_t /*bytes*/, bool is_store) {
   const std::lock_guard lock(runtime_lock());
@@ -32,7 +32,7 @@ void watch_host(const void* code, const void* address, std::size_t /*bytes*/, bo
     conclude("Crashed", last_host_place() + "host code " + (is_store ? "writes " : "reads ") +
                             *name + ", which is on the GPU. Use cudaMemcpy.");
   }
-  if (address >= &cpu::place && address < &cpu::place + 1) {
+  if (address >= &emulator::place && address < &emulator::place + 1) {
     conclude("Fault", last_host_place() +
                           "host code reads threadIdx, blockIdx, blockDim or gridDim. Only a kernel "
                           "has them, so for a GPU this does not link.");
@@ -141,7 +141,7 @@ int main(int argc, char** argv) {
   const double patience = limits_only ? 1 : 2 + 1e-6 * n * n * n;
   set_patience(patience, 2 + patience);
   stop_host_code_after(patience);
-  cpu::on_host_access = watch_host;
+  emulator::on_host_access = watch_host;
   stack_top = static_cast<const char*>(__builtin_frame_address(0));
   catch_host_crashes();
   on_exit([](int status, void*) { std::fputs(status == 0 ? "\nEnded early\n" : "", stdout); },

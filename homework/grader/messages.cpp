@@ -4,7 +4,6 @@
 #include <set>
 
 #include "src/common/files.h"
-#include "src/common/sizes.h"
 #include "src/common/text.h"
 
 namespace homework {

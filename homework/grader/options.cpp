@@ -3,7 +3,6 @@
 #include "homework/driver/matrix.h"
 #include "src/common/errors.h"
 #include "src/common/format.h"
-#include "src/common/sizes.h"
 #include "src/common/text.h"
 
 namespace homework {

@@ -7,7 +7,6 @@
 #include "src/common/errors.h"
 #include "src/common/files.h"
 #include "src/common/format.h"
-#include "src/common/sizes.h"
 #include "src/common/text.h"
 
 namespace homework {

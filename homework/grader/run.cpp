@@ -4,7 +4,6 @@
 #include <csignal>
 #include <map>
 
-#include "src/common/sizes.h"
 #include "src/common/text.h"
 
 namespace homework {

@@ -77,10 +77,10 @@ constexpr bool BLOCKS_RUN_TOGETHER = false;
 
 template <typename... Parameters, typename... Arguments>
 void queue_kernel(void (*kernel)(Parameters...), const Launch& how, Arguments... arguments) {
-  cpu::LaunchPlan plan{dim3(how.blocks), dim3(how.threads), std::size_t(how.shared_bytes),
-                       cpu::MOST_SHARED};
+  emulator::LaunchPlan plan{dim3(how.blocks), dim3(how.threads), std::size_t(how.shared_bytes),
+                            emulator::MOST_SHARED};
   plan.patience_seconds = 120;  // one block may do a fifth of the longest run
-  cpu::emulate_closure(plan, [=] { kernel(arguments...); });
+  emulator::emulate_closure(plan, [=] { kernel(arguments...); });
 }
 
 // Few, so that small products already need every way of sharing tiles.

@@ -6,7 +6,7 @@
 
 #include "kernels/common/flag.cuh"
 #include "kernels/tuned/choice.h"
-#include "src/harness/kernel_code.h"
+#include "src/product/kernel_code.h"
 
 namespace tuned {
 inline namespace ON_THIS_DEVICE {

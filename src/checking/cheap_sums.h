@@ -4,6 +4,8 @@
 
 #include "src/checking/reference.h"
 
+namespace checking {
+
 constexpr int FOLD_TERMS = 256;
 
 // For floats of moderate size. Off by at most (FOLD_TERMS x 2^-24)^2 = 2^-32 of the magnitude.
@@ -37,3 +39,5 @@ struct WholeSum {
   }
   HOST_DEVICE double value() const { return folded + sum; }
 };
+
+}  // namespace checking

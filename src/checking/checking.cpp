@@ -3,13 +3,14 @@
 #include <algorithm>
 
 #include "src/checking/diagnosis.h"
+#include "src/checking/emulation_cost.h"
 #include "src/checking/provenance.h"
 #include "src/checking/reporting.h"
 #include "src/checking/small_case.h"
 #include "src/common/errors.h"
-#include "src/emulator/emulation_cost.h"
 #include "src/emulator/emulator.h"
 
+namespace checking {
 namespace {
 
 // Beyond this the tolerance grows large enough to hide many a dropped term.
@@ -25,9 +26,9 @@ Verdict check_one(Matrices& matrices, const KernelCode& code, bool traced) {
   Verdict verdict;
   try {
     verdict.rough_seconds = run_or_explain(matrices, traced ? code.traced() : code);
-  } catch (const cpu::LaunchRefused& fault) {
+  } catch (const emulator::LaunchRefused& fault) {
     return faulted(fault, true);
-  } catch (const cpu::NeverFinishes& fault) {
+  } catch (const emulator::NeverFinishes& fault) {
     return can_look_closer ? check_one(matrices, code, true) : faulted(fault, true);
   } catch (const KernelFault& fault) {
     if (can_look_closer) verdict = check_one(matrices, code, true);
@@ -52,8 +53,8 @@ Verdict check_one(Matrices& matrices, const KernelCode& code, bool traced) {
 
 // For as long as it lives.
 struct ReversedThreads {
-  ReversedThreads() { cpu::set_thread_order(cpu::ThreadOrder::descending); }
-  ~ReversedThreads() { cpu::set_thread_order(cpu::ThreadOrder::ascending); }
+  ReversedThreads() { emulator::set_thread_order(emulator::ThreadOrder::descending); }
+  ~ReversedThreads() { emulator::set_thread_order(emulator::ThreadOrder::ascending); }
 };
 
 }  // namespace
@@ -63,7 +64,7 @@ std::vector<Verdict> check_products(Matrices& matrices, const std::vector<Kernel
                                     bool every_kernels_accesses) {
   matrices.load(shape, fill);
   matrices.compute_reference();
-  const bool traces_all = every_kernels_accesses && cpu::is_quick_to_trace(shape);
+  const bool traces_all = every_kernels_accesses && is_quick_to_trace(shape);
   std::vector<Verdict> verdicts;
   verdicts.reserve(kernels.size());
   for (const KernelCode& code : kernels) {
@@ -90,9 +91,9 @@ std::vector<Verdict> check_products(Matrices& matrices, const std::vector<Kernel
 }
 
 Verdict check_on_emulator(const KernelCode& code, Type type, const Shape& shape) {
-  const std::unique_ptr<Device> device = cpu::open_device();
+  const std::unique_ptr<Device> device = open_emulator();
   Matrices matrices(*device, type, /*margins=*/true);
-  cpu::set_thread_order(cpu::ThreadOrder::ascending);
+  emulator::set_thread_order(emulator::ThreadOrder::ascending);
   return check_products(matrices, {code}, shape, Fill::random, /*every_pass=*/true).front();
 }
 
@@ -107,3 +108,5 @@ double run_or_explain(Matrices& matrices, const KernelCode& code) {
     throw RunError("after such an error the GPU takes no more work from this program.");
   }
 }
+
+}  // namespace checking

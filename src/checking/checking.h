@@ -6,6 +6,8 @@
 
 #include "src/checking/matrices.h"
 
+namespace checking {
+
 struct Verdict {
   std::string fault;         // where and how the product is wrong; empty if it is right
   double error = 0;          // against the reference, in the Frobenius norm
@@ -27,3 +29,5 @@ Verdict check_on_emulator(const KernelCode& code, Type type, const Shape& shape)
 
 // As matrices.run(code). If a GPU stops the kernel, also says what the emulator finds.
 double run_or_explain(Matrices& matrices, const KernelCode& code);
+
+}  // namespace checking

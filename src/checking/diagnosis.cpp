@@ -8,6 +8,7 @@
 #include "src/checking/wrong_sums.h"
 #include "src/common/format.h"
 
+namespace checking {
 namespace {
 
 // Hypotheses that cost a whole sum each are tried on this many wrong elements.
@@ -235,3 +236,5 @@ Diagnosis diagnose(const Matrices& matrices, const KernelCode& code, bool are_ac
     return WrongProduct<decltype(zero)>(matrices, code.tiling, are_accesses_legal).describe();
   });
 }
+
+}  // namespace checking

@@ -6,6 +6,8 @@
 
 #include "src/checking/matrices.h"
 
+namespace checking {
+
 struct Element {
   int row, col;
 };
@@ -18,3 +20,5 @@ struct Diagnosis {
 
 // For the product that `code` has just left in `matrices`, which has failed its comparison.
 Diagnosis diagnose(const Matrices& matrices, const KernelCode& code, bool are_accesses_legal);
+
+}  // namespace checking

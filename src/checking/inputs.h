@@ -8,6 +8,8 @@
 
 #include "src/common/host_device.h"
 
+namespace checking {
+
 enum class Fill {
   random,
   positive,
@@ -109,3 +111,5 @@ HOST_DEVICE T input_at(Fill fill, Operand operand, int row, int col) {
     return static_cast<T>(2 * fraction_of(bits, 52) - 1);
   }
 }
+
+}  // namespace checking

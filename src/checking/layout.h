@@ -7,6 +7,8 @@
 #include "src/checking/inputs.h"
 #include "src/common/host_device.h"
 
+namespace checking {
+
 // Elements before a matrix. A multiple of 256 bytes, which keeps cudaMalloc's alignment.
 constexpr int MARGIN = 1024;
 
@@ -53,3 +55,5 @@ HOST_DEVICE T initial_element(Fill fill, Operand operand, const Layout& layout,
   if (operand == Operand::c || !layout.locate(index, row, col)) return poison<T>(operand);
   return input_at<T>(fill, operand, row, col);
 }
+
+}  // namespace checking

@@ -9,6 +9,7 @@
 #include "src/common/format.h"
 #include "src/common/statistics.h"
 
+namespace checking {
 namespace {
 
 constexpr std::int64_t LONGEST_MARGIN = 1 << 20;
@@ -146,3 +147,5 @@ double Matrices::time_transfers() {
   }
   return total;
 }
+
+}  // namespace checking

@@ -6,7 +6,9 @@
 #include <optional>
 #include <vector>
 
-#include "src/harness/device.h"
+#include "src/checking/device.h"
+
+namespace checking {
 
 class Matrices {
  public:
@@ -70,3 +72,5 @@ class Matrices {
   Shape shape_{};
   std::optional<Fill> fill_;
 };
+
+}  // namespace checking

@@ -1,9 +1,11 @@
 #include "src/checking/obstacles.h"
 
+#include "src/checking/product_arrays.h"
 #include "src/common/format.h"
-#include "src/emulator/product_arrays.h"
-#include "src/explain/compiled_kernels.h"
+#include "src/emulator/launch_limits.h"
+#include "src/product/compiled_kernels.h"
 
+namespace checking {
 namespace {
 
 // Known only in a build with nvcc.
@@ -14,17 +16,13 @@ std::string too_many_registers(const std::string& name, const KernelCode& code, 
     if (built.name != name || built.type != type || (!code.own_tiles && built.block != block)) {
       continue;
     }
-    const std::optional<Capacity> capacity = capacity_of(built.capability);
-    const Footprint registers{built.footprint.registers_per_thread, 0};
-    if (!capacity ||
-        tightest(limits_on_blocks(built.capability, *capacity, threads, registers)) > 0) {
-      continue;
-    }
+    const int registers = built.footprint.registers_per_thread;
+    if (threads <= emulator::most_threads_with(registers)) continue;
     return format(
         "%d registers x %d threads cannot launch: a multiprocessor of capability %d.%d has %d.\n"
         "Use a smaller block or fewer outputs for each thread, or __launch_bounds__(%d).",
-        registers.registers_per_thread, threads, built.capability / 10, built.capability % 10,
-        capacity->registers, threads);
+        registers, threads, built.capability / 10, built.capability % 10,
+        emulator::REGISTERS_OF_A_BLOCK, threads);
   }
   return "";
 }
@@ -35,23 +33,23 @@ std::string obstacle_in_trial(const KernelCode& traced, Type type) {
   const Tiling& tiling = traced.tiling;
   const int k = 2 * tiling.depth;
   const Shape shape{tiling.rows, tiling.cols, k, k, tiling.cols, tiling.cols};
-  const auto a = cpu::allocate_guarded(sizeof(T) * shape.m * shape.lda);
-  const auto b = cpu::allocate_guarded(sizeof(T) * shape.k * shape.ldb);
-  const auto c = cpu::allocate_guarded(sizeof(T) * shape.m * shape.ldc);
+  const auto a = emulator::allocate_guarded(sizeof(T) * shape.m * shape.lda);
+  const auto b = emulator::allocate_guarded(sizeof(T) * shape.k * shape.ldb);
+  const auto c = emulator::allocate_guarded(sizeof(T) * shape.m * shape.ldc);
   const Operands operands{type, a.get(), b.get(), c.get(), shape};
-  const cpu::ProductArrays arrays(operands);
+  const ProductArrays arrays(operands);
   const Product<T> product = operands.as<T>();
-  cpu::LaunchPlan plan = cpu::plan_for(tiling, shape);
+  emulator::LaunchPlan plan = plan_for(tiling, shape);
   plan.bounds_only = true;
   plan.patience_seconds = 0.05;
   try {
-    cpu::emulate(plan, [&] {
+    emulator::emulate(plan, [&] {
       traced.function<T>()(product.a, product.b, product.c, shape.m, shape.n, k, k, shape.n,
                            shape.n);
     });
-  } catch (const cpu::NotEmulated& lack) {
+  } catch (const emulator::NotEmulated& lack) {
     return lack.what();
-  } catch (const cpu::LaunchRefused& refusal) {
+  } catch (const emulator::LaunchRefused& refusal) {
     // Tiles that fit as float may not as double, which is no fault in the kernel.
     if (type == Type::float64) return refusal.what();
   } catch (const KernelFault&) {
@@ -72,3 +70,5 @@ std::string obstacle_on_emulator(const std::string& name, const KernelCode& code
   return with_type(
       type, [&](auto zero) { return obstacle_in_trial<decltype(zero)>(code.traced(), type); });
 }
+
+}  // namespace checking

@@ -5,29 +5,30 @@
 #include <unordered_map>
 #include <vector>
 
+#include "src/checking/product_arrays.h"
 #include "src/common/format.h"
-#include "src/emulator/product_arrays.h"
 #include "src/emulator/source_lines.h"
 #include "src/emulator/wording.h"
 
+namespace checking {
 namespace {
 
-using cpu::Access;
-using cpu::Actor;
+using emulator::Access;
+using emulator::Actor;
 
 constexpr int LONGEST_SUM_FOLLOWED = 1 << 16;
 
 // Who stores one element of C.
-struct StoreFinder : cpu::Observer {
+struct StoreFinder : emulator::Observer {
   explicit StoreFinder(const char* element) : element(element) {}
 
   void access(const Access& access) override {
-    is_team_work |= access.manner == cpu::Manner::atomic;
-    if (!access.is_store || access.array.space != cpu::Space::global) return;
+    is_team_work |= access.manner == emulator::Manner::atomic;
+    if (!access.is_store || access.array.space != emulator::Space::global) return;
     any_store = access.code;
     const char* const start = access.array.start + access.offset;
     if (element >= start && element < start + access.width)
-      store = cpu::running_thread(access.code);
+      store = emulator::running_thread(access.code);
   }
   void warp_operation(bool is_shuffle) override { is_team_work |= is_shuffle; }
   void doubt(const std::string& text) override {
@@ -42,7 +43,7 @@ struct StoreFinder : cpu::Observer {
 };
 
 // Follows the row of A and the column of B through the block of the thread that stores.
-class InputFollower : public cpu::Observer {
+class InputFollower : public emulator::Observer {
  public:
   InputFollower(const Operands& operands, Element wrong, const Actor& store)
       : element_bytes_(size_of(operands.type)), store_(store), a_(operands.a) {
@@ -55,14 +56,14 @@ class InputFollower : public cpu::Observer {
 
   void access(const Access& access) override {
     if (access.array.is_input) loads_[access.array.start == a_ ? 'A' : 'B'] = access.code;
-    const cpu::Index block = cpu::place.block;
+    const emulator::Index block = emulator::place.block;
     if (block.x != store_.block.x || block.y != store_.block.y) return;
-    const bool is_shared = access.array.space == cpu::Space::shared;
+    const bool is_shared = access.array.space == emulator::Space::shared;
     if (access.is_store) {
       if (is_shared) stores_.push_back(access);
       return;
     }
-    const bool by_owner = cpu::place.rank == store_.rank;
+    const bool by_owner = emulator::place.rank == store_.rank;
     if (by_owner) last_read_ = owners_reads_[&access.array] = access.code;
     for (std::size_t at = 0; at + element_bytes_ <= access.width; at += element_bytes_) {
       const char* const address = access.array.start + access.offset + at;
@@ -90,11 +91,11 @@ class InputFollower : public cpu::Observer {
   }
 
   std::string report(const std::string& wrong, bool is_team_work) {
-    const std::string owner = cpu::thread_name(store_.rank);
+    const std::string owner = emulator::thread_name(store_.rank);
     for (const Input& input : inputs_) {
       const char* const name = input.name.c_str();
       if (input.load == nullptr && loads_.count(name[0]) != 0) {
-        return cpu::prefix_for(loads_[name[0]]) +
+        return emulator::prefix_for(loads_[name[0]]) +
                format(
                    "%s needs %s, but its block never loads that. Check the index, the stride "
                    "and the guard here, and the loop around them.",
@@ -102,20 +103,20 @@ class InputFollower : public cpu::Observer {
       }
       if (input.load == nullptr || input.reaches_owner || is_team_work) continue;
       if (input.array == nullptr || owners_reads_.count(input.array) == 0) {
-        return cpu::prefix_for(input.load) +
+        return emulator::prefix_for(input.load) +
                format("%s needs %s, which is loaded here but never reaches %s. Check the indices.",
                       wrong.c_str(), name, owner.c_str());
       }
       const void* const read = owners_reads_[input.array];
-      return cpu::prefix_for(read) +
+      return emulator::prefix_for(read) +
              format(
                  "%s needs %s, which %s puts in %s, but %s never reads it there. Check both "
                  "indices.",
-                 wrong.c_str(), name, cpu::place_beside(input.staging, read).c_str(),
+                 wrong.c_str(), name, emulator::place_beside(input.staging, read).c_str(),
                  input.array->element_at(input.offset).c_str(), owner.c_str());
     }
     if (is_team_work || loads_.size() < 2 || last_read_ == nullptr) return "";
-    return cpu::prefix_for(last_read_) +
+    return emulator::prefix_for(last_read_) +
            format("%s reads all that %s needs, so check how it pairs and adds them.", owner.c_str(),
                   wrong.c_str());
   }
@@ -125,7 +126,7 @@ class InputFollower : public cpu::Observer {
     std::string name;
     const void* load = nullptr;
     const void* staging = nullptr;  // the store that put it in shared memory, and where
-    const cpu::Array* array = nullptr;
+    const emulator::Array* array = nullptr;
     std::size_t offset = 0;
     bool reaches_owner = false;
   };
@@ -157,7 +158,7 @@ class InputFollower : public cpu::Observer {
   std::unordered_multimap<std::uint64_t, std::size_t> by_value_;
   std::vector<Access> stores_;
   std::map<char, const void*> loads_;
-  std::map<const cpu::Array*, const void*> owners_reads_;
+  std::map<const emulator::Array*, const void*> owners_reads_;
   const void* last_read_ = nullptr;
 };
 
@@ -171,10 +172,10 @@ std::string lines_behind(const Diagnosis& diagnosis, const KernelCode& traced,
   const Operands operands = matrices.operands();
   StoreFinder finder(static_cast<char*>(operands.c) +
                      (wrong.row * operands.shape.ldc + wrong.col) * size_of(operands.type));
-  cpu::run_product(traced, operands, &finder);
+  run_product(traced, operands, &finder);
   if (!finder.store) {
     if (finder.any_store == nullptr) return "\nThe kernel stores nothing in C.";
-    return "\n" + cpu::prefix_for(finder.any_store) + "no thread stores " + name +
+    return "\n" + emulator::prefix_for(finder.any_store) + "no thread stores " + name +
            ". Check the index and the guards here, and that the Tiling's rows and cols are what a "
            "block covers.";
   }
@@ -184,9 +185,11 @@ std::string lines_behind(const Diagnosis& diagnosis, const KernelCode& traced,
   const bool all_differ = fill == Fill::random || fill == Fill::positive || fill == Fill::normal;
   if (diagnosis.is_about_inputs && all_differ && operands.shape.k <= LONGEST_SUM_FOLLOWED) {
     InputFollower follower(operands, wrong, *finder.store);
-    cpu::run_product(traced, operands, &follower);
+    run_product(traced, operands, &follower);
     const std::string report = follower.report(name, finder.is_team_work);
     if (!report.empty()) text += "\n" + report;
   }
-  return text + "\n" + cpu::opening(*finder.store) + " stores " + name + " here.";
+  return text + "\n" + emulator::opening(*finder.store) + " stores " + name + " here.";
 }
+
+}  // namespace checking

@@ -7,6 +7,10 @@
 
 #include "src/checking/diagnosis.h"
 
+namespace checking {
+
 // Lines to add to the diagnosis, each after a newline. The matrices must be the emulator's.
 std::string lines_behind(const Diagnosis& diagnosis, const KernelCode& traced,
                          const Matrices& matrices);
+
+}  // namespace checking

@@ -10,6 +10,8 @@
 #include "src/checking/layout.h"
 #include "src/common/host_device.h"
 
+namespace checking {
+
 // One element of the reference: a sum of products kept more precisely than T can.
 // `magnitude` is the sum of the terms' sizes, which bounds what rounding can do.
 template <typename T>
@@ -137,3 +139,5 @@ struct Comparison {
     return squared_error == 0 ? 0 : std::sqrt(squared_error / squared_norm);
   }
 };
+
+}  // namespace checking

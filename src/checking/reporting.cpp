@@ -6,8 +6,10 @@
 
 #include "src/common/format.h"
 #include "src/common/notice.h"
-#include "src/common/sizes.h"
 #include "src/common/text.h"
+#include "src/product/sizes.h"
+
+namespace checking {
 
 bool names_a_line(const std::string& text) {
   const std::size_t colon = text.find(':');
@@ -48,3 +50,5 @@ void FaultPrinter::print(const std::string& kernel, const Shape& shape, const st
   }
   print_fault(opening + (names_a_line(fault) ? "\n" : " ") + fault);
 }
+
+}  // namespace checking

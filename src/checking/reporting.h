@@ -6,6 +6,8 @@
 
 #include "src/kernel.h"
 
+namespace checking {
+
 // Whether it begins as a compiler's message does: "kernels/yours.cu:14: ".
 bool names_a_line(const std::string& text);
 
@@ -22,3 +24,5 @@ class FaultPrinter {
  private:
   std::map<std::string, std::string> first_sizes_;  // by kernel and place
 };
+
+}  // namespace checking

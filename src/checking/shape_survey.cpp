@@ -12,8 +12,9 @@
 #include "src/common/notice.h"
 #include "src/common/text.h"
 #include "src/emulator/emulator.h"
-#include "src/harness/blocks.h"
+#include "src/product/blocks.h"
 
+namespace checking {
 namespace {
 
 // The rows of a survey, in the order of shapes_for.
@@ -109,7 +110,7 @@ class Surveyor {
     Verdict verdict;
     try {
       verdict = check_on_emulator(code, type, shape);
-    } catch (const cpu::NotEmulated& lack) {
+    } catch (const emulator::NotEmulated& lack) {
       return leave_out(lack.what(), Type::float32);
     }
     ++row.shapes_tried;
@@ -261,3 +262,5 @@ int check_kernels(const std::vector<const Kernel*>& kernels) {
   }
   return has_checked && all_pass ? 0 : 1;
 }
+
+}  // namespace checking

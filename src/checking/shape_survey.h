@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "src/harness/kernel_table.h"
+#include "src/product/kernel_table.h"
+
+namespace checking {
 
 struct ShapeKind {
   const char* name;
@@ -35,3 +37,5 @@ Survey survey_shapes(const Kernel& kernel, const std::vector<int>& blocks,
 
 // Prints each kernel's survey, and gives the exit status.
 int check_kernels(const std::vector<const Kernel*>& kernels);
+
+}  // namespace checking

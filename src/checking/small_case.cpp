@@ -8,6 +8,8 @@
 #include "src/checking/reporting.h"
 #include "src/emulator/emulator.h"
 
+namespace checking {
+
 Shape small_case_of(const Shape& shape, const Tiling& tiling) {
   constexpr int LONGEST_PERIOD = 128;  // keeps the check to a few seconds
   constexpr int WIDEST_PADDING = 256;
@@ -40,7 +42,7 @@ Opinion emulators_opinion(const KernelCode& code, Type type, const Shape& shape)
   Verdict verdict;
   try {
     verdict = check_on_emulator(traced, type, small);
-  } catch (const cpu::NotEmulated&) {
+  } catch (const emulator::NotEmulated&) {
     return {false, ""};
   }
   if (!verdict.right()) {
@@ -50,3 +52,5 @@ Opinion emulators_opinion(const KernelCode& code, Type type, const Shape& shape)
   return {false, "\nThe emulator finds no fault at " + shape_text(small) + "." +
                      (caveat.empty() ? "" : "\n" + caveat)};
 }
+
+}  // namespace checking

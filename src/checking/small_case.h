@@ -3,7 +3,9 @@
 
 #include <string>
 
-#include "src/harness/kernel_code.h"
+#include "src/product/kernel_code.h"
+
+namespace checking {
 
 // Keeps what a fault may turn on: each size's remainder by two tiles, which sizes are equal or
 // larger, and the padding.
@@ -16,3 +18,5 @@ struct Opinion {
 
 // For a plain kernel's GPU copy.
 Opinion emulators_opinion(const KernelCode& code, Type type, const Shape& shape);
+
+}  // namespace checking

@@ -4,6 +4,7 @@
 
 #include "src/common/format.h"
 
+namespace checking {
 namespace {
 
 // Every pair of tiles is tried, so there must not be too many.
@@ -90,3 +91,5 @@ std::string explain_sum(int k, int depth, const SumTest& holds) {
   }
   return found;
 }
+
+}  // namespace checking

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+namespace checking {
+
 // The terms from `first` up to `end`, added so many times.
 struct Stretch {
   int first, end;
@@ -16,3 +18,5 @@ using SumTest = std::function<bool(const std::vector<Stretch>&)>;
 
 // A sentence, or nothing. `depth` is the kernel's step along k, if known.
 std::string explain_sum(int k, int depth, const SumTest& holds);
+
+}  // namespace checking

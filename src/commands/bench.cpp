@@ -12,11 +12,12 @@
 #include "src/common/format.h"
 #include "src/common/notice.h"
 #include "src/common/process.h"
-#include "src/common/sizes.h"
 #include "src/common/text.h"
-#include "src/harness/blocks.h"
 #include "src/plots/drawing.h"
+#include "src/product/blocks.h"
+#include "src/product/sizes.h"
 
+namespace commands {
 namespace {
 
 constexpr const char* BENCH_USAGE = R"(Usage: scripts/bench.sh [OPTION...]      (or: make bench)
@@ -86,7 +87,7 @@ int whole_option(const std::string& name, const std::string& value, int least, i
   return number;
 }
 
-Window parse_window(const std::string& text) {
+plots::Window parse_window(const std::string& text) {
   if (text.empty()) return {};
   if (!contains(text, ":") || text.find_first_not_of("0123456789:") != std::string::npos) {
     throw UsageError("--window takes FIRST:LAST, not \"" + text + "\".");
@@ -115,7 +116,8 @@ Options parse_options(const Arguments& words) {
     const int count = whole_option("--shapes", options["--shapes"], 1, 1000);
     options["--sizes"] +=
         "," +
-        joined(seeded_shapes(count, whole_option("--seed", options["--seed"], 0, 999999999)), ",");
+        joined(plots::seeded_shapes(count, whole_option("--seed", options["--seed"], 0, 999999999)),
+               ",");
   } else if (options.count("--seed") > 0) {
     throw UsageError("--seed goes with --shapes N.");
   }
@@ -133,8 +135,8 @@ int run_matmul(Arguments words, const Options& options, const std::string& outpu
   return Process(words, "", output, false).wait();
 }
 
-Header facts_in(const std::string& description) {
-  Header facts;
+data::Header facts_in(const std::string& description) {
+  data::Header facts;
   for (const std::string& line : lines_of(description)) {
     facts[line.substr(0, line.find(':'))] = trimmed(line.substr(line.find(':') + 1));
   }
@@ -151,43 +153,44 @@ std::string kernels_in(const std::string& described, bool fast_only) {
   return joined(kernels, ",");
 }
 
-BenchRows read_rows(const std::string& path) {
+plots::BenchRows read_rows(const std::string& path) {
   if (!path_exists(path)) throw RunError("cannot read " + path + ". make bench writes it.");
-  BenchRows rows = parse_bench(read_file(path));
+  plots::BenchRows rows = plots::parse_bench(read_file(path));
   if (rows.empty()) throw RunError(path + " is not what the executables print with --csv.");
   return rows;
 }
 
 // The window of a saved run. The small part's usual sizes are too far apart to be found.
-Window window_in(const BenchRows& rows, const std::string& part) {
-  const Window usual = parse_window(PARTS.at("small").at("--window"));
-  const auto is_usual = [&](const BenchRow& row) { return usual.holds(row); };
+plots::Window window_in(const plots::BenchRows& rows, const std::string& part) {
+  const plots::Window usual = parse_window(PARTS.at("small").at("--window"));
+  const auto is_usual = [&](const plots::BenchRow& row) { return usual.holds(row); };
   const size_t count = std::count_if(rows.begin(), rows.end(), is_usual);
-  return part == "small" && 2 * count > rows.size() ? usual : find_window(rows);
+  return part == "small" && 2 * count > rows.size() ? usual : plots::find_window(rows);
 }
 
 // False if the rows give no picture, as shapes do not.
-bool draw(const BenchRows& rows, const std::string& part, Window window, const std::string& folder,
-          double peak) {
-  for (const BenchRow& row : rows) {
+bool draw(const plots::BenchRows& rows, const std::string& part, plots::Window window,
+          const std::string& folder, double peak) {
+  for (const plots::BenchRow& row : rows) {
     if (row.wrong)
       notice(row.kernel + " was wrong at " + row.size() + ", so that point has no speed.");
   }
-  const Pictures pictures = part == "ladder"
-                                ? ladder_pictures(rows, peak)
-                                : Pictures{window_picture(rows, window, stem_of(part))};
+  const plots::Pictures pictures =
+      part == "ladder" ? plots::ladder_pictures(rows, peak)
+                       : plots::Pictures{plots::window_picture(rows, window, stem_of(part))};
   if (pictures.empty() || pictures[0].curves.empty()) return false;
-  Drawing drawing(folder);
+  plots::Drawing drawing(folder);
   drawing.start(pictures);
-  std::fputs(list_pictures(drawing.finish(), folder).c_str(), stdout);
+  std::fputs(plots::list_pictures(drawing.finish(), folder).c_str(), stdout);
   return true;
 }
 
-void show(const BenchRows& rows, const std::string& part, Window window, double peak) {
-  std::puts(bench_tables(rows, window, peak).c_str());
+void show(const plots::BenchRows& rows, const std::string& part, plots::Window window,
+          double peak) {
+  std::puts(plots::bench_tables(rows, window, peak).c_str());
   try {
     draw(rows, part, window, "plots", peak);
-  } catch (const NoGnuplot&) {
+  } catch (const plots::NoGnuplot&) {
     std::printf("There is no gnuplot here, so plots/%s.csv is not drawn. make lab installs it.\n",
                 stem_of(part).c_str());
   }
@@ -199,16 +202,16 @@ int run_part(const std::string& part, Options options, bool& has_cublas) {
   Options defaults = PARTS.at(part);
   const std::string type =
       options.emplace("--type", defaults.emplace("--type", "float").first->second).first->second;
-  const ScratchFolder work(check_writable("plots"));
+  const ScratchFolder work(plots::check_writable("plots"));
   if (const int status = run_matmul({"--describe"}, options, work / "facts")) return status;
-  Header facts = facts_in(read_file(work / "facts"));
+  data::Header facts = facts_in(read_file(work / "facts"));
   options["--kernels"] = kernels_in(facts["kernels"], part != "ladder" && !chose_kernels);
   has_cublas = contains(options["--kernels"], "cublas");
 
   const bool emulated = facts["emulated"] == "yes";
   if (emulated && part != "shapes") defaults = ON_THE_EMULATOR;
   options.merge(defaults);
-  const Window window = parse_window(options["--window"]);
+  const plots::Window window = parse_window(options["--window"]);
   if (emulated) {
     std::puts("On the CPU emulator: these times say nothing about any GPU.");
   } else {
@@ -218,7 +221,7 @@ int run_part(const std::string& part, Options options, bool& has_cublas) {
   const int status =
       run_matmul(words_of("--csv," + options["--window"] + "," + options["--sizes"], ","), options,
                  work / "csv");
-  const BenchRows rows = parse_bench(read_file(work / "csv"));
+  const plots::BenchRows rows = plots::parse_bench(read_file(work / "csv"));
   if (rows.empty()) return status;
   move_file(work / "csv", "plots/" + stem_of(part) + ".csv");
   show(rows, part, window,
@@ -231,10 +234,10 @@ int bench(const Arguments& words) {
   if (asks_for_help(words)) return show_usage(BENCH_USAGE, 0);
   Options options = parse_options(words);
   if (options.count("--from") > 0) {
-    const BenchRows rows = read_rows(options["--from"]);
+    const plots::BenchRows rows = read_rows(options["--from"]);
     const std::string part =
         options.emplace("--part", part_saved_in(options["--from"])).first->second;
-    const Window window =
+    const plots::Window window =
         options.count("--window") > 0 ? parse_window(options["--window"]) : window_in(rows, part);
     std::printf("%s%s, %s.\n", rows[0].device.c_str(),
                 starts_with(rows[0].device, "CPU") ? " (emulated)" : "", rows[0].type.c_str());
@@ -266,7 +269,7 @@ int ladder(const Arguments& words) {
   const double limit = std::strtod(peak.c_str(), &end);
   if (*end != '\0' || !(limit >= 0 && limit < 1e12))
     throw UsageError("\"" + peak + "\" is not a number of GFLOP/s.");
-  const BenchRows rows = read_rows(words[0]);
+  const plots::BenchRows rows = read_rows(words[0]);
   const std::string part = part_saved_in(words[0]);
   if (!draw(rows, part, window_in(rows, part), words[1], limit)) {
     throw RunError("no square product was right and timed, so there is nothing to draw.");
@@ -278,3 +281,5 @@ const Command bench_command("bench", "time every kernel beside cuBLAS", bench);
 const Command ladder_command("ladder", "draw the benchmark's CSV", ladder);
 
 }  // namespace
+
+}  // namespace commands

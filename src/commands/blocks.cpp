@@ -1,9 +1,10 @@
-#include "src/harness/blocks.h"
+#include "src/product/blocks.h"
 
 #include <cstdio>
 
 #include "src/commands/command.h"
 
+namespace commands {
 namespace {
 
 int list_blocks(const Arguments& /*arguments*/) {
@@ -14,3 +15,5 @@ int list_blocks(const Arguments& /*arguments*/) {
 const Command COMMAND("blocks", "list the block sizes that have an executable", list_blocks);
 
 }  // namespace
+
+}  // namespace commands

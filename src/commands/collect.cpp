@@ -11,7 +11,6 @@
 #include "src/common/errors.h"
 #include "src/common/files.h"
 #include "src/common/format.h"
-#include "src/common/sizes.h"
 #include "src/common/text.h"
 #include "src/data/file_name.h"
 #include "src/data/new_run.h"
@@ -19,6 +18,7 @@
 #include "src/data/slurm.h"
 #include "src/data/split.h"
 
+namespace commands {
 namespace {
 
 std::string variable(const char* name) { return std::getenv(name) ? std::getenv(name) : ""; }
@@ -36,18 +36,20 @@ void say(const std::string& line, std::FILE* stream = stdout) {
 }
 
 // Among assignments.
-void have_said(const std::string& line) { std::puts(shell_words({"echo", spoken(line)}).c_str()); }
+void have_said(const std::string& line) {
+  std::puts(data::shell_words({"echo", spoken(line)}).c_str());
+}
 
-void complain(const RunOptions& options, const std::string& message) {
+void complain(const data::RunOptions& options, const std::string& message) {
   say(base_name(options.command[0]) + ": " + message, stderr);
 }
 
 void assign(const std::string& name, const std::string& value) {
-  std::printf("%s=%s\n", name.c_str(), shell_words({value}).c_str());
+  std::printf("%s=%s\n", name.c_str(), data::shell_words({value}).c_str());
 }
 
 void assign_list(const char* name, const Arguments& words) {
-  std::printf("%s=(%s)\n", name, shell_words(words).c_str());
+  std::printf("%s=(%s)\n", name, data::shell_words(words).c_str());
 }
 
 // The next line of standard input, as soon as it is there.
@@ -61,7 +63,7 @@ bool read_line(std::string& line) {
 }
 
 // Finds out now, not after the sweep, whether results can be saved.
-int check_options(RunOptions& options, const Arguments& /*none*/) {
+int check_options(data::RunOptions& options, const Arguments& /*none*/) {
   for (const std::string& folder : {options.data, options.data + "/logs"}) {
     try {
       make_folder(folder);
@@ -94,19 +96,20 @@ std::string utc_now() {
 
 // DESCRIPTION STATUS HOST NODE SOURCES. An interrupted log is never touched: the new one appears
 // in one step with the rows that it takes over, under a name that no other process has.
-int open_log(RunOptions& options, const Arguments& given) {
-  Sweeper machine{target(), given.at(2), given.at(3), {}};
+int open_log(data::RunOptions& options, const Arguments& given) {
+  data::Sweeper machine{target(), given.at(2), given.at(3), {}};
   for (const std::string& remark :
        machine.describe(options.programs[0], given[0], std::stoi(given[1]))) {
     say(remark, stderr);
   }
-  Header run = run_header(options, machine);
+  data::Header run = data::run_header(options, machine);
   run["sources"] = given.at(4);
   run["date"] = utc_now();
   options.device = run["device"];
 
-  const std::vector<Log> earlier = options.resume ? logs_in(options.data) : std::vector<Log>();
-  const Log* resumed = log_to_resume(run, earlier);
+  const std::vector<data::Log> earlier =
+      options.resume ? data::logs_in(options.data) : std::vector<data::Log>();
+  const data::Log* resumed = data::log_to_resume(run, earlier);
   if (resumed != nullptr && resumed->complete) {
     have_said("This run is already complete, in " + resumed->path);
     assign("log", resumed->path);
@@ -116,21 +119,22 @@ int open_log(RunOptions& options, const Arguments& given) {
   if (resumed == nullptr && options.resume) {
     have_said("There is no interrupted run to resume, so this one starts from the beginning.");
   }
-  refuse_unlike_files(run, options.data);
+  data::refuse_unlike_files(run, options.data);
 
-  std::string text = log_opening(run);
-  const Log fresh = parse_log(text, "The new log");
+  std::string text = data::log_opening(run);
+  const data::Log fresh = data::parse_log(text, "The new log");
   for (const std::string& program : options.programs) {
-    const Log& from = resumed != nullptr ? *resumed : fresh;
-    const Remainder left = remainder_of(from, program, program == options.programs[0]);
+    const data::Log& from = resumed != nullptr ? *resumed : fresh;
+    const data::Remainder left = data::remainder_of(from, program, program == options.programs[0]);
     for (const std::string& row : left.kept) text += row + "\n";
     if (from.finished.count(program) > 0) text += "# finished: " + program + "\n";
     assign("sizes[" + program + "]", left.sizes);
-    assign("kernels[" + program + "]", joined(kernels_for(options, machine, program), ","));
+    assign("kernels[" + program + "]", joined(data::kernels_for(options, machine, program), ","));
   }
   try {
     const ScratchFolder scratch(options.data);
-    const std::string path = options.data + "/logs/" + log_stem(run) + scratch.letters() + ".log";
+    const std::string path =
+        options.data + "/logs/" + data::log_stem(run) + scratch.letters() + ".log";
     write_file(scratch / "log", text);
     move_file(scratch / "log", path);
     assign("log", path);
@@ -143,25 +147,26 @@ int open_log(RunOptions& options, const Arguments& given) {
 }
 
 // Passes an executable's rows on, and makes a comment of all else that it prints.
-int mark_notes(RunOptions& /*options*/, const Arguments& /*none*/) {
+int mark_notes(data::RunOptions& /*options*/, const Arguments& /*none*/) {
   for (std::string line; read_line(line);) {
-    if (line.empty() || starts_with(line, CSV_COLUMNS)) continue;
+    if (line.empty() || starts_with(line, data::CSV_COLUMNS)) continue;
     if (starts_with(line, "kernel,")) {
       std::printf("# note: the executable's columns are not those expected: %s\n", line.c_str());
       return 1;
     }
-    std::printf("%s%s\n", parse_row(line) ? "" : "# note: ", line.c_str());
+    std::printf("%s%s\n", data::parse_row(line) ? "" : "# note: ", line.c_str());
   }
   return 0;
 }
 
 // LOG. Shows the lines that go into it.
-int show(RunOptions& options, const Arguments& given) {
+int show(data::RunOptions& options, const Arguments& given) {
   std::signal(SIGPIPE, SIG_IGN);  // a sweep goes on when nobody is watching
   const std::string text = read_file(given.at(0));
-  Log log = parse_log(text.substr(0, text.find("\n# run: ")), given[0]);  // tee has begun
+  data::Log log =
+      data::parse_log(text.substr(0, text.find("\n# run: ")), given[0]);  // tee has begun
   const std::string total = std::to_string(log.series.size() * log.range.count());
-  Header& run = log.header;
+  data::Header& run = log.header;
   if (run["emulated"] == "yes") {
     say("This is the CPU emulator: it checks the kernels, but its times say nothing about a GPU.");
   }
@@ -176,21 +181,22 @@ int show(RunOptions& options, const Arguments& given) {
   };
   for (std::string line; read_line(line);) {
     if (starts_with(line, "# note: ")) say(line.substr(std::strlen("# note: ")), stderr);
-    const std::optional<Row> row = parse_row(line);
+    const std::optional<data::Row> row = data::parse_row(line);
     if (!row) continue;
     const bool is_new = log.rows.emplace(std::pair(row->series(), row->n), *row).second;
     say(format("[%*zu/%s] %-11s block %-4s n = %-5d %12s s %9s GFLOP/s  %s%s",
                static_cast<int>(total.size()), log.rows.size(), total.c_str(),
-               capitalised(row->kernel).c_str(), row->block.c_str(), row->n, or_dash(row->seconds),
-               or_dash(row->gflops), row->status.c_str(), is_new ? "" : " (revised)"));
+               data::capitalised(row->kernel).c_str(), row->block.c_str(), row->n,
+               or_dash(row->seconds), or_dash(row->gflops), row->status.c_str(),
+               is_new ? "" : " (revised)"));
   }
   std::clearerr(stdout);
   return 0;
 }
 
 // LOG. Fails unless it has every point, and all are right.
-int check_log(RunOptions& /*options*/, const Arguments& given) {
-  const Log log = read_log(given.at(0));
+int check_log(data::RunOptions& /*options*/, const Arguments& given) {
+  const data::Log log = data::read_log(given.at(0));
   if (starts_with(log.failure, "the connection")) throw RunError(log.failure);
   if (!log.failure.empty()) throw RunError("the sweep failed. " + log.failure);
   if (!log.flaw().empty()) throw RunError("the log is not whole: " + log.flaw());
@@ -198,13 +204,14 @@ int check_log(RunOptions& /*options*/, const Arguments& given) {
 }
 
 // LOG, after a sweep; with none, the logs of --split. One bad log does not stop the others.
-int split_logs(RunOptions& options, const Arguments& given) {
+int split_logs(data::RunOptions& options, const Arguments& given) {
   Arguments names;
   int status = 0;
   for (const std::string& path : given.empty() ? options.logs : given) {
     try {
-      const Log log = read_log(path);
-      const Written written = given.empty() ? split_log(log, options) : replace_files(log, options);
+      const data::Log log = data::read_log(path);
+      const data::Written written =
+          given.empty() ? data::split_log(log, options) : data::replace_files(log, options);
       say("Log: " + path);
       for (const std::string& name : written.names) say("Wrote " + options.data + "/" + name);
       for (const std::string& notice : written.notices) say(notice, stderr);
@@ -218,16 +225,17 @@ int split_logs(RunOptions& options, const Arguments& given) {
       status = 1;
     }
   }
-  std::fputs(plot_commands(options.data, names).c_str(), stdout);
+  std::fputs(data::plot_commands(options.data, names).c_str(), stdout);
   return status;
 }
 
 // Reads sinfo's listing, and gives each GPU type its options for srun, or the reason for none.
-int slurm_jobs(RunOptions& options, const Arguments& /*none*/) {
+int slurm_jobs(data::RunOptions& options, const Arguments& /*none*/) {
   std::string listing;
   for (std::string line; read_line(line);) listing += line + "\n";
-  const std::vector<Log> earlier = options.resume ? logs_in(options.data) : std::vector<Log>();
-  for (const SlurmJob& job : slurm_jobs_for(options, listing, earlier)) {
+  const std::vector<data::Log> earlier =
+      options.resume ? data::logs_in(options.data) : std::vector<data::Log>();
+  for (const data::SlurmJob& job : data::slurm_jobs_for(options, listing, earlier)) {
     assign("targets[${#targets[@]}]", job.type);
     assign("refusals[" + job.type + "]", job.refusal);
     assign("partitions[" + job.type + "]", job.partitions);
@@ -237,7 +245,7 @@ int slurm_jobs(RunOptions& options, const Arguments& /*none*/) {
 }
 
 // TARGET...: the closing table of --hosts and --slurm.
-int outcomes(RunOptions& options, const Arguments& targets) {
+int outcomes(data::RunOptions& options, const Arguments& targets) {
   int width = 0;
   for (const std::string& name : targets) width = std::max<int>(width, name.size());
   const auto lines = [](const std::string& path) {
@@ -261,12 +269,12 @@ int outcomes(RunOptions& options, const Arguments& targets) {
   }
   say(format("%zu of %zu succeeded.", succeeded, targets.size()));
   if (succeeded < targets.size()) say("To continue: " + options.resume_command(), stderr);
-  std::fputs(plot_commands(options.data, names).c_str(), stdout);
+  std::fputs(data::plot_commands(options.data, names).c_str(), stdout);
   return succeeded == targets.size() ? 0 : 1;
 }
 
 int collect(const Arguments& words) {
-  const std::map<std::string, int (*)(RunOptions&, const Arguments&)> steps = {
+  const std::map<std::string, int (*)(data::RunOptions&, const Arguments&)> steps = {
       {"options", check_options}, {"open-log", open_log},
       {"mark-notes", mark_notes}, {"show", show},
       {"check-log", check_log},   {"split", split_logs},
@@ -277,10 +285,10 @@ int collect(const Arguments& words) {
     return words == Arguments{"--help"} ? 0 : 2;
   }
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
-  RunOptions options;
+  data::RunOptions options;
   options.command = {divide + 1, words.end()};
   try {
-    options = parse_run_options(options.command);
+    options = data::parse_run_options(options.command);
     return steps.at(words[0])(options, {words.begin() + 1, divide});
   } catch (const std::runtime_error& error) {
     complain(options, error.what());
@@ -292,3 +300,5 @@ int collect(const Arguments& words) {
 const Command COLLECT("collect", "the steps of collect_data.sh", collect);
 
 }  // namespace
+
+}  // namespace commands

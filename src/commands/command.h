@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+namespace commands {
+
 using Arguments = std::vector<std::string>;
 
 struct Command {
@@ -15,3 +17,5 @@ struct Command {
   const char* summary;
   int (*run)(const Arguments&);
 };
+
+}  // namespace commands

@@ -13,6 +13,7 @@
 #include "src/harness/options.h"
 #include "src/model/counts.h"
 
+namespace commands {
 namespace {
 
 const char* const MODEL_USAGE = R"(Usage: judge_model.sh [DIR [WINDOW_DIR...]]
@@ -34,8 +35,8 @@ Exit status: 0 all within 2%, 1 some are not or the run failed, 2 bad usage.)";
 
 // Shared.H100-slice14.32 gives Shared.H100.32.
 std::string without_slice(const std::string& path) {
-  const std::optional<FileName> name = parse_file_name(path);
-  const std::string slice = name ? settings_in(name->device)["slice"] : "";
+  const std::optional<data::FileName> name = data::parse_file_name(path);
+  const std::string slice = name ? data::settings_in(name->device)["slice"] : "";
   return slice.empty() ? base_name(path) : replaced(base_name(path), "-slice" + slice, "");
 }
 
@@ -49,20 +50,22 @@ int judge_windows(const Arguments& words) {
   Arguments others(words.begin() + !words.empty(), words.end());
   if (others.empty() && is_folder(folder + "/windows")) others = list_folder(folder + "/windows");
 
-  std::vector<Series> all;
+  std::vector<data::Series> all;
   for (const std::string& path : list_folder(folder)) {
-    if (parse_file_name(path)) all.push_back(read_series(path));
+    if (data::parse_file_name(path)) all.push_back(data::read_series(path));
   }
   std::stable_sort(all.begin(), all.end());
-  ModelTrial trial;
-  for (const Series& series : all) {
-    std::vector<Series> windows;
+  model::ModelTrial trial;
+  for (const data::Series& series : all) {
+    std::vector<data::Series> windows;
     for (const std::string& other : others) {
       for (const std::string& path : is_folder(other) ? list_folder(other) : Arguments()) {
-        if (without_slice(path) == base_name(series.path)) windows.push_back(read_series(path));
+        if (without_slice(path) == base_name(series.path))
+          windows.push_back(data::read_series(path));
       }
     }
-    if (!windows.empty() && why_not_traced(series).empty()) judge_model(trial, series, windows);
+    if (!windows.empty() && model::why_not_traced(series).empty())
+      model::judge_model(trial, series, windows);
   }
   if (trial.rows == 0) {
     throw RunError("no traced kernel's file in " + folder +
@@ -77,23 +80,24 @@ int judge_windows(const Arguments& words) {
 int judge_profiles(const Arguments& words) {
   speak_as("check_sectors.sh");
   if (words.size() < 3) return std::puts(SECTORS_USAGE) < 0;
-  ModelTrial trial;
+  model::ModelTrial trial;
   for (const std::string& path : Arguments(words.begin() + 2, words.end())) {
-    const int block = parse_block(base_name(path)).value_or(0);
-    const Options options = parse_options({words[0], "--kernels", words[1]}, block);
+    const int block = data::parse_block(base_name(path)).value_or(0);
+    const harness::Options options =
+        harness::parse_options({words[0], "--kernels", words[1]}, block);
     for (const Kernel* kernel : options.kernels) {
       if (kernel->traced == nullptr) continue;
-      Series run;
+      data::Series run;
       run.header = {{"kernel", kernel->name},
                     {"block", kernel->traced(block).own_tiles ? "auto" : std::to_string(block)}};
       for (const Shape& shape : options.shapes) run.points.emplace_back().n = shape.n;
-      judge_sectors(trial, run, read_file(path));
+      model::judge_sectors(trial, run, read_file(path));
     }
   }
   if (trial.rows == 0) throw UsageError("none of " + words[1] + " can be traced.");
   std::printf("kernel       block      n    traced  profiled difference\n%s", trial.text.c_str());
   std::printf("The worst of %d differences is %.3f%%; %.0f%% is allowed.\n", trial.rows,
-              100 * trial.worst, 100 * SECTOR_TOLERANCE);
+              100 * trial.worst, 100 * model::SECTOR_TOLERANCE);
   return trial.passed ? 0 : 1;
 }
 
@@ -101,3 +105,5 @@ const Command MODEL("judge-model", "measure the model's errors on other sweeps",
 const Command SECTORS("judge-sectors", "hold counted sectors against ncu's", judge_profiles);
 
 }  // namespace
+
+}  // namespace commands

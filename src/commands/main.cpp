@@ -6,9 +6,10 @@
 #include "src/commands/command.h"
 #include "src/common/errors.h"
 
+namespace commands {
 namespace {
 
-std::map<std::string, const Command*>& commands() {
+std::map<std::string, const Command*>& known_commands() {
   static std::map<std::string, const Command*> by_name;
   return by_name;
 }
@@ -16,13 +17,13 @@ std::map<std::string, const Command*>& commands() {
 int dispatch(const Arguments& words) {
   if (words.empty() || words[0] == "--help" || words[0] == "-h") {
     std::puts("Usage: matmul-lab COMMAND [ARGUMENT...]      Each command has a --help.\n");
-    for (const auto& [name, command] : commands()) {
+    for (const auto& [name, command] : known_commands()) {
       std::printf("  %-14s %s\n", command->name, command->summary);
     }
     return words.empty() ? 2 : 0;
   }
-  const auto found = commands().find(words[0]);
-  if (found == commands().end())
+  const auto found = known_commands().find(words[0]);
+  if (found == known_commands().end())
     throw UsageError("\"" + words[0] + "\" is not a command. See --help.");
   return found->second->run({words.begin() + 1, words.end()});
 }
@@ -31,9 +32,11 @@ int dispatch(const Arguments& words) {
 
 Command::Command(const char* name, const char* summary, int (*run)(const Arguments&))
     : name(name), summary(summary), run(run) {
-  commands()[name] = this;
+  known_commands()[name] = this;
 }
 
+}  // namespace commands
+
 int main(int argc, char** argv) {
-  return exit_status_of([&] { return dispatch({argv + 1, argv + argc}); });
+  return exit_status_of([&] { return commands::dispatch({argv + 1, argv + argc}); });
 }

@@ -7,6 +7,7 @@
 #include "src/plots/drawing.h"
 #include "src/plots/plan.h"
 
+namespace commands {
 namespace {
 
 constexpr const char* USAGE =
@@ -22,19 +23,19 @@ Exit status: 0 all drawn, 1 a file could not be read or written, 2 bad usage.
 
 int plot(const Arguments& words) {
   speak_as("plot.gp");
-  const Request request = parse_request(words);
+  const data::Request request = data::parse_request(words);
   if (request.help) {
-    std::printf(USAGE, REQUEST_HELP);
+    std::printf(USAGE, data::REQUEST_HELP);
     return 0;
   }
-  const Chosen chosen = read_devices(request);
+  const data::Chosen chosen = data::read_devices(request);
   if (request.dumb) {
-    draw_in_terminal(plan_pictures(chosen.devices, request));
+    plots::draw_in_terminal(plots::plan_pictures(chosen.devices, request));
   } else {
-    Drawing drawing(request.into);
-    drawing.start(plan_pictures(chosen.devices, request));
-    if (!request.few) drawing.start(plan_models(chosen.devices, request));
-    std::fputs(list_pictures(drawing.finish(), request.into).c_str(), stdout);
+    plots::Drawing drawing(request.into);
+    drawing.start(plots::plan_pictures(chosen.devices, request));
+    if (!request.few) drawing.start(plots::plan_models(chosen.devices, request));
+    std::fputs(plots::list_pictures(drawing.finish(), request.into).c_str(), stdout);
   }
   chosen.finish();
   return 0;
@@ -43,3 +44,5 @@ int plot(const Arguments& words) {
 const Command command("plot", "check a folder of data files, and have plot.gp draw them", plot);
 
 }  // namespace
+
+}  // namespace commands

@@ -5,11 +5,12 @@
 #include "src/common/format.h"
 #include "src/common/notice.h"
 #include "src/common/process.h"
-#include "src/common/sizes.h"
 #include "src/common/text.h"
 #include "src/data/data_file.h"
 #include "src/model/model.h"
+#include "src/product/sizes.h"
 
+namespace commands {
 namespace {
 
 const char* const USAGE = R"(Usage: predict.sh FILE FIRST:LAST[:STEP]... [--sms N]
@@ -57,12 +58,12 @@ int predict(const Arguments& words) {
         "give a data file, and either a range such as 2000:2040 or --details. See --help.");
   }
 
-  Series series = read_series(file);
+  data::Series series = data::read_series(file);
   const std::vector<Shape> shapes = parse_sizes(ranges, series.pad());
   if (sms > 0 && (details || series.multiprocessors() == 0)) {
     series.header["multiprocessors"] = std::to_string(sms);
   }
-  const Model model(series);
+  const model::Model model(series);
   if (details) std::fputs(model.details().c_str(), stdout);
   for (const Shape& shape : shapes)
     std::printf("%d %.6e\n", shape.n, model.at(shape.n, sms).seconds);
@@ -77,3 +78,5 @@ int predict(const Arguments& words) {
 const Command COMMAND("predict", "fit the model to a data file, and predict other sizes", predict);
 
 }  // namespace
+
+}  // namespace commands

@@ -11,6 +11,7 @@
 #include "src/data/compare.h"
 #include "src/data/data_file.h"
 
+namespace commands {
 namespace {
 
 constexpr const char* READ_USAGE = R"(Usage: read_data.sh FILE
@@ -49,11 +50,11 @@ int read(const Arguments& words) {
   if (asks_for_help(words)) return show_usage(READ_USAGE, 0);
   if (paths.empty() || (!many && (paths.size() > 1 || starts_with(paths[0], "--"))))
     return show_usage(READ_USAGE, 2);
-  const std::vector<Series> all = read_each(paths);
-  for (const Series& series : all) {
+  const std::vector<data::Series> all = data::read_each(paths);
+  for (const data::Series& series : all) {
     if (many) std::printf("# file: %s\n# device: %s\n", series.path.c_str(), series.device.c_str());
     // Here a space follows every colon, so that a script can cut the lines at ": ".
-    std::fputs(replaced(data_file_text(series), "# label:\n", "# label: \n").c_str(), stdout);
+    std::fputs(replaced(data::data_file_text(series), "# label:\n", "# label: \n").c_str(), stdout);
   }
   return all.size() == paths.size() ? 0 : 1;
 }
@@ -65,9 +66,9 @@ int compare(const Arguments& paths) {
   for (const std::string& path : paths) {
     if (starts_with(path, "--")) throw UsageError("unknown option " + path + ". See --help.");
   }
-  const std::vector<Series> all = read_each(paths);
+  const std::vector<data::Series> all = data::read_each(paths);
   if (all.size() < paths.size()) return 1;
-  std::fputs(comparison_table(all).c_str(), stdout);
+  std::fputs(data::comparison_table(all).c_str(), stdout);
   return 0;
 }
 
@@ -75,3 +76,5 @@ const Command read_command("read", "print a data file in format 1", read);
 const Command compare_command("compare", "set data files side by side", compare);
 
 }  // namespace
+
+}  // namespace commands

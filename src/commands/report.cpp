@@ -12,6 +12,7 @@
 #include "src/report/page.h"
 #include "src/report/sweep_shape.h"
 
+namespace commands {
 namespace {
 
 const char* const USAGE = R"(Usage: report.sh [DIR [NAME,...]] [--into FOLDER] [--few] [--pick NAME]
@@ -25,19 +26,19 @@ Exit status: 0 all done, 1 something is missing from the page or it could not be
 )";
 
 // Says which curves the explorer lacks. A faulty kernel makes the exit status 1.
-int trace_all(const Devices& devices) {
-  std::vector<const Series*> wanted;
-  for (const Device& device : devices) {
-    for (const Series& series : device.series) {
-      const bool should_be_there = series.is_lab_kernel() || why_not_traced(series).empty();
+int trace_all(const data::Devices& devices) {
+  std::vector<const data::Series*> wanted;
+  for (const data::Device& device : devices) {
+    for (const data::Series& series : device.series) {
+      const bool should_be_there = series.is_lab_kernel() || model::why_not_traced(series).empty();
       if (device.has_own_views && !device.is_published() && should_be_there)
         wanted.push_back(&series);
     }
   }
-  trace_ahead(wanted);
+  model::trace_ahead(wanted);
   int status = 0;
-  for (const Series* series : wanted) {
-    const std::string reason = why_not_explored(*series);
+  for (const data::Series* series : wanted) {
+    const std::string reason = report::why_not_explored(*series);
     if (!reason.empty()) notice(printable(series->path) + " is not in the explorer: " + reason);
     if (starts_with(reason, "it cannot be traced")) status = 1;
   }
@@ -46,22 +47,22 @@ int trace_all(const Devices& devices) {
 
 int report(const Arguments& words) {
   speak_as("report.sh");
-  const Request request = parse_request(words);
-  if (request.help) return std::printf(USAGE, REQUEST_HELP) < 0;
+  const data::Request request = data::parse_request(words);
+  if (request.help) return std::printf(USAGE, data::REQUEST_HELP) < 0;
   if (request.dumb) {
     throw UsageError("a report is a web page. For the terminal: gnuplot -c plot.gp " +
                      request.folder + " dumb");
   }
-  const Chosen chosen = read_devices(request);
-  Drawing drawing(request.into);
-  drawing.start(plan_pictures(chosen.devices, request));
+  const data::Chosen chosen = data::read_devices(request);
+  plots::Drawing drawing(request.into);
+  drawing.start(plots::plan_pictures(chosen.devices, request));
   const int status = trace_all(chosen.devices);
-  if (!request.few) drawing.start(plan_models(chosen.devices, request));
-  const std::string page = page_of(chosen.devices);
-  const Pictures pictures = drawing.finish();
+  if (!request.few) drawing.start(plots::plan_models(chosen.devices, request));
+  const std::string page = report::page_of(chosen.devices);
+  const plots::Pictures pictures = drawing.finish();
   const std::string path = request.into + (ends_with(request.into, "/") ? "" : "/") + "report.html";
   put_file(path, page);
-  std::printf("%sOpen %s\n", list_pictures(pictures, request.into).c_str(), path.c_str());
+  std::printf("%sOpen %s\n", plots::list_pictures(pictures, request.into).c_str(), path.c_str());
   chosen.finish();
   return status;
 }
@@ -69,3 +70,5 @@ int report(const Arguments& words) {
 const Command COMMAND("report", "draw the plots, and write a page of findings", report);
 
 }  // namespace
+
+}  // namespace commands

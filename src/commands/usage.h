@@ -5,6 +5,8 @@
 
 #include "src/commands/command.h"
 
+namespace commands {
+
 inline bool asks_for_help(const Arguments& words) {
   for (const std::string& word : words) {
     if (word == "-h" || word == "--help") return true;
@@ -17,3 +19,5 @@ inline int show_usage(const char* text, int status) {
   std::fputs(text, status == 0 ? stdout : stderr);
   return status;
 }
+
+}  // namespace commands

@@ -3,7 +3,7 @@
 #include <cerrno>
 #include <cstdio>
 
-#include "src/common/sizes.h"
+#include "src/common/text.h"
 
 void notice(const std::string& message) {
   std::fflush(stdout);

@@ -3,9 +3,9 @@
 #include <iconv.h>
 
 #include <cctype>
+#include <charconv>
+#include <climits>
 #include <cstring>
-
-#include "src/common/sizes.h"
 
 bool starts_with(std::string_view text, std::string_view start) {
   return text.substr(0, start.size()) == start;
@@ -100,4 +100,23 @@ bool counts_before(const std::string& a, const std::string& b) {
     return std::pair(result, name);
   };
   return key(a) < key(b);
+}
+
+std::optional<long long> whole_number(const std::string& word) {
+  if (word.empty() || word.find_first_not_of("0123456789") != std::string::npos) return {};
+  long long number = LLONG_MAX;  // from_chars leaves it alone on overflow
+  std::from_chars(word.data(), word.data() + word.size(), number);
+  return number;
+}
+
+std::vector<std::string> split(const std::string& text, char separator) {
+  std::vector<std::string> parts(1);
+  for (const char letter : text) {
+    if (letter == separator) {
+      parts.emplace_back();
+    } else {
+      parts.back() += letter;
+    }
+  }
+  return parts;
 }

@@ -1,6 +1,7 @@
 // What std::string lacks in C++17.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,3 +31,9 @@ std::string printable(const std::string& text);
 
 // Orders names as people count, whatever their case: lab2 before Lab10.
 bool counts_before(const std::string& a, const std::string& b);
+
+// Digits only. A number too long for long long gives the largest one.
+std::optional<long long> whole_number(const std::string& word);
+
+// Keeps empty parts, and gives at least one.
+std::vector<std::string> split(const std::string& text, char separator);

@@ -7,6 +7,7 @@
 #include "src/common/format.h"
 #include "src/common/text.h"
 
+namespace data {
 namespace {
 
 std::vector<int> shared_sizes(const std::vector<Series>& all) {
@@ -72,3 +73,5 @@ std::string comparison_table(const std::vector<Series>& all) {
   for (std::string& row : rows) row = trimmed(row);
   return files + joined(rows, "\n") + "\n" + summaries;
 }
+
+}  // namespace data

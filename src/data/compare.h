@@ -3,5 +3,9 @@
 
 #include "src/data/series.h"
 
+namespace data {
+
 // The table of compare.sh. The first series is the one that the others are held against.
 std::string comparison_table(const std::vector<Series>& all);
+
+}  // namespace data

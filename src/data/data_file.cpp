@@ -6,11 +6,11 @@
 #include "src/common/errors.h"
 #include "src/common/files.h"
 #include "src/common/format.h"
-#include "src/common/sizes.h"
 #include "src/common/text.h"
 #include "src/data/file_name.h"
 #include "src/data/table.h"
 
+namespace data {
 namespace {
 
 constexpr int MOST_MEGABYTES = 2;
@@ -174,3 +174,5 @@ std::string data_file_text(const Series& series) {
   }
   return data_file_text(series.header, rows);
 }
+
+}  // namespace data

@@ -6,6 +6,8 @@
 
 #include "src/data/series.h"
 
+namespace data {
+
 // Reads format 1, two plain columns, and what a spreadsheet makes of either. Where a file could
 // mean two things it throws RunError, with the path and the line.
 Series read_series(const std::string& path);
@@ -18,3 +20,5 @@ std::vector<Series> read_each(const std::vector<std::string>& paths);
 // A row is "n seconds spread samples gflops error status".
 std::string data_file_text(const Header& header, const std::vector<std::string>& rows);
 std::string data_file_text(const Series& series);
+
+}  // namespace data

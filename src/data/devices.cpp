@@ -12,6 +12,7 @@
 #include "src/data/data_file.h"
 #include "src/data/file_name.h"
 
+namespace data {
 namespace {
 
 constexpr size_t MOST_FILES = 2000;
@@ -298,3 +299,5 @@ Chosen read_devices(const Request& request) {
   if (chosen.devices.empty()) throw RunError("no data files yet. Run ./collect_data.sh first.");
   return chosen;
 }
+
+}  // namespace data

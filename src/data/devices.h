@@ -6,6 +6,8 @@
 
 #include "src/data/series.h"
 
+namespace data {
+
 struct Device {
   std::string name;            // the middle of its files' names
   std::string id;              // safe in a file's name, and unique: reference-H200
@@ -68,3 +70,5 @@ Devices read_public_cards();
 // The last step of read_devices. Throws UsageError for a name that matches nothing.
 Devices choose_devices(const std::vector<Series>& own, const std::vector<Series>& shipped,
                        const std::vector<std::string>& names, const std::string& pick = "");
+
+}  // namespace data

@@ -4,8 +4,9 @@
 
 #include "src/common/files.h"
 #include "src/common/format.h"
-#include "src/common/sizes.h"
 #include "src/common/text.h"
+
+namespace data {
 
 std::string FileName::text() const {
   return capitalised(kernel) + "." + device +
@@ -63,3 +64,5 @@ std::string capitalised(std::string word) {
   word[0] = std::toupper(static_cast<unsigned char>(word[0]));
   return word;
 }
+
+}  // namespace data

@@ -7,6 +7,8 @@
 
 #include "src/data/series.h"
 
+namespace data {
+
 struct FileName {
   std::string kernel;  // as --kernels names it
   std::string device;
@@ -26,3 +28,5 @@ std::optional<int> parse_block(const std::string& word);
 
 bool is_kernel_name(const std::string& word);
 std::string capitalised(std::string word);
+
+}  // namespace data

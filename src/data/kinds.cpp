@@ -7,6 +7,7 @@
 #include "src/common/statistics.h"
 #include "src/common/text.h"
 
+namespace data {
 namespace {
 
 // A machine is slow if it is this far above its kind's median, and out of line with the others.
@@ -127,3 +128,5 @@ std::vector<CardKind> kinds_of(const Devices& devices) {
   }
   return kinds;
 }
+
+}  // namespace data

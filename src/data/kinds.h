@@ -3,6 +3,8 @@
 
 #include "src/data/devices.h"
 
+namespace data {
+
 struct Machine {
   const Device* device = nullptr;
   double slowdown = 1;  // its time over its kind's median, as a mean over its curves
@@ -29,3 +31,5 @@ struct CardKind {
 // Groups the comparable devices, in their order. Machines are of one kind if they ran the same
 // GPU with the same settings, so a slice, a sweep in double and a reference sweep are each apart.
 std::vector<CardKind> kinds_of(const Devices& devices);
+
+}  // namespace data

@@ -10,11 +10,12 @@
 #include "src/common/errors.h"
 #include "src/common/files.h"
 #include "src/common/format.h"
-#include "src/common/sizes.h"
 #include "src/common/text.h"
 #include "src/data/file_name.h"
 #include "src/data/run_names.h"
+#include "src/product/sizes.h"
 
+namespace data {
 namespace {
 
 constexpr int LARGEST_SIZE = 46340;  // the executables index a matrix with 31 bits
@@ -229,3 +230,5 @@ std::string explain_exit(const std::string& program, int status,
   }
   return message.empty() ? program + format(" ended with status %d.", status) : message;
 }
+
+}  // namespace data

@@ -9,6 +9,8 @@
 
 #include "src/data/series.h"
 
+namespace data {
+
 constexpr const char* CSV_COLUMNS =
     "kernel,device,block,type,m,n,k,seconds,spread,samples,gflops,error,status,pace";
 
@@ -65,3 +67,5 @@ std::string log_opening(const Header& header);
 // Why an executable ended with this status, given what it printed.
 std::string explain_exit(const std::string& program, int status,
                          const std::vector<std::string>& notes);
+
+}  // namespace data

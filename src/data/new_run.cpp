@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "src/common/errors.h"
-#include "src/common/sizes.h"
 #include "src/common/text.h"
 #include "src/data/run_names.h"
 
+namespace data {
 namespace {
 
 constexpr Range GPU_RANGE{1580, 1620};
@@ -163,3 +163,5 @@ Remainder remainder_of(const Log& log, const std::string& program, bool is_first
   remainder.sizes = trimmed(remainder.sizes);
   return remainder;
 }
+
+}  // namespace data

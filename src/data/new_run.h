@@ -3,6 +3,8 @@
 
 #include "src/data/run_options.h"
 
+namespace data {
+
 struct Sweeper {
   std::string target;  // a host or a GPU type; empty for this machine
   std::string host, node;
@@ -35,3 +37,5 @@ struct Remainder {
 // near their median pace are kept, and the rest are measured at that pace. Otherwise a change of
 // clock at the seam would look like a tile effect.
 Remainder remainder_of(const Log& log, const std::string& program, bool is_first);
+
+}  // namespace data

@@ -9,6 +9,7 @@
 #include "src/common/text.h"
 #include "src/data/file_name.h"
 
+namespace data {
 namespace {
 
 bool is_plain(unsigned char letter) { return std::isalnum(letter) != 0; }
@@ -93,3 +94,5 @@ std::string plot_commands(const std::string& data, const std::vector<std::string
 std::string project_path(const std::string& name) {
   return is_same_file(project_root(), ".") ? name : project_root() + "/" + name;
 }
+
+}  // namespace data

@@ -6,6 +6,8 @@
 
 #include "src/data/series.h"
 
+namespace data {
+
 // Not empty, and only ASCII letters, digits and these marks.
 bool is_made_of(const std::string& text, const std::string& marks);
 
@@ -29,3 +31,5 @@ std::string plot_commands(const std::string& data, const std::vector<std::string
 
 // A file of the project's, by the shorter path if this is the project's folder.
 std::string project_path(const std::string& name);
+
+}  // namespace data

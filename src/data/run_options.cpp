@@ -5,12 +5,12 @@
 
 #include "src/common/errors.h"
 #include "src/common/format.h"
-#include "src/common/sizes.h"
 #include "src/common/text.h"
 #include "src/data/file_name.h"
 #include "src/data/run_names.h"
-#include "src/harness/blocks.h"
+#include "src/product/blocks.h"
 
+namespace data {
 namespace {
 
 constexpr size_t LONGEST_LABEL = 64;
@@ -213,3 +213,5 @@ std::string RunOptions::resume_command() const {
 std::string host_in(const std::string& target) { return split(target, '@').back(); }
 
 bool is_slurm_name(const std::string& text) { return is_name(text, "_.+-"); }
+
+}  // namespace data

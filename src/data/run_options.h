@@ -3,6 +3,8 @@
 
 #include "src/data/log.h"
 
+namespace data {
+
 struct RunOptions {
   std::vector<std::string> command;  // as typed, with the script's name
   std::string mode = "local";        // or hosts, slurm or split
@@ -31,3 +33,5 @@ std::string host_in(const std::string& target);
 
 // Safe to give to Slurm as a GPU type, a partition or a node.
 bool is_slurm_name(const std::string& text);
+
+}  // namespace data

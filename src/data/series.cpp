@@ -5,11 +5,12 @@
 #include <tuple>
 
 #include "src/common/format.h"
-#include "src/common/sizes.h"
 #include "src/common/statistics.h"
 #include "src/common/text.h"
 #include "src/data/file_name.h"
-#include "src/harness/kernel_table.h"
+#include "src/product/kernel_table.h"
+
+namespace data {
 
 std::string Series::operator[](const std::string& key) const {
   const auto found = header.find(key);
@@ -119,3 +120,5 @@ std::string percent(double fraction) {
   const double size = std::abs(fraction);
   return format("%.*f%%", size < 0.001 ? 2 : size < 0.0995 ? 1 : 0, 100 * size);
 }
+
+}  // namespace data

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+namespace data {
+
 // The "# key: value" lines of a data file. What the file does not say is absent.
 using Header = std::map<std::string, std::string>;
 
@@ -77,3 +79,5 @@ std::string rounded(double value);
 
 // The size of a fraction, to the digits that matter: "0.05%", "2.3%", "41%".
 std::string percent(double fraction);
+
+}  // namespace data

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "src/common/errors.h"
-#include "src/common/sizes.h"
 #include "src/common/text.h"
 
+namespace data {
 namespace {
 
 constexpr const char* UNTYPED_GPU = "gpu";  // stands for GPUs that the cluster gives no type
@@ -75,3 +75,5 @@ std::vector<SlurmJob> slurm_jobs_for(const RunOptions& options, const std::strin
   }
   return jobs;
 }
+
+}  // namespace data

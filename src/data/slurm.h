@@ -3,6 +3,8 @@
 
 #include "src/data/run_options.h"
 
+namespace data {
+
 struct SlurmJob {
   std::string type;
   std::string flags;       // for srun
@@ -15,3 +17,5 @@ struct SlurmJob {
 // machine.
 std::vector<SlurmJob> slurm_jobs_for(const RunOptions& options, const std::string& listing,
                                      const std::vector<Log>& newest_first);
+
+}  // namespace data

@@ -9,6 +9,7 @@
 #include "src/data/data_file.h"
 #include "src/data/run_names.h"
 
+namespace data {
 namespace {
 
 // The complete log that gives exactly this file, if the folder has it.
@@ -148,3 +149,5 @@ Written split_log(Log log, const RunOptions& options) {
   }
   return written;
 }
+
+}  // namespace data

@@ -4,6 +4,8 @@
 
 #include "src/data/run_options.h"
 
+namespace data {
+
 // By file name.
 std::map<std::string, std::string> data_files_of(const Log& log);
 
@@ -22,3 +24,5 @@ Written replace_files(const Log& log, const RunOptions& options);
 // For --split. Only a lone log from the folder's own logs/ replaces another run's files; any other
 // gets a longer label.
 Written split_log(Log log, const RunOptions& options);
+
+}  // namespace data

@@ -7,10 +7,11 @@
 
 #include "src/common/errors.h"
 #include "src/common/format.h"
-#include "src/common/sizes.h"
 #include "src/common/text.h"
 #include "src/data/units.h"
+#include "src/product/sizes.h"
 
+namespace data {
 namespace {
 
 using Fields = std::vector<std::string>;
@@ -418,3 +419,5 @@ std::vector<Point> Table::points() {
   if (columns_.count("status") == 0) mark_outliers(points);
   return points;
 }
+
+}  // namespace data

@@ -7,6 +7,8 @@
 
 #include "src/data/series.h"
 
+namespace data {
+
 // Takes a file's lines one at a time. Throws RunError where one could mean two things.
 class Table {
  public:
@@ -46,3 +48,5 @@ class Table {
 
 // A user's words, fit for a message.
 std::string quoted(const std::string& text);
+
+}  // namespace data

@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "src/common/text.h"
-#include "src/harness/kernel_table.h"
+#include "src/product/kernel_table.h"
 
+namespace data {
 namespace {
 
 using Words = std::vector<std::string>;
@@ -140,3 +141,5 @@ Statement read_remark(const std::string& text) {
   }
   return settled(found);
 }
+
+}  // namespace data

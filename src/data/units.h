@@ -7,6 +7,8 @@
 
 #include <string>
 
+namespace data {
+
 // The seconds in one "ms", "usec", "nanoseconds" and so on, or 0 for any other word.
 double unit_named(const std::string& text);
 
@@ -20,3 +22,5 @@ struct Statement {
 // A column's heading is read closely. A title or a remark may mention anything in passing.
 Statement read_heading(const std::string& text);
 Statement read_remark(const std::string& text);
+
+}  // namespace data

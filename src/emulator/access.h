@@ -6,7 +6,7 @@
 
 #include "src/emulator/array.h"
 
-namespace cpu {
+namespace emulator {
 
 enum class Manner { plain, is_volatile, atomic, async };
 
@@ -19,7 +19,7 @@ struct Access {
   Manner manner;
 };
 
-// Hears of what the running thread (cpu::place) does. It may throw, which ends the launch.
+// Hears of what the running thread (emulator::place) does. It may throw, which ends the launch.
 struct Observer {
   virtual ~Observer() = default;
 
@@ -37,4 +37,4 @@ struct Observer {
 extern void (*on_host_access)(const void* code, const void* address, std::size_t bytes,
                               bool is_store);
 
-}  // namespace cpu
+}  // namespace emulator

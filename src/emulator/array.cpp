@@ -11,7 +11,7 @@
 #include "src/common/format.h"
 #include "src/emulator/access.h"
 
-namespace cpu {
+namespace emulator {
 namespace {
 
 // Never destroyed, since a program's own global Arrays may outlive any other object.
@@ -164,4 +164,4 @@ Array* array_at(const void* address) {
   return nullptr;
 }
 
-}  // namespace cpu
+}  // namespace emulator

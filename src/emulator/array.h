@@ -10,7 +10,7 @@
 
 #include "src/emulator/stamp.h"
 
-namespace cpu {
+namespace emulator {
 
 // Zeros, aligned as cudaMalloc's memory is, between guards that can only be read. Pages take memory
 // only once they are touched.
@@ -79,4 +79,4 @@ const std::vector<Array*>& global_arrays();
 // The global array that holds this address, or null.
 Array* array_at(const void* address);
 
-}  // namespace cpu
+}  // namespace emulator

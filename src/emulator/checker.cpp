@@ -11,7 +11,7 @@
 // The linker's marks around the whole program.
 extern "C" char __executable_start[], _end[];
 
-namespace cpu {
+namespace emulator {
 namespace {
 
 // Before version 11, g++ does not tell volatile accesses from others, so a flag looks like data.
@@ -350,4 +350,4 @@ void stop_kernel(const std::string& what_thread_did) {
   throw KernelFault(opening(running_thread(code)) + " " + what_thread_did);
 }
 
-}  // namespace cpu
+}  // namespace emulator

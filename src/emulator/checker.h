@@ -16,7 +16,7 @@
 #include "src/emulator/shared_arrays.h"
 #include "src/emulator/wording.h"
 
-namespace cpu {
+namespace emulator {
 
 // One for each launch.
 class Checker {
@@ -207,4 +207,4 @@ class Checker {
 // Set while a kernel's thread runs.
 inline thread_local Checker* running_checker = nullptr;
 
-}  // namespace cpu
+}  // namespace emulator

@@ -2,7 +2,7 @@
 
 #include <sys/time.h>
 
-namespace cpu {
+namespace emulator {
 namespace {
 
 void tick_every(double seconds) {
@@ -41,4 +41,4 @@ CrashTrap::~CrashTrap() {
   sigaltstack(&earlier_stack_, nullptr);
 }
 
-}  // namespace cpu
+}  // namespace emulator

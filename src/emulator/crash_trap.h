@@ -4,7 +4,7 @@
 #include <array>
 #include <csignal>
 
-namespace cpu {
+namespace emulator {
 
 // While one exists, a bad address, a division by zero or a failed assertion calls `handler`. So
 // does TICK, each time the program has computed for TICK_SECONDS.
@@ -25,4 +25,4 @@ class CrashTrap {
   stack_t earlier_stack_{};
 };
 
-}  // namespace cpu
+}  // namespace emulator

@@ -32,7 +32,7 @@
 #define __builtin_assume(condition) static_cast<void>(0)
 #define __align__(bytes) __attribute__((aligned(bytes)))
 // What glibc's assert calls. Its own would print each time that the fault is met.
-#define __assert_fail(claim, file, line, function) ::cpu::fail_assertion(claim, {file, line})
+#define __assert_fail(claim, file, line, function) ::emulator::fail_assertion(claim, {file, line})
 // Inlined even without optimisation, so that each use is an access of its own, at its own line.
 #define __forceinline__ __attribute__((always_inline)) inline
 
@@ -45,7 +45,7 @@
 #endif
 
 // A namespace keeps these apart from CUDA's own types when both are in one program.
-namespace cpu::cuda {
+namespace emulator::cuda {
 
 #ifdef TRACED_COPY
 constexpr bool IS_TRACED = true;
@@ -84,13 +84,13 @@ __forceinline__ int __syncthreads_and(int vote, SourceLine where = caller()) {
 __forceinline__ void __trap(SourceLine where = caller()) { trap(where); }
 __forceinline__ void __nanosleep(unsigned /*nanoseconds*/) {}
 
-}  // namespace cpu::cuda
+}  // namespace emulator::cuda
 
 #include "src/emulator/shim/arithmetic.h"
 #include "src/emulator/shim/memory.h"
 #include "src/emulator/shim/vectors.h"
 #include "src/emulator/shim/warp.h"
 
-using namespace cpu::cuda;  // NOLINT(google-build-using-namespace): kernels use the bare names
+using namespace emulator::cuda;  // NOLINT(google-build-using-namespace): kernels use the bare names
 
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

@@ -19,7 +19,7 @@
 #include "src/emulator/source_lines.h"
 #include "src/kernel.h"
 
-namespace cpu {
+namespace emulator {
 
 ThreadPlace place;
 
@@ -424,4 +424,4 @@ unsigned converged_lanes(SourceLine where) {
   return threads[place.rank].met_lanes;
 }
 
-}  // namespace cpu
+}  // namespace emulator

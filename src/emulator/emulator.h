@@ -11,7 +11,7 @@
 #include "src/emulator/shared_memory.h"
 #include "src/emulator/thread.h"
 
-namespace cpu {
+namespace emulator {
 
 struct Observer;
 
@@ -65,4 +65,4 @@ void emulate_closure(LaunchPlan plan, const Body& body) {
 // For an Observer: throws a KernelFault that names the running thread and its line.
 [[noreturn]] void stop_kernel(const std::string& what_thread_did);
 
-}  // namespace cpu
+}  // namespace emulator

@@ -14,7 +14,7 @@
 #define IF_ADDRESS_SANITIZER(call)
 #endif
 
-namespace cpu {
+namespace emulator {
 namespace {
 
 constexpr std::size_t STACK_BYTES = std::size_t{640} << 10;  // CUDA allows a thread 512 KiB
@@ -88,4 +88,4 @@ void Fiber::begin() {
   IF_ADDRESS_SANITIZER(__sanitizer_finish_switch_fiber(fake_stack, &to.stack, &to.stack_bytes));
 }
 
-}  // namespace cpu
+}  // namespace emulator

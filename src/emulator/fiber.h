@@ -4,7 +4,7 @@
 #include <array>
 #include <cstddef>
 
-namespace cpu {
+namespace emulator {
 
 class Fiber {
  public:
@@ -44,4 +44,4 @@ class Fiber {
   Context own_, caller_;
 };
 
-}  // namespace cpu
+}  // namespace emulator

@@ -10,7 +10,7 @@
 #include "src/emulator/scheduler.h"
 #include "src/kernel.h"
 
-namespace cpu {
+namespace emulator {
 namespace {
 
 // The compiler takes it that a hook never throws.
@@ -190,18 +190,19 @@ void* traced_memset(void* target, int value, std::size_t bytes) {
   return std::memset(target, value, bytes);
 }
 
-}  // namespace cpu
+}  // namespace emulator
 
 // NOLINTBEGIN(readability-identifier-naming,bugprone-macro-parentheses): the names are g++'s.
 extern "C" {
 
-#define DEFINE_HOOK(name, width, is_store, manner)                                             \
-  void name(void* address) {                                                                   \
-    cpu::note_any(__builtin_return_address(0), address, width, is_store, cpu::Manner::manner); \
+#define DEFINE_HOOK(name, width, is_store, manner)                            \
+  void name(void* address) {                                                  \
+    emulator::note_any(__builtin_return_address(0), address, width, is_store, \
+                       emulator::Manner::manner);                             \
   }
 #define DEFINE_HOOKS(width)                                           \
   void __tsan_read##width(void* address) {                            \
-    cpu::note_read<width>(__builtin_return_address(0), address);      \
+    emulator::note_read<width>(__builtin_return_address(0), address); \
   }                                                                   \
   DEFINE_HOOK(__tsan_write##width, width, true, plain)                \
   DEFINE_HOOK(__tsan_volatile_read##width, width, false, is_volatile) \
@@ -213,25 +214,25 @@ DEFINE_HOOKS(8)
 DEFINE_HOOKS(16)
 
 void __tsan_read_range(void* address, std::size_t width) {
-  cpu::note_any(__builtin_return_address(0), address, width, false, cpu::Manner::plain);
+  emulator::note_any(__builtin_return_address(0), address, width, false, emulator::Manner::plain);
 }
 
 void __tsan_write_range(void* address, std::size_t width) {
-  cpu::note_any(__builtin_return_address(0), address, width, true, cpu::Manner::plain);
+  emulator::note_any(__builtin_return_address(0), address, width, true, emulator::Manner::plain);
 }
 
-void __ubsan_handle_out_of_bounds(const cpu::SubscriptData* data, std::uint64_t index) {
+void __ubsan_handle_out_of_bounds(const emulator::SubscriptData* data, std::uint64_t index) {
   const void* const code = __builtin_return_address(0);
   const bool is_int = data->index->signed_and_log_bits == (5 << 1 | 1);
-  cpu::with_checker([&](cpu::Checker& checker) {
+  emulator::with_checker([&](emulator::Checker& checker) {
     checker.bad_subscript(code, data->array->name,
                           is_int ? static_cast<int>(index) : static_cast<std::int64_t>(index));
   });
 }
 
-void __ubsan_handle_type_mismatch_v1(const cpu::AlignmentData* data, const void* address) {
+void __ubsan_handle_type_mismatch_v1(const emulator::AlignmentData* data, const void* address) {
   const void* const code = __builtin_return_address(0);
-  cpu::with_checker([&](cpu::Checker& checker) {
+  emulator::with_checker([&](emulator::Checker& checker) {
     checker.misaligned(code, address, std::size_t{1} << data->log_alignment, data->use == 1);
   });
 }

@@ -8,7 +8,7 @@
 #include "src/emulator/wording.h"
 #include "src/kernel.h"
 
-namespace cpu {
+namespace emulator {
 namespace {
 
 constexpr unsigned MAX_BLOCK_Z = 64;
@@ -64,4 +64,4 @@ void fail_assertion(const char* claim, SourceLine where) {
   std::abort();
 }
 
-}  // namespace cpu
+}  // namespace emulator

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace cpu {
+namespace emulator {
 
 // Histories outlast launches, so all share one clock.
 Time Ordering::tick() {
@@ -101,4 +101,4 @@ bool Ordering::is_published(Stamp earlier) const {
   return is_in(known_to_block_) || (of_warp != known_to_warps_.end() && is_in(of_warp->second));
 }
 
-}  // namespace cpu
+}  // namespace emulator

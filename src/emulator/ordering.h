@@ -11,7 +11,7 @@
 #include "src/emulator/array.h"
 #include "src/emulator/thread.h"
 
-namespace cpu {
+namespace emulator {
 
 // One for each launch.
 class Ordering {
@@ -76,4 +76,4 @@ class Ordering {
   std::unordered_map<const void*, Knowledge> flags_;
 };
 
-}  // namespace cpu
+}  // namespace emulator

@@ -3,7 +3,7 @@
 
 #include "src/emulator/emulator.h"
 
-namespace cpu {
+namespace emulator {
 
 // Call this in a catch block, where the exception could not unwind through the kernel. The launch
 // ends, and emulate() throws the exception.
@@ -17,4 +17,4 @@ void count_poll();
 void finish_async_copies();
 void forget_async_copies();
 
-}  // namespace cpu
+}  // namespace emulator

@@ -7,7 +7,7 @@
 
 #include "src/emulator/array.h"
 
-namespace cpu {
+namespace emulator {
 
 class SharedArrays {
  public:
@@ -33,4 +33,4 @@ class SharedArrays {
   std::vector<const Array*> touched_;
 };
 
-}  // namespace cpu
+}  // namespace emulator

@@ -8,7 +8,7 @@
 #include "src/emulator/shared_arrays.h"
 #include "src/emulator/source_lines.h"
 
-namespace cpu {
+namespace emulator {
 namespace {
 
 SharedArrays* of_launch = nullptr;
@@ -110,4 +110,4 @@ void SharedArrays::touch(const Array& array, const void* code) {
                                                 limit.c_str()));
 }
 
-}  // namespace cpu
+}  // namespace emulator

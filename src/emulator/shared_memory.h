@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <type_traits>
 
-namespace cpu {
+namespace emulator {
 
 struct Array;
 
@@ -49,4 +49,4 @@ template <typename T>
       declare_dynamic_shared(name, sizeof(std::remove_all_extents_t<T>)));
 }
 
-}  // namespace cpu
+}  // namespace emulator

@@ -12,7 +12,7 @@
 
 #include "src/common/format.h"
 
-namespace cpu {
+namespace emulator {
 namespace {
 
 std::uintptr_t load_address() {
@@ -93,4 +93,4 @@ std::string place_beside(const void* code, const void* first) {
   return lines[0] == lines[1] ? "the same line" : format("line %d", lines[0].line);
 }
 
-}  // namespace cpu
+}  // namespace emulator

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace cpu {
+namespace emulator {
 
 // The line is 0 where it is unknown, as in a stripped program.
 struct CodeLine {
@@ -28,4 +28,4 @@ std::string prefix_for(const void* code);
 // For the second place in a message that begins with the first: "line 12", or as place_of.
 std::string place_beside(const void* code, const void* first);
 
-}  // namespace cpu
+}  // namespace emulator

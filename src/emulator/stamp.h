@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-namespace cpu {
+namespace emulator {
 
 enum class Manner;
 
@@ -34,4 +34,4 @@ struct Site {
 std::uint32_t number_of(const Site& site);
 const Site& site_of(Stamp stamp);
 
-}  // namespace cpu
+}  // namespace emulator

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace cpu {
+namespace emulator {
 
 constexpr int WARP_SIZE = 32;
 
@@ -82,4 +82,4 @@ void check_launch_bounds(SourceLine where, int most_threads, int blocks = 0, int
 [[noreturn]] void fail_assertion(const char* claim, SourceLine where);
 [[noreturn]] void deadlock(const char* what_thread_does, SourceLine where);
 
-}  // namespace cpu
+}  // namespace emulator

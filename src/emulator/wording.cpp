@@ -5,7 +5,7 @@
 #include "src/common/format.h"
 #include "src/emulator/source_lines.h"
 
-namespace cpu {
+namespace emulator {
 namespace {
 
 std::string coordinates(Index at, Extent extent) {
@@ -153,4 +153,4 @@ std::string misaligned_text(const Actor& actor, const Array* array, const char* 
       alignment);
 }
 
-}  // namespace cpu
+}  // namespace emulator

@@ -7,7 +7,7 @@
 #include "src/emulator/access.h"
 #include "src/emulator/thread.h"
 
-namespace cpu {
+namespace emulator {
 
 // One thread, at one place in the code.
 struct Actor {
@@ -50,4 +50,4 @@ std::string unwritten_text(const Actor& actor, const Array& array, std::size_t o
 std::string misaligned_text(const Actor& actor, const Array* array, const char* address,
                             std::size_t alignment);
 
-}  // namespace cpu
+}  // namespace emulator

@@ -9,7 +9,7 @@
 #include "src/explain/geometry.h"
 #include "src/explain/rewrites.h"
 
-using cpu::Memory;
+namespace explain {
 
 namespace {
 
@@ -19,7 +19,7 @@ constexpr double LEAST_SAVING = 0.08;
 constexpr int MOST_OUTPUTS = 64;  // with more, a thread's sums no longer fit its registers
 constexpr int MOST_SHARED_BYTES = 48 << 10;
 
-using Rewrite = std::function<void(cpu::Phase&)>;
+using Rewrite = std::function<void(Phase&)>;
 
 void scale(Tally& tally, double factor) { tally.add(Tally(tally), factor - 1); }
 
@@ -35,7 +35,7 @@ class Adviser {
  public:
   explicit Adviser(const Profile& profile)
       : profile_(profile), work_(profile.work), tracer_(profile.counter.tracer()) {
-    std::vector<cpu::Phase> phases = profile.sample;
+    std::vector<Phase> phases = profile.sample;
     as_written_ = count(phases, CompilerRules::Loops::as_written);
   }
 
@@ -53,19 +53,19 @@ class Adviser {
   }
 
  private:
-  Traffic count(std::vector<cpu::Phase>& phases, CompilerRules::Loops loops) const {
+  Traffic count(std::vector<Phase>& phases, CompilerRules::Loops loops) const {
     BlockCounter counter(tracer_, profile_.counter.compiler());
-    for (cpu::Phase& phase : phases) counter.add(phase, loops);
+    for (Phase& phase : phases) counter.add(phase, loops);
     return counter.traffic();
   }
 
   Work rewritten(const Rewrite& rewrite,
                  CompilerRules::Loops loops = CompilerRules::Loops::as_written) const {
-    std::vector<cpu::Phase> phases = profile_.sample;
-    for (cpu::Phase& phase : phases) rewrite(phase);
+    std::vector<Phase> phases = profile_.sample;
+    for (Phase& phase : phases) rewrite(phase);
     const Traffic after = count(phases, loops);
     Work work = work_;
-    for (int memory = 0; memory < cpu::MEMORY_COUNT; ++memory) {
+    for (int memory = 0; memory < MEMORY_COUNT; ++memory) {
       scale_like(work.block.loads[memory], as_written_.loads[memory], after.loads[memory]);
       scale_like(work.block.stores[memory], as_written_.stores[memory], after.stores[memory]);
     }
@@ -99,7 +99,7 @@ class Adviser {
   }
 
   // A flat array has no rows, so take the longest side of a tile that its conflicts are made of.
-  int row_bytes_of(const cpu::TracedArray& array, const LineCost& conflict) const {
+  int row_bytes_of(const TracedArray& array, const LineCost& conflict) const {
     if (array.row_bytes > 0) return array.row_bytes;
     long long stride = 0;
     for (const auto& offset : conflict.sample.offsets) {
@@ -118,7 +118,7 @@ class Adviser {
   }
 
   void try_padding(int index) {
-    const cpu::TracedArray& array = tracer_.arrays()[index];
+    const TracedArray& array = tracer_.arrays()[index];
     const auto conflict = std::find_if(
         profile_.lines.begin(), profile_.lines.end(),
         [&](const LineCost& line) { return line.array == array.name && line.conflict_ways > 1; });
@@ -126,14 +126,14 @@ class Adviser {
 
     // Vectors in the source must stay aligned.
     int least_spare = array.element_bytes;
-    for (const cpu::AccessSite& site : tracer_.sites()) {
+    for (const AccessSite& site : tracer_.sites()) {
       if (site.array == index) least_spare = std::max(least_spare, site.width);
     }
     const int row_bytes = row_bytes_of(array, *conflict);
     Advice best{"", "", INFINITY};
     for (int spare = least_spare; spare <= WIDEST_ACCESS; spare *= 2) {
       Work work = rewritten(
-          [&](cpu::Phase& phase) { pad_rows(phase, tracer_.sites(), index, row_bytes, spare); });
+          [&](Phase& phase) { pad_rows(phase, tracer_.sites(), index, row_bytes, spare); });
       work.shared_bytes += array.bytes / row_bytes * spare;
       const double seconds = seconds_of(work);
       if (seconds > (1 - LEAST_SAVING / 2) * best.seconds) continue;
@@ -158,7 +158,7 @@ class Adviser {
       how = format("Swap the jobs of threadIdx.x~/~%d and threadIdx.x~%%~%d", across, across);
     }
     if (across * down != work_.threads() || work_.block.shuffles > 0) return;
-    const Work work = rewritten([&](cpu::Phase& phase) { swap_axes(phase, across, down); });
+    const Work work = rewritten([&](Phase& phase) { swap_axes(phase, across, down); });
     advice_.push_back({"swap x and y",
                        how + ", so that the lanes of a warp run along a row, and read neighbours.",
                        seconds_of(work)});
@@ -167,7 +167,7 @@ class Adviser {
   void try_unrolling() {
     for (std::size_t site = 0; site < work_.block.sites.size(); ++site) {
       const SiteFacts& facts = profile_.counter.compiler().facts(static_cast<int>(site));
-      const cpu::AccessSite& access = tracer_.sites()[site];
+      const AccessSite& access = tracer_.sites()[site];
       if (access.memory != Memory::shared || access.is_store) continue;
       if (!profile_.counter.compiler().is_held_back(static_cast<int>(site))) continue;
       advice_.push_back(
@@ -175,7 +175,7 @@ class Adviser {
            format("Put a plain #pragma~unroll above the loop at line %d. Then nvcc can read four "
                   "steps' words of shared memory with one load.",
                   facts.loop_line),
-           seconds_of(rewritten([](cpu::Phase&) {}, CompilerRules::Loops::unrolled))});
+           seconds_of(rewritten([](Phase&) {}, CompilerRules::Loops::unrolled))});
       return;
     }
   }
@@ -204,10 +204,10 @@ class Adviser {
     work.shared_bytes = static_cast<int>(size_of(work.type)) * (tiling.rows + tiling.cols) * side;
 
     const double steps = divide_up(work.shape.k, side);
-    const double fills = steps * (tiling.rows + tiling.cols) * side / cpu::WARP_SIZE;
-    const double of_a = steps * tiling.rows * side * side / cpu::WARP_SIZE;  // joined in fours
-    const double of_b = steps * tiling.cols * side * side / cpu::WARP_SIZE;
-    const double rows_in_a_warp = std::max(1, cpu::WARP_SIZE / side);
+    const double fills = steps * (tiling.rows + tiling.cols) * side / emulator::WARP_SIZE;
+    const double of_a = steps * tiling.rows * side * side / emulator::WARP_SIZE;  // joined in fours
+    const double of_b = steps * tiling.cols * side * side / emulator::WARP_SIZE;
+    const double rows_in_a_warp = std::max(1, emulator::WARP_SIZE / side);
     Traffic& block = work.block;
     Tally from_global{fills, 0, 0, fills * words};
     from_global.fetched = block.global_loads().fetched;
@@ -269,7 +269,7 @@ class Adviser {
 
   const Profile& profile_;
   const Work& work_;
-  const cpu::Tracer& tracer_;
+  const Tracer& tracer_;
   Traffic as_written_;  // of the sample
   std::vector<Advice> advice_;
 };
@@ -285,3 +285,5 @@ std::vector<Advice> advice_for(const Profile& profile, double seconds_now) {
                    [](const Advice& a, const Advice& b) { return a.seconds < b.seconds; });
   return advice;
 }
+
+}  // namespace explain

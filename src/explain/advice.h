@@ -8,6 +8,8 @@
 #include "src/explain/line_costs.h"
 #include "src/explain/time_model.h"
 
+namespace explain {
+
 struct Advice {
   std::string change;  // in a few words: "pad right by 1"
   std::string text;
@@ -16,7 +18,7 @@ struct Advice {
 
 struct Profile {
   const LaunchCounter& counter;
-  const std::vector<cpu::Phase>& sample;  // of the source's requests
+  const std::vector<Phase>& sample;  // of the source's requests
   int depth_period;
   const std::vector<LineCost>& lines;
   const Work& work;
@@ -25,3 +27,5 @@ struct Profile {
 
 // Only what would save a tenth of the time or so, with the greatest saving first.
 std::vector<Advice> advice_for(const Profile& profile, double seconds_now);
+
+}  // namespace explain

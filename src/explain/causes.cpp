@@ -3,6 +3,8 @@
 #include "src/common/format.h"
 #include "src/explain/generations.h"
 
+namespace explain {
+
 Causes causes_of(int capability) {
   const Generation& generation = nearest_generation(capability);
   const std::string cards = format("capability %d.%d", capability / 10, capability % 10);
@@ -31,3 +33,5 @@ Causes causes_of(int capability) {
   return {banked, true, true,
           "The lab has checked that with the profiler, on an H100 and an H200."};
 }
+
+}  // namespace explain

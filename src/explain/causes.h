@@ -3,6 +3,8 @@
 
 #include <string>
 
+namespace explain {
+
 struct Causes {
   std::string global_loads;
   bool l1_passes;  // whether passes over the L1 cache's banks count; if not, sectors from L2 do
@@ -11,3 +13,5 @@ struct Causes {
 };
 
 Causes causes_of(int capability);
+
+}  // namespace explain

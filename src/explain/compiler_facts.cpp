@@ -9,8 +9,7 @@
 #include "src/explain/compiler_rules.h"
 #include "src/explain/request_cost.h"
 
-using cpu::Memory;
-using cpu::Request;
+namespace explain {
 
 namespace {
 
@@ -35,7 +34,7 @@ bool runs(const std::function<void()>& study) {
 
 }  // namespace
 
-CompilerRules::CompilerRules(cpu::Tracer& tracer, const std::optional<LoadWidths>& compiled)
+CompilerRules::CompilerRules(Tracer& tracer, const std::optional<LoadWidths>& compiled)
     : tracer_(tracer), source_(tracer.code().source) {
   const Tiling& tiling = tracer.code().tiling;
   const int k = std::lcm(BANKS, tiling.depth);
@@ -61,13 +60,13 @@ void CompilerRules::study_whole_tile(const Shape& shape) {
   std::vector<int> repeats;  // by array
   int phases_that_multiply = 0;
   steps_in_phase_ = tracer_.code().tiling.depth;
-  tracer_.trace(shape, 0, 0, cpu::Tracer::Run::trial, [&](cpu::Phase& phase) {
+  tracer_.trace(shape, 0, 0, Tracer::Run::trial, [&](Phase& phase) {
     repeats.resize(tracer_.arrays().size());
     bool multiplies = false;
     for (std::vector<Request>& requests : phase.warps) {
       drop_repeats(requests);
       for (const Request& request : requests) {
-        const cpu::AccessSite& site = tracer_.sites()[request.site];
+        const AccessSite& site = tracer_.sites()[request.site];
         if (request.width == DROPPED) ++repeats[site.array];
         if (site.memory == Memory::shared && !site.is_store) multiplies = true;
       }
@@ -81,13 +80,13 @@ void CompilerRules::study_whole_tile(const Shape& shape) {
 
 CompilerRules::Visits CompilerRules::visits_in(const Shape& shape) {
   Visits visits;
-  tracer_.trace(shape, 0, 0, cpu::Tracer::Run::trial, [&](cpu::Phase& phase) {
+  tracer_.trace(shape, 0, 0, Tracer::Run::trial, [&](Phase& phase) {
     visits.resize(tracer_.sites().size());
     for (std::size_t warp = 0; warp < phase.warps.size(); ++warp) {
       for (const Request& request : phase.warps[warp]) {
-        int* const of_lane = &visits[request.site][warp * cpu::WARP_SIZE];
-        for (int lane = 0; lane < cpu::WARP_SIZE; ++lane) {
-          if (request.offsets[lane] != cpu::IDLE) ++of_lane[lane];
+        int* const of_lane = &visits[request.site][warp * emulator::WARP_SIZE];
+        for (int lane = 0; lane < emulator::WARP_SIZE; ++lane) {
+          if (request.offsets[lane] != IDLE) ++of_lane[lane];
         }
       }
     }
@@ -111,7 +110,7 @@ void CompilerRules::find_tested_loads(const Shape& whole, const Shape& ragged) {
   if (tracer_.shared_bytes() == 0) return;  // they matter only to stores of shared memory
   const Visits at_edges = visits_in(ragged);
   const Visits inside = visits_in(whole);
-  const std::vector<cpu::AccessSite>& sites = tracer_.sites();
+  const std::vector<AccessSite>& sites = tracer_.sites();
   const auto sum_of = [](const Visits& visits, std::size_t site) {
     return site < visits.size() ? std::accumulate(visits[site].begin(), visits[site].end(), 0LL)
                                 : 0;
@@ -140,7 +139,7 @@ void CompilerRules::find_odd_trips(const Shape& one_step_more) {
   const Visits visits = visits_in(one_step_more);
   learn_new_sites();
   const Tiling& tiling = tracer_.code().tiling;
-  const int lanes = std::min(cpu::WARP_SIZE, tiling.threads_x * tiling.threads_y);
+  const int lanes = std::min(emulator::WARP_SIZE, tiling.threads_x * tiling.threads_y);
   for (std::size_t site = 0; site < visits.size(); ++site) {
     const auto& of_lane = visits[site];
     facts_[site].has_odd_trips =
@@ -157,7 +156,7 @@ bool CompilerRules::all_shared_loads_repeat(const Shape& whole) {
   Visits twice;
   if (!runs([&] { twice = visits_in(doubled); })) return false;
   for (std::size_t site = 0; site < twice.size(); ++site) {
-    const cpu::AccessSite& access = tracer_.sites()[site];
+    const AccessSite& access = tracer_.sites()[site];
     if (access.memory != Memory::shared || access.is_store) continue;
     if (site >= once.size() || once[site] == twice[site]) return false;
   }
@@ -165,16 +164,15 @@ bool CompilerRules::all_shared_loads_repeat(const Shape& whole) {
 }
 
 void CompilerRules::follow_machine_code(const Shape& whole, const LoadWidths& compiled) {
-  std::vector<cpu::Phase> phases;
-  tracer_.trace(whole, 0, 0, cpu::Tracer::Run::trial,
-                [&](cpu::Phase& phase) { phases.push_back(phase); });
+  std::vector<Phase> phases;
+  tracer_.trace(whole, 0, 0, Tracer::Run::trial, [&](Phase& phase) { phases.push_back(phase); });
   const auto widths_with = [&](const Joining& joining) {
     joining_ = joining;
     LoadWidths widths{};
-    for (cpu::Phase phase : phases) {
+    for (Phase phase : phases) {
       compile(phase);
       for (const Request& request : phase.warps.front()) {
-        const cpu::AccessSite& site = tracer_.sites()[request.site];
+        const AccessSite& site = tracer_.sites()[request.site];
         if (site.memory != Memory::shared || site.is_store) continue;
         ++widths[std::min(request.width, WIDEST_ACCESS) / 8];
       }
@@ -211,7 +209,7 @@ bool CompilerRules::has_odd_trips() const {
 }
 
 bool CompilerRules::learn_new_sites() {
-  const std::vector<cpu::AccessSite>& sites = tracer_.sites();
+  const std::vector<AccessSite>& sites = tracer_.sites();
   if (sites_looked_up_ == sites.size()) return false;
   std::vector<const void*> codes;
   for (std::size_t i = sites_looked_up_; i < sites.size(); ++i) codes.push_back(sites[i].code);
@@ -220,7 +218,7 @@ bool CompilerRules::learn_new_sites() {
   const int outputs = tiling.rows * tiling.cols / (tiling.threads_x * tiling.threads_y);
   const int unasked = outputs > LARGEST_STEP_UNROLLED ? 1 : Loop::WHOLLY;
   facts_.resize(sites.size());
-  for (const cpu::CodeLine& place : cpu::lines_of(codes)) {
+  for (const emulator::CodeLine& place : emulator::lines_of(codes)) {
     SiteFacts& facts = facts_[sites_looked_up_++];
     facts.file = place.file;
     facts.line = place.line;
@@ -242,3 +240,5 @@ const SiteFacts& CompilerRules::facts(int site) const {
   static const SiteFacts nothing_known;
   return site < static_cast<int>(facts_.size()) ? facts_[site] : nothing_known;
 }
+
+}  // namespace explain

@@ -7,8 +7,7 @@
 #include "src/explain/odd_trips.h"
 #include "src/explain/request_cost.h"
 
-using cpu::Memory;
-using cpu::Request;
+namespace explain {
 
 namespace {
 
@@ -26,7 +25,7 @@ std::uint64_t fingerprint(const Request& request, int piece_bytes) {
 
 std::int64_t first_offset(const Request& request) {
   return *std::find_if(request.offsets.begin(), request.offsets.end(),
-                       [](std::int64_t offset) { return offset != cpu::IDLE; });
+                       [](std::int64_t offset) { return offset != IDLE; });
 }
 
 void erase_dropped(std::vector<Request>& requests) {
@@ -71,7 +70,7 @@ class Neighbours {
     if (earliest == nullptr) return;
     earliest->width = count * BANK_BYTES;
     for (std::int64_t& offset : earliest->offsets) {
-      if (offset != cpu::IDLE) offset -= offset % earliest->width;
+      if (offset != IDLE) offset -= offset % earliest->width;
     }
   }
 
@@ -81,7 +80,7 @@ class Neighbours {
 
 }  // namespace
 
-void CompilerRules::compile(cpu::Phase& phase, Loops loops) const {
+void CompilerRules::compile(Phase& phase, Loops loops) const {
   const std::vector<int> alignments = alignments_in(phase);
   for (std::vector<Request>& requests : phase.warps) {
     for (int site = 0; site < static_cast<int>(facts_.size()); ++site) {
@@ -114,7 +113,7 @@ void CompilerRules::drop_repeats(std::vector<Request>& requests) const {
   std::vector<int> loads(arrays);
   int all_loads = 0;
   for (Request& request : requests) {
-    const cpu::AccessSite& site = tracer_.sites()[request.site];
+    const AccessSite& site = tracer_.sites()[request.site];
     const SiteFacts& known = facts(request.site);
     const bool may_repeat =
         site.is_plain && !known.is_guarded_each_time &&
@@ -153,7 +152,7 @@ void CompilerRules::drop_repeats(std::vector<Request>& requests) const {
 
 // By site: the largest piece, up to 16 bytes, within which every thread of the block is at the
 // same place on each visit. That is as much as the compiler can prove.
-std::vector<int> CompilerRules::alignments_in(const cpu::Phase& phase) const {
+std::vector<int> CompilerRules::alignments_in(const Phase& phase) const {
   std::vector<std::int64_t> varying_bits(tracer_.sites().size(), WIDEST_ACCESS);
   std::vector<std::vector<std::int64_t>> offset_on_visit(varying_bits.size());
   for (const std::vector<Request>& requests : phase.warps) {
@@ -190,7 +189,7 @@ void CompilerRules::join_neighbours(std::vector<Request>& requests,
   std::array<std::unordered_map<std::uint64_t, Neighbours>, 2> pieces;  // of loads, and of stores
   for (Request& request : requests) {
     if (request.width == DROPPED) continue;
-    const cpu::AccessSite& site = tracer_.sites()[request.site];
+    const AccessSite& site = tracer_.sites()[request.site];
     const int kind = site.is_store ? 1 : 0;
     ++accesses[site.array][kind];
     const SiteFacts& known = facts(request.site);
@@ -212,3 +211,5 @@ void CompilerRules::join_neighbours(std::vector<Request>& requests,
     for (auto& piece : pieces[kind]) piece.second.join(kind == 1);
   }
 }
+
+}  // namespace explain

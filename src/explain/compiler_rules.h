@@ -9,9 +9,11 @@
 #include <string>
 #include <vector>
 
-#include "src/emulator/tracer.h"
 #include "src/explain/joining.h"
 #include "src/explain/kernel_source.h"
+#include "src/explain/tracer.h"
+
+namespace explain {
 
 constexpr int DROPPED = 0;  // as a request's width
 
@@ -20,7 +22,7 @@ inline std::uint64_t mixed(std::uint64_t hash, std::uint64_t value) {
   return hash ^ hash >> 29;
 }
 
-// What is known of one cpu::AccessSite.
+// What is known of one AccessSite.
 struct SiteFacts {
   std::string file;
   int line = 0;
@@ -42,7 +44,7 @@ struct SiteFacts {
 class CompilerRules {
  public:
   // Traces a whole tile and ragged ones. `compiled` is of the machine code, if there is any.
-  explicit CompilerRules(cpu::Tracer& tracer, const std::optional<LoadWidths>& compiled = {});
+  explicit CompilerRules(Tracer& tracer, const std::optional<LoadWidths>& compiled = {});
 
   // Looks up the sites that the tracer has met since. False if there are none.
   bool learn_new_sites();
@@ -58,7 +60,7 @@ class CompilerRules {
   enum class Loops { as_written, unrolled };
 
   // Turns the source's requests into the card's.
-  void compile(cpu::Phase& phase, Loops loops = Loops::as_written) const;
+  void compile(Phase& phase, Loops loops = Loops::as_written) const;
 
  private:
   using Visits = std::vector<std::array<int, MAX_BLOCK_THREADS>>;  // by site and thread
@@ -72,13 +74,13 @@ class CompilerRules {
   void follow_machine_code(const Shape& whole, const LoadWidths& compiled);
   int steps_unrolled(int site) const;
   int widest_load(int array) const;
-  void drop_repeats(std::vector<cpu::Request>& requests) const;
-  std::vector<int> alignments_in(const cpu::Phase& phase) const;
-  void join_neighbours(std::vector<cpu::Request>& requests, const std::vector<int>& alignments,
+  void drop_repeats(std::vector<Request>& requests) const;
+  std::vector<int> alignments_in(const Phase& phase) const;
+  void join_neighbours(std::vector<Request>& requests, const std::vector<int>& alignments,
                        Loops loops) const;
   bool may_overlap(int array, int other) const;
 
-  cpu::Tracer& tracer_;
+  Tracer& tracer_;
   KernelSource source_;
   std::vector<SiteFacts> facts_;
   std::size_t sites_looked_up_ = 0;
@@ -86,3 +88,5 @@ class CompilerRules {
   int steps_in_phase_ = 1;
   Joining joining_;
 };
+
+}  // namespace explain

@@ -7,7 +7,7 @@
 #include "src/common/text.h"
 #include "src/explain/explanation.h"
 
-using cpu::Memory;
+namespace explain {
 
 namespace {
 
@@ -176,3 +176,5 @@ std::string lines_csv_rows(const Explanation& explanation) {
     rows += columns_of(explanation, line).values + '\n';
   return rows;
 }
+
+}  // namespace explain

@@ -4,8 +4,9 @@
 
 #include "src/common/errors.h"
 #include "src/common/format.h"
-#include "src/explain/compiled_kernels.h"
+#include "src/product/compiled_kernels.h"
 
+namespace explain {
 namespace {
 
 std::optional<CompiledKernel> compiled_for(const Kernel& kernel, int block, Type type,
@@ -85,13 +86,13 @@ Explanation Explainer::explain(const Shape& shape, Detail detail) {
   if (target.multiprocessors) e.rounds = rounds_of(e.geometry.blocks, *target.multiprocessors);
   e.traffic = counter_.count(e.geometry.computed);
 
-  std::vector<cpu::Phase> compiled = counter_.sample(e.geometry.computed);
-  std::vector<cpu::Phase> sample;  // as the source has it
+  std::vector<Phase> compiled = counter_.sample(e.geometry.computed);
+  std::vector<Phase> sample;  // as the source has it
   if (detail == Detail::advice) sample = compiled;
-  for (cpu::Phase& phase : compiled) counter_.compiler().compile(phase);
+  for (Phase& phase : compiled) counter_.compiler().compile(phase);
   const PlacedLoads placed(counter_.tracer(), compiled);
-  e.sample_a = placed.sample(cpu::Memory::a);
-  e.sample_b = placed.sample(cpu::Memory::b);
+  e.sample_a = placed.sample(Memory::a);
+  e.sample_b = placed.sample(Memory::b);
   const int depth_period = counter_.depth_period(e.geometry.computed);
   TagsByMemory tags{};
   if (detail != Detail::counts) tags = placed.tag_averages(e.geometry.computed, depth_period);
@@ -120,3 +121,5 @@ Work Explainer::work_of(const Explanation& e, const TagsByMemory& tags) {
                                    std::max(1.0, requests_in(work.block)));
   return work;
 }
+
+}  // namespace explain

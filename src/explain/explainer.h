@@ -3,7 +3,9 @@
 
 #include "src/explain/explanation.h"
 #include "src/explain/launch_counter.h"
-#include "src/harness/kernel_table.h"
+#include "src/product/kernel_table.h"
+
+namespace explain {
 
 class Explainer {
  public:
@@ -28,3 +30,5 @@ class Explainer {
   Explanation outline_;
   LaunchCounter counter_;
 };
+
+}  // namespace explain

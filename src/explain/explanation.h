@@ -13,6 +13,8 @@
 #include "src/explain/time_model.h"
 #include "src/explain/traffic.h"
 
+namespace explain {
+
 // The GPU that the counts are for: a real one, or as much of one as the options describe.
 struct Target {
   std::string name;  // empty unless it is a real one
@@ -66,3 +68,5 @@ std::string in_sentences(const Explanation& explanation);
 std::string table_heading(const Explanation& explanation);
 std::string table_row(const Explanation& explanation);
 std::string line_by_line(const Explanation& explanation);
+
+}  // namespace explain

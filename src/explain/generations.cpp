@@ -1,5 +1,6 @@
 #include "src/explain/generations.h"
 
+namespace explain {
 namespace {
 
 constexpr std::size_t MIB = 1 << 20;
@@ -48,3 +49,10 @@ const Generation& nearest_generation(int capability) {
   }
   return *nearest;
 }
+
+double peak_gflops(const Card& card) {
+  const int units = nearest_generation(card.capability).fp32_units;
+  return 2.0 * units * card.multiprocessors * card.clock_khz / 1e6;
+}
+
+}  // namespace explain

@@ -3,6 +3,10 @@
 
 #include <cstddef>
 
+#include "src/product/card.h"
+
+namespace explain {
+
 // The rates and delays of one multiprocessor, in cycles, as `make card-constants` measures them.
 struct Speeds {
   double hertz;
@@ -48,3 +52,8 @@ const Generation* find_generation(int capability);
 
 // Its own row, or else that of the newest generation before it.
 const Generation& nearest_generation(int capability);
+
+// The limit of the FP32 units at the card's rated clock.
+double peak_gflops(const Card& card);
+
+}  // namespace explain

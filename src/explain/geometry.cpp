@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+namespace explain {
+
 Geometry geometry_of(const Tiling& tiling, const Shape& shape) {
   Geometry geometry{};
   const Grid grid = geometry.grid = grid_for(tiling, shape.m, shape.n);
@@ -25,3 +27,5 @@ Rounds rounds_of(long long blocks, int multiprocessors) {
   const auto count = divide_up<long long>(blocks, multiprocessors);
   return {count, blocks - (count - 1) * multiprocessors};
 }
+
+}  // namespace explain

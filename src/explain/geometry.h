@@ -3,6 +3,8 @@
 
 #include "src/kernel.h"
 
+namespace explain {
+
 template <typename Integer>
 constexpr Integer divide_up(Integer amount, Integer part) {
   return amount / part + (amount % part != 0 ? 1 : 0);
@@ -28,3 +30,5 @@ struct Rounds {
 };
 
 Rounds rounds_of(long long blocks, int multiprocessors);
+
+}  // namespace explain

@@ -4,6 +4,7 @@
 
 #include "src/explain/kernel_source.h"
 
+namespace explain {
 namespace {
 
 // As shares of the words loaded. A departure must mend more than CLOSE, and all must end within it.
@@ -49,3 +50,5 @@ Joining joining_that_gives(const LoadWidths& compiled, int arrays,
   }
   return nearest <= CLOSE ? best : Joining{};
 }
+
+}  // namespace explain

@@ -2,13 +2,13 @@
 // has the kernel's machine code, the rules are corrected until they give its mix of widths.
 #pragma once
 
-#include <array>
 #include <functional>
 #include <optional>
 #include <vector>
 
-// Loads of shared memory of up to 4, of 8 and of 16 bytes a lane.
-using LoadWidths = std::array<int, 3>;
+#include "src/product/compiled_kernels.h"
+
+namespace explain {
 
 // Where nvcc departs from the rules.
 struct Joining {
@@ -21,3 +21,5 @@ struct Joining {
 // The fewest departures that come close to `compiled`, or none if no few do.
 Joining joining_that_gives(const LoadWidths& compiled, int arrays,
                            const std::function<LoadWidths(const Joining&)>& widths_with);
+
+}  // namespace explain

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cctype>
 
-#include "src/common/sizes.h"
 #include "src/common/text.h"
 #include "src/common/tokens.h"
 
+namespace explain {
 namespace {
 
 // The semicolon or brace that ends the statement, with any `else` that follows.
@@ -76,3 +76,5 @@ const Loop* KernelSource::loop_between_barriers(int line) const {
   }
   return nullptr;
 }
+
+}  // namespace explain

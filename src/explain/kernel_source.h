@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+namespace explain {
+
 struct Loop {
   static constexpr int WHOLLY = 0;
 
@@ -32,3 +34,5 @@ class KernelSource {
   std::vector<Loop> loops_;  // in the order of their first lines
   bool says_restrict_ = false;
 };
+
+}  // namespace explain

@@ -8,7 +8,7 @@
 #include "src/explain/odd_trips.h"
 #include "src/explain/request_cost.h"
 
-using cpu::Memory;
+namespace explain {
 
 namespace {
 
@@ -118,7 +118,7 @@ const Traffic& LaunchCounter::count_at_depth(const Shape& shape, Tile tile, int 
   Traffic traffic;
   do {
     BlockCounter counter(tracer_, compiler_);
-    trace(shape, tile, k, cut, [&](cpu::Phase& phase) { counter.add(phase); });
+    trace(shape, tile, k, cut, [&](Phase& phase) { counter.add(phase); });
     traffic = counter.traffic();
   } while (compiler_.learn_new_sites());
   return blocks_[key] = traffic;
@@ -127,7 +127,7 @@ const Traffic& LaunchCounter::count_at_depth(const Shape& shape, Tile tile, int 
 // Packed rows stay packed at any depth, since a kernel may take k for A's stride. The requests are
 // then given the offsets of the real matrix.
 void LaunchCounter::trace(const Shape& shape, Tile tile, int k, const Depth& cut,
-                          const std::function<void(cpu::Phase&)>& report) {
+                          const std::function<void(Phase&)>& report) {
   Shape shallow = at_depth(shape, k);
   if (shape.lda == shape.k) shallow.lda = k;
   if (cut && cut->stays_square) {
@@ -136,32 +136,32 @@ void LaunchCounter::trace(const Shape& shape, Tile tile, int k, const Depth& cut
     tile = {std::min(tile.row, (k - 1) / tiling.rows), std::min(tile.col, (k - 1) / tiling.cols)};
   }
   const auto element = static_cast<std::int64_t>(size_of(tracer_.type()));
-  const std::array<std::int64_t, cpu::MEMORY_COUNT> added_to_a_row{
+  const std::array<std::int64_t, MEMORY_COUNT> added_to_a_row{
       (shape.lda - shallow.lda) * element, (shape.ldb - shallow.ldb) * element,
       (shape.ldc - shallow.ldc) * element, 0};
   const std::int64_t row_bytes = k * element;
-  const auto unpack = [&](cpu::Request& request) {
+  const auto unpack = [&](Request& request) {
     const std::int64_t added =
         added_to_a_row[static_cast<int>(tracer_.sites()[request.site].memory)];
     if (added == 0) return;
     std::int64_t row = 0;
     for (std::int64_t& offset : request.offsets) {
-      if (offset == cpu::IDLE) continue;
+      if (offset == IDLE) continue;
       if (offset < row * row_bytes || offset >= (row + 1) * row_bytes) row = offset / row_bytes;
       offset += row * added;
     }
   };
-  const auto run = cut ? cpu::Tracer::Run::trial : cpu::Tracer::Run::asked;
-  tracer_.trace(shallow, tile.row, tile.col, run, [&](cpu::Phase& phase) {
+  const auto run = cut ? Tracer::Run::trial : Tracer::Run::asked;
+  tracer_.trace(shallow, tile.row, tile.col, run, [&](Phase& phase) {
     for (auto& requests : phase.warps) std::for_each(requests.begin(), requests.end(), unpack);
     report(phase);
   });
 }
 
-std::vector<cpu::Phase> LaunchCounter::sample(const Shape& shape) {
-  std::vector<cpu::Phase> phases;
+std::vector<Phase> LaunchCounter::sample(const Shape& shape) {
+  std::vector<Phase> phases;
   std::size_t requests = 0;
-  const auto keep = [&](cpu::Phase& phase) {
+  const auto keep = [&](Phase& phase) {
     if (requests > MOST_REQUESTS_SAMPLED) return;
     for (const auto& of_warp : phase.warps) requests += of_warp.size();
     phases.push_back(phase);
@@ -248,3 +248,5 @@ bool LaunchCounter::is_sound(const Shape& shape, const ShortCut& cut) {
          main_counts(extrapolate(shape, {0, 0}, cut)) ==
              main_counts(count_at_depth(shape, {0, 0}, shape.k, std::nullopt));
 }
+
+}  // namespace explain

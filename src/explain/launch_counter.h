@@ -15,6 +15,8 @@
 #include "src/explain/moved_blocks.h"
 #include "src/explain/traffic.h"
 
+namespace explain {
+
 class LaunchCounter {
  public:
   LaunchCounter(const KernelCode& traced, Type type, const std::optional<LoadWidths>& compiled = {})
@@ -27,12 +29,12 @@ class LaunchCounter {
   Traffic count_first_block(const Shape& shape);
 
   // The source's requests in the first block, for the first period of k.
-  std::vector<cpu::Phase> sample(const Shape& shape);
+  std::vector<Phase> sample(const Shape& shape);
 
   // Elements of k after which the kernel's requests repeat.
   int depth_period(const Shape& shape);
 
-  const cpu::Tracer& tracer() const { return tracer_; }
+  const Tracer& tracer() const { return tracer_; }
   const CompilerRules& compiler() const { return compiler_; }
 
  private:
@@ -49,15 +51,17 @@ class LaunchCounter {
   Traffic extrapolate(const Shape& shape, Tile tile, const ShortCut& cut);
   const Traffic& count_at_depth(const Shape& shape, Tile tile, int k, const Depth& cut);
   void trace(const Shape& shape, Tile tile, int k, const Depth& cut,
-             const std::function<void(cpu::Phase&)>& report);
+             const std::function<void(Phase&)>& report);
   Depth short_cut_for(const Shape& shape);
   Depth find_short_cut(const Shape& shape, bool stays_square);
   bool is_sound(const Shape& shape, const ShortCut& cut);
   int shortest_period() const;
 
-  cpu::Tracer tracer_;
+  Tracer tracer_;
   CompilerRules compiler_;
   MovedBlocks moved_{tracer_, compiler_};
   std::map<std::pair<bool, bool>, Depth> short_cuts_;  // by whether A is packed, and all are square
   std::map<std::array<int, 11>, Traffic> blocks_;
 };
+
+}  // namespace explain

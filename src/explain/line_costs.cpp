@@ -10,16 +10,16 @@
 #include "src/explain/geometry.h"
 #include "src/explain/time_model.h"
 
-using cpu::Memory;
+namespace explain {
 
 namespace {
 
 // Where a card has not been measured, its lines are weighed by the speeds of this one.
 constexpr int MEASURED_CAPABILITY = 90;
 
-void take_as_sample(LineCost& line, const cpu::Request& request, const cpu::AccessSite& site) {
+void take_as_sample(LineCost& line, const Request& request, const AccessSite& site) {
   const std::set<std::int64_t> places(request.offsets.begin(), request.offsets.end());
-  const auto distinct = static_cast<int>(places.size() - places.count(cpu::IDLE));
+  const auto distinct = static_cast<int>(places.size() - places.count(IDLE));
   line.sample = as_sample(request, site);
   line.sample_width = request.width;
   line.least_sectors = divide_up(distinct * request.width, SECTOR_BYTES);
@@ -54,8 +54,8 @@ bool is_scattered(const LineCost& line) {
 }
 
 std::vector<LineCost> lines_of_launch(const LaunchCounter& counter, const Traffic& traffic,
-                                      const std::vector<cpu::Phase>& compiled) {
-  const std::vector<cpu::AccessSite>& sites = counter.tracer().sites();
+                                      const std::vector<Phase>& compiled) {
+  const std::vector<AccessSite>& sites = counter.tracer().sites();
   std::map<std::tuple<std::string, int, int, bool>, LineCost> by_line;
   std::vector<LineCost*> line_of_site(sites.size());
   for (std::size_t i = 0; i < traffic.sites.size(); ++i) {
@@ -74,9 +74,9 @@ std::vector<LineCost> lines_of_launch(const LaunchCounter& counter, const Traffi
   }
 
   std::vector<RecentCosts> costs(sites.size());
-  for (const cpu::Phase& phase : compiled) {
-    for (const std::vector<cpu::Request>& requests : phase.warps) {
-      for (const cpu::Request& request : requests) {
+  for (const Phase& phase : compiled) {
+    for (const std::vector<Request>& requests : phase.warps) {
+      for (const Request& request : requests) {
         LineCost* const line = line_of_site[request.site];
         if (line == nullptr) continue;
         const RequestCost cost = costs[request.site].of(request, sites[request.site]);
@@ -106,3 +106,5 @@ void weigh_lines(std::vector<LineCost>& lines, const Traffic& traffic, const Tag
   std::stable_sort(lines.begin(), lines.end(),
                    [](const LineCost& a, const LineCost& b) { return a.share > b.share; });
 }
+
+}  // namespace explain

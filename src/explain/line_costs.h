@@ -8,12 +8,14 @@
 #include "src/explain/launch_counter.h"
 #include "src/explain/placed_loads.h"
 
+namespace explain {
+
 // The loads, or the stores, that one line makes of one array.
 struct LineCost {
   std::string file;
   int line;  // 0 if unknown
   std::string text, array;
-  cpu::Memory memory;
+  Memory memory;
   bool is_store;
   Tally tally;
   double share;  // of the cycles that all the kernel's accesses take
@@ -30,8 +32,10 @@ bool is_scattered(const LineCost& line);
 
 // `compiled` is the counter's sample, as the card executes it. The lines are not yet weighed.
 std::vector<LineCost> lines_of_launch(const LaunchCounter& counter, const Traffic& traffic,
-                                      const std::vector<cpu::Phase>& compiled);
+                                      const std::vector<Phase>& compiled);
 
 // Sets their shares for one generation of card, and sorts them worst first. `tags` may be empty.
 void weigh_lines(std::vector<LineCost>& lines, const Traffic& traffic, const TagsByMemory& tags,
                  std::optional<int> capability);
+
+}  // namespace explain

@@ -6,7 +6,7 @@
 #include "src/common/errors.h"
 #include "src/explain/geometry.h"
 
-using cpu::Memory;
+namespace explain {
 
 namespace {
 
@@ -26,14 +26,14 @@ Shape spread_out(const Shape& shape) {
 
 constexpr int SHARED = static_cast<int>(Memory::shared);  // the matrices come before it
 
-int memory_of(const cpu::Request& request, const cpu::Tracer& tracer) {
+int memory_of(const Request& request, const Tracer& tracer) {
   return static_cast<int>(tracer.sites()[request.site].memory);
 }
 
-bool is_all_shared(const cpu::Phase& phase, const cpu::Tracer& tracer) {
+bool is_all_shared(const Phase& phase, const Tracer& tracer) {
   bool has_any = false;
-  for (const std::vector<cpu::Request>& requests : phase.warps) {
-    for (const cpu::Request& request : requests) {
+  for (const std::vector<Request>& requests : phase.warps) {
+    for (const Request& request : requests) {
       if (memory_of(request, tracer) != SHARED) return false;
       has_any = true;
     }
@@ -44,7 +44,7 @@ bool is_all_shared(const cpu::Phase& phase, const cpu::Tracer& tracer) {
 // Takes requests from one tile of the spread-out product to another tile of the real one.
 class Move {
  public:
-  Move(const cpu::Tracer& tracer, const Shape& shape, Tile from, Tile to) : tracer_(tracer) {
+  Move(const Tracer& tracer, const Shape& shape, Tile from, Tile to) : tracer_(tracer) {
     const auto element = static_cast<std::int64_t>(size_of(tracer.type()));
     const auto set = [&](Memory matrix, int spread_stride, int stride, int rows, int cols) {
       matrices_[static_cast<int>(matrix)] = {__builtin_ctzll(spread_stride * element),
@@ -59,13 +59,13 @@ class Move {
     set(Memory::c, spread.ldc, shape.ldc, down, across);
   }
 
-  cpu::Request applied_to(const cpu::Request& request) const {
+  Request applied_to(const Request& request) const {
     const auto [row_bits, for_each_row, for_all] = matrices_[memory_of(request, tracer_)];
-    cpu::Request moved{request.site, request.visit, request.width, {}};
-    for (int lane = 0; lane < cpu::WARP_SIZE; ++lane) {
+    Request moved{request.site, request.visit, request.width, {}};
+    for (int lane = 0; lane < emulator::WARP_SIZE; ++lane) {
       const std::int64_t offset = request.offsets[lane];
       moved.offsets[lane] =
-          offset == cpu::IDLE ? offset : offset + (offset >> row_bits) * for_each_row + for_all;
+          offset == IDLE ? offset : offset + (offset >> row_bits) * for_each_row + for_all;
     }
     return moved;
   }
@@ -75,10 +75,10 @@ class Move {
     return {matrix, matrices_[matrix].for_each_row, matrices_[matrix].for_all & (LINE_BYTES - 1)};
   }
 
-  std::vector<cpu::Phase> applied_to(std::vector<cpu::Phase> phases) const {
-    for (cpu::Phase& phase : phases) {
-      for (std::vector<cpu::Request>& requests : phase.warps) {
-        for (cpu::Request& request : requests) {
+  std::vector<Phase> applied_to(std::vector<Phase> phases) const {
+    for (Phase& phase : phases) {
+      for (std::vector<Request>& requests : phase.warps) {
+        for (Request& request : requests) {
           if (memory_of(request, tracer_) != SHARED) request = applied_to(request);
         }
       }
@@ -92,8 +92,8 @@ class Move {
     std::int64_t for_each_row, for_all;  // bytes
   };
 
-  const cpu::Tracer& tracer_;
-  std::array<OfMatrix, cpu::MEMORY_COUNT> matrices_{};
+  const Tracer& tracer_;
+  std::array<OfMatrix, MEMORY_COUNT> matrices_{};
 };
 
 }  // namespace
@@ -122,7 +122,7 @@ std::optional<Traffic> MovedBlocks::count(const Shape& shape, Tile tile) {
   }
 }
 
-std::optional<std::vector<cpu::Phase>> MovedBlocks::first_block(const Shape& shape) {
+std::optional<std::vector<Phase>> MovedBlocks::first_block(const Shape& shape) {
   try {
     if (!prepare_for(shape)) return std::nullopt;
     const Tiling& tiling = tracer_.code().tiling;
@@ -162,7 +162,7 @@ bool MovedBlocks::passes_trial(const Shape& shape) {
   const int k = whole(1, tiling.depth);
   const Shape packed{m, n, k, k, n, n};
   const Shape unaligned{m - 1, n - 1, k, k + 1, n + 3, n + 5};
-  const std::vector<cpu::Phase> first = phases_of(spread_out(packed), {0, 0});
+  const std::vector<Phase> first = phases_of(spread_out(packed), {0, 0});
   const auto moves_to = [&](const Shape& other, Tile tile) {
     return Move(tracer_, other, {0, 0}, tile).applied_to(first) == phases_of(other, tile);
   };
@@ -180,8 +180,8 @@ MovedBlocks::Traced& MovedBlocks::traced_like(const Shape& shape, Tile tile) {
       traced.global_requests.clear();
       spare_lists_.pop_back();
     }
-    tracer_.trace(spread_out(shape), tile.row, tile.col, cpu::Tracer::Run::trial,
-                  [&](cpu::Phase& phase) { add_to(traced, phase); });
+    tracer_.trace(spread_out(shape), tile.row, tile.col, Tracer::Run::trial,
+                  [&](Phase& phase) { add_to(traced, phase); });
     if (compiler_.learn_new_sites()) {
       last_shared_.reset();
     } else {
@@ -191,7 +191,7 @@ MovedBlocks::Traced& MovedBlocks::traced_like(const Shape& shape, Tile tile) {
   return traced_.at(key);
 }
 
-void MovedBlocks::add_to(Traced& traced, cpu::Phase& phase) {
+void MovedBlocks::add_to(Traced& traced, Phase& phase) {
   if (!last_shared_ || !(last_shared_->source == phase)) {
     if (!is_all_shared(phase, tracer_)) {
       return traced.counter.add_but_for_global(phase, traced.global_requests);
@@ -201,9 +201,11 @@ void MovedBlocks::add_to(Traced& traced, cpu::Phase& phase) {
   traced.counter.add(last_shared_->counter);
 }
 
-std::vector<cpu::Phase> MovedBlocks::phases_of(const Shape& shape, Tile tile) {
-  std::vector<cpu::Phase> phases;
-  tracer_.trace(shape, tile.row, tile.col, cpu::Tracer::Run::trial,
-                [&](cpu::Phase& phase) { phases.push_back(phase); });
+std::vector<Phase> MovedBlocks::phases_of(const Shape& shape, Tile tile) {
+  std::vector<Phase> phases;
+  tracer_.trace(shape, tile.row, tile.col, Tracer::Run::trial,
+                [&](Phase& phase) { phases.push_back(phase); });
   return phases;
 }
+
+}  // namespace explain

@@ -10,6 +10,8 @@
 
 #include "src/explain/traffic.h"
 
+namespace explain {
+
 struct Tile {
   int row, col;
 };
@@ -17,13 +19,12 @@ struct Tile {
 // Both answers are empty for any other kernel, and once a trace has met a fault.
 class MovedBlocks {
  public:
-  MovedBlocks(cpu::Tracer& tracer, CompilerRules& compiler)
-      : tracer_(tracer), compiler_(compiler) {}
+  MovedBlocks(Tracer& tracer, CompilerRules& compiler) : tracer_(tracer), compiler_(compiler) {}
 
   std::optional<Traffic> count(const Shape& shape, Tile tile);
 
   // The source's requests in the first block.
-  std::optional<std::vector<cpu::Phase>> first_block(const Shape& shape);
+  std::optional<std::vector<Phase>> first_block(const Shape& shape);
 
  private:
   // Counted but for its requests to A, B and C, whose costs alone change with a move.
@@ -35,17 +36,17 @@ class MovedBlocks {
   };
 
   struct CountedPhase {
-    cpu::Phase source;
+    Phase source;
     BlockCounter counter;
   };
 
   bool prepare_for(const Shape& shape);
   bool passes_trial(const Shape& shape);
   Traced& traced_like(const Shape& shape, Tile tile);
-  void add_to(Traced& traced, cpu::Phase& phase);
-  std::vector<cpu::Phase> phases_of(const Shape& shape, Tile tile);
+  void add_to(Traced& traced, Phase& phase);
+  std::vector<Phase> phases_of(const Shape& shape, Tile tile);
 
-  cpu::Tracer& tracer_;
+  Tracer& tracer_;
   CompilerRules& compiler_;
   std::optional<bool> is_movable_;
 
@@ -58,5 +59,7 @@ class MovedBlocks {
   std::optional<CountedPhase> last_shared_;
 
   std::array<int, 4> kind_of_first_{};
-  std::vector<cpu::Phase> first_block_;
+  std::vector<Phase> first_block_;
 };
+
+}  // namespace explain

@@ -6,6 +6,7 @@
 #include "src/explain/generations.h"
 #include "src/explain/geometry.h"
 
+namespace explain {
 namespace {
 
 int round_up(int amount, int unit) { return divide_up(amount, unit) * unit; }
@@ -13,7 +14,7 @@ int round_up(int amount, int unit) { return divide_up(amount, unit) * unit; }
 // Each of a multiprocessor's schedulers has a share of the registers, given out 256 at a time.
 int blocks_by_registers(int capability, int registers, int per_thread, int block_warps) {
   const int schedulers = nearest_generation(capability).schedulers;
-  const int per_warp = round_up(per_thread * cpu::WARP_SIZE, 256);
+  const int per_warp = round_up(per_thread * emulator::WARP_SIZE, 256);
   return registers / schedulers / per_warp * schedulers / block_warps;
 }
 
@@ -32,8 +33,8 @@ std::optional<Capacity> capacity_of(int capability) {
 
 std::vector<Limit> limits_on_blocks(int capability, const Capacity& capacity, int block_threads,
                                     const std::optional<Footprint>& footprint) {
-  const int warps = divide_up(block_threads, cpu::WARP_SIZE);
-  std::vector<Limit> limits{{"threads", capacity.threads / cpu::WARP_SIZE / warps},
+  const int warps = divide_up(block_threads, emulator::WARP_SIZE);
+  std::vector<Limit> limits{{"threads", capacity.threads / emulator::WARP_SIZE / warps},
                             {"blocks", capacity.blocks}};
   if (footprint && footprint->registers_per_thread > 0) {
     limits.push_back({"registers", blocks_by_registers(capability, capacity.registers,
@@ -63,5 +64,7 @@ std::string tightest_resources(const std::vector<Limit>& limits) {
 }
 
 double occupancy_of(int blocks, int block_threads, const Capacity& capacity) {
-  return 1.0 * blocks * round_up(block_threads, cpu::WARP_SIZE) / capacity.threads;
+  return 1.0 * blocks * round_up(block_threads, emulator::WARP_SIZE) / capacity.threads;
 }
+
+}  // namespace explain

@@ -5,6 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "src/product/compiled_kernels.h"
+
+namespace explain {
+
 // What one multiprocessor has.
 struct Capacity {
   int threads, blocks, registers, shared_bytes;
@@ -12,11 +16,6 @@ struct Capacity {
 
 // Nothing for a compute capability that is not in the table. 6.1 is 61.
 std::optional<Capacity> capacity_of(int capability);
-
-// What the compiled kernel takes.
-struct Footprint {
-  int registers_per_thread, shared_bytes_per_block;
-};
 
 struct Limit {
   const char* resource;
@@ -34,3 +33,5 @@ std::string tightest_resources(const std::vector<Limit>& limits);
 
 // The share of a multiprocessor's warps that so many blocks fill.
 double occupancy_of(int blocks, int block_threads, const Capacity& capacity);
+
+}  // namespace explain

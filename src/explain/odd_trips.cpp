@@ -4,14 +4,16 @@
 #include <array>
 #include <set>
 
-void run_odd_trips_first(std::vector<cpu::Request>& requests, int site) {
+namespace explain {
+
+void run_odd_trips_first(std::vector<Request>& requests, int site) {
   std::vector<std::size_t> places;  // of the site's requests, by visit
-  std::array<int, cpu::WARP_SIZE> visits{};
+  std::array<int, emulator::WARP_SIZE> visits{};
   for (std::size_t place = 0; place < requests.size(); ++place) {
     if (requests[place].site != site) continue;
     places.push_back(place);
-    for (int lane = 0; lane < cpu::WARP_SIZE; ++lane) {
-      if (requests[place].offsets[lane] != cpu::IDLE) ++visits[lane];
+    for (int lane = 0; lane < emulator::WARP_SIZE; ++lane) {
+      if (requests[place].offsets[lane] != IDLE) ++visits[lane];
     }
   }
   std::set<int> counts(visits.begin(), visits.end());
@@ -26,17 +28,19 @@ void run_odd_trips_first(std::vector<cpu::Request>& requests, int site) {
 
   // Those lanes wait for the others' odd trips, and so end later by as many.
   for (int visit = 0; visit < odd; ++visit) {
-    cpu::Request later = requests[places.back()];
-    later.offsets.fill(cpu::IDLE);
+    Request later = requests[places.back()];
+    later.offsets.fill(IDLE);
     ++later.visit;
     places.push_back(places.back() + 1);
     requests.insert(requests.begin() + static_cast<std::ptrdiff_t>(places.back()), later);
   }
-  for (int lane = 0; lane < cpu::WARP_SIZE; ++lane) {
+  for (int lane = 0; lane < emulator::WARP_SIZE; ++lane) {
     if (visits[lane] != *counts.rbegin()) continue;
     for (int visit = static_cast<int>(places.size()) - 1; visit >= 0; --visit) {
       requests[places[visit]].offsets[lane] =
-          visit < odd ? cpu::IDLE : requests[places[visit - odd]].offsets[lane];
+          visit < odd ? IDLE : requests[places[visit - odd]].offsets[lane];
     }
   }
 }
+
+}  // namespace explain

@@ -4,9 +4,13 @@
 
 #include <vector>
 
-#include "src/emulator/tracer.h"
+#include "src/explain/tracer.h"
+
+namespace explain {
 
 constexpr int TRIPS_UNROLLED = 4;
 
 // Regroups one warp's requests at a site in such a loop.
-void run_odd_trips_first(std::vector<cpu::Request>& requests, int site);
+void run_odd_trips_first(std::vector<Request>& requests, int site);
+
+}  // namespace explain

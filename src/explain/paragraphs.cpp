@@ -5,6 +5,8 @@
 #include "src/common/format.h"
 #include "src/common/text.h"
 
+namespace explain {
+
 std::string paragraph(const char* label, const std::string& text) {
   constexpr std::size_t PAGE_WIDTH = 96;
   std::string lines;
@@ -30,3 +32,5 @@ std::string duration_text(double seconds, char space) {
   if (seconds >= 0.9995) return format("%.3g%cs", seconds, space);
   return format("%.3g%cms", 1e3 * seconds, space);
 }
+
+}  // namespace explain

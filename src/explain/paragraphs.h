@@ -3,6 +3,8 @@
 
 #include <string>
 
+namespace explain {
+
 constexpr int LABEL_WIDTH = 13;
 
 // Wraps the text beside its label. A ~ is a space at which the line never breaks.
@@ -13,3 +15,5 @@ std::string counted(long long count, const std::string& noun);
 
 // "1.24 ms".
 std::string duration_text(double seconds, char space = '~');
+
+}  // namespace explain

@@ -7,7 +7,7 @@
 #include "src/explain/geometry.h"
 #include "src/explain/tag_passes.h"
 
-using cpu::Memory;
+namespace explain {
 
 namespace {
 
@@ -19,11 +19,11 @@ int stride_of(const Shape& shape, Memory matrix) {
 }
 
 // Distinct, and in rising order.
-std::vector<long long> words_in(const cpu::Request& request) {
+std::vector<long long> words_in(const Request& request) {
   std::vector<long long> words;
-  words.reserve(cpu::WARP_SIZE);
+  words.reserve(emulator::WARP_SIZE);
   for (const std::int64_t offset : request.offsets) {
-    if (offset == cpu::IDLE) continue;
+    if (offset == IDLE) continue;
     for (int byte = 0; byte < std::min(request.width, LINE_BYTES); byte += BANK_BYTES) {
       words.push_back((offset + byte) / BANK_BYTES);
     }
@@ -41,10 +41,10 @@ void add(TagAverages& sums, const TagAverages& part, double weight) {
 
 }  // namespace
 
-SampleLoad as_sample(const cpu::Request& request, const cpu::AccessSite& site) {
+SampleLoad as_sample(const Request& request, const AccessSite& site) {
   SampleLoad sample{{}, cost_of(request, site)};
-  for (int lane = 0; lane < cpu::WARP_SIZE; ++lane) {
-    if (request.offsets[lane] != cpu::IDLE) sample.offsets[lane] = request.offsets[lane];
+  for (int lane = 0; lane < emulator::WARP_SIZE; ++lane) {
+    if (request.offsets[lane] != IDLE) sample.offsets[lane] = request.offsets[lane];
   }
   return sample;
 }
@@ -58,12 +58,11 @@ TagAverages overall(const TagsByMemory& tags, const Traffic& traffic) {
   return averages;
 }
 
-PlacedLoads::PlacedLoads(const cpu::Tracer& tracer, const std::vector<cpu::Phase>& phases)
-    : tracer_(tracer) {
-  for (const cpu::Phase& phase : phases) {
+PlacedLoads::PlacedLoads(const Tracer& tracer, const std::vector<Phase>& phases) : tracer_(tracer) {
+  for (const Phase& phase : phases) {
     for (std::size_t warp = 0; warp < phase.warps.size(); ++warp) {
-      for (const cpu::Request& request : phase.warps[warp]) {
-        const cpu::AccessSite& site = tracer.sites()[request.site];
+      for (const Request& request : phase.warps[warp]) {
+        const AccessSite& site = tracer.sites()[request.site];
         if (site.is_store || site.memory == Memory::shared) continue;
         loads_[static_cast<int>(site.memory)].push_back({static_cast<int>(warp), &request});
       }
@@ -112,7 +111,7 @@ TagAverages PlacedLoads::tag_averages(const Shape& shape, int depth_period, Memo
                                                 : start_of_a_part(shape.m, tiling.rows);
       const long long col = matrix == Memory::a ? start_of_a_part(shape.k, depth_period)
                                                 : start_of_a_part(shape.n, tiling.cols);
-      const long long shift = MARGIN + row * stride_of(shape, matrix) + col;
+      const long long shift = checking::MARGIN + row * stride_of(shape, matrix) + col;
       const TagCost cost = tag_cost(words, shift * element_words);
       const int hit_passes = std::max(cost.tag_passes, bank_passes);
       add(averages, {1.0 * cost.tag_passes, 1.0 * cost.miss_passes, 1.0 * hit_passes}, weight);
@@ -120,3 +119,5 @@ TagAverages PlacedLoads::tag_averages(const Shape& shape, int depth_period, Memo
   }
   return averages;
 }
+
+}  // namespace explain

@@ -9,22 +9,24 @@
 #include "src/explain/request_cost.h"
 #include "src/explain/traffic.h"
 
+namespace explain {
+
 // In bytes from the array's start; none for an idle lane.
-using LaneOffsets = std::array<std::optional<long long>, cpu::WARP_SIZE>;
+using LaneOffsets = std::array<std::optional<long long>, emulator::WARP_SIZE>;
 
 struct SampleLoad {
   LaneOffsets offsets;
   RequestCost cost;
 };
 
-SampleLoad as_sample(const cpu::Request& request, const cpu::AccessSite& site);
+SampleLoad as_sample(const Request& request, const AccessSite& site);
 
 // Averages for a warp-wide global load. See tag_passes.h.
 struct TagAverages {
   double tag_passes, miss_passes;
   double hit_passes;  // tag passes and bank passes overlap, so this is the larger
 };
-using TagsByMemory = std::array<TagAverages, cpu::MEMORY_COUNT>;
+using TagsByMemory = std::array<TagAverages, MEMORY_COUNT>;
 
 // Over the loads of all three matrices.
 TagAverages overall(const TagsByMemory& tags, const Traffic& traffic);
@@ -32,10 +34,10 @@ TagAverages overall(const TagsByMemory& tags, const Traffic& traffic);
 class PlacedLoads {
  public:
   // `phases` are compiled, and must outlive this.
-  PlacedLoads(const cpu::Tracer& tracer, const std::vector<cpu::Phase>& phases);
+  PlacedLoads(const Tracer& tracer, const std::vector<Phase>& phases);
 
   // A typical load of one matrix; nothing if the kernel never reads it.
-  std::optional<SampleLoad> sample(cpu::Memory matrix) const;
+  std::optional<SampleLoad> sample(Memory matrix) const;
 
   // An estimate, from moving the loads to tiles and steps picked at random with a fixed seed.
   TagsByMemory tag_averages(const Shape& shape, int depth_period) const;
@@ -43,11 +45,13 @@ class PlacedLoads {
  private:
   struct Load {
     int warp;
-    const cpu::Request* request;
+    const Request* request;
   };
 
-  TagAverages tag_averages(const Shape& shape, int depth_period, cpu::Memory matrix) const;
+  TagAverages tag_averages(const Shape& shape, int depth_period, Memory matrix) const;
 
-  const cpu::Tracer& tracer_;
-  std::array<std::vector<Load>, cpu::MEMORY_COUNT> loads_;
+  const Tracer& tracer_;
+  std::array<std::vector<Load>, MEMORY_COUNT> loads_;
 };
+
+}  // namespace explain

@@ -1,7 +1,9 @@
 // What one warp-wide access costs, from its 32 addresses alone.
 #pragma once
 
-#include "src/emulator/tracer.h"
+#include "src/explain/tracer.h"
+
+namespace explain {
 
 constexpr int SECTOR_BYTES = 32;
 constexpr int LINE_BYTES = 128;
@@ -18,17 +20,19 @@ struct RequestCost {
 
 // Wider accesses are served by half or quarter warps, in lane order. This is how many such parts,
 // and so the fewest passes for a full warp. `make wide-accesses` measures the rule.
-int parts_served(const cpu::Request& request, const cpu::AccessSite& site);
+int parts_served(const Request& request, const AccessSite& site);
 
-RequestCost cost_of(const cpu::Request& request, const cpu::AccessSite& site);
+RequestCost cost_of(const Request& request, const AccessSite& site);
 
 // A site's requests are mostly its last one, moved as a whole. Their costs are then known already.
 class RecentCosts {
  public:
-  RequestCost of(const cpu::Request& request, const cpu::AccessSite& site);
+  RequestCost of(const Request& request, const AccessSite& site);
 
  private:
-  cpu::Offsets pattern_{};  // from the first lane's offset
+  Offsets pattern_{};  // from the first lane's offset
   int width_ = 0;
   std::array<RequestCost, LINE_BYTES / BANK_BYTES> by_first_word_{};  // no passes: not yet known
 };
+
+}  // namespace explain

@@ -3,13 +3,13 @@
 #include <string>
 
 #include "src/common/format.h"
-#include "src/common/sizes.h"
 #include "src/explain/causes.h"
 #include "src/explain/explanation.h"
 #include "src/explain/paragraphs.h"
 #include "src/explain/verdict.h"
+#include "src/product/sizes.h"
 
-using cpu::Memory;
+namespace explain {
 
 namespace {
 
@@ -215,3 +215,5 @@ std::string table_row(const Explanation& e) {
       e.prediction ? format(" %10s", duration_text(e.prediction->seconds, ' ').c_str()).c_str()
                    : "");
 }
+
+}  // namespace explain

@@ -7,6 +7,8 @@
 #include "src/explain/generations.h"
 #include "src/explain/request_cost.h"
 
+namespace explain {
+
 // Each bit of the bank is the parity of some bits of the line.
 int tag_bank(std::uint64_t line) {
   static const unsigned* const masks = nearest_generation(90).tag_bank_masks;
@@ -16,7 +18,7 @@ int tag_bank(std::uint64_t line) {
 TagCost tag_cost(const std::vector<long long>& words, long long shift) {
   // For each tag pass, the banks that are asked for a first word, a second, and so on. A warp has
   // 32 lanes, and each can straddle two lines.
-  std::array<std::array<std::uint32_t, TAG_BANKS>, 2 * cpu::WARP_SIZE> banks_asked;
+  std::array<std::array<std::uint32_t, TAG_BANKS>, 2 * emulator::WARP_SIZE> banks_asked;
   std::array<int, TAG_BANKS> lines_in_tag_bank{};
   TagCost cost{};
   for (auto word = words.begin(); word != words.end();) {
@@ -35,3 +37,5 @@ TagCost tag_cost(const std::vector<long long>& words, long long shift) {
   }
   return cost;
 }
+
+}  // namespace explain

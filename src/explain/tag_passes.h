@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+namespace explain {
+
 constexpr int TAG_BANKS = 4;
 
 // `line` is an address divided by 128.
@@ -18,3 +20,5 @@ struct TagCost {
 
 // Of a request for these distinct 4-byte words, in rising order, each moved up by `shift`.
 TagCost tag_cost(const std::vector<long long>& words, long long shift);
+
+}  // namespace explain

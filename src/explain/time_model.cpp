@@ -7,7 +7,7 @@
 #include "src/explain/geometry.h"
 #include "src/explain/occupancy.h"
 
-using cpu::Memory;
+namespace explain {
 
 namespace {
 
@@ -126,9 +126,9 @@ Bottleneck busiest_part(const Demand& demand) {
 int usual_registers(const Work& work) {
   const double words = work.outputs() * static_cast<double>(size_of(work.type)) / BANK_BYTES;
   const int wanted = words <= 4 ? 32 : static_cast<int>(34 + 1.6 * words);
-  const int warps = divide_up(work.threads(), cpu::WARP_SIZE);
+  const int warps = divide_up(work.threads(), emulator::WARP_SIZE);
   const int most =
-      REGISTERS_PER_MULTIPROCESSOR / cpu::WARP_SIZE / (divide_up(warps, 4) * 4) / 8 * 8;
+      REGISTERS_PER_MULTIPROCESSOR / emulator::WARP_SIZE / (divide_up(warps, 4) * 4) / 8 * 8;
   return std::min({wanted, words <= 64 ? 128 : 255, most});
 }
 
@@ -173,3 +173,5 @@ std::optional<PredictedTime> predict_time(const Work& work, int capability, int 
   return PredictedTime{card->speeds->launch_seconds + cycles / card->speeds->hertz, limit,
                        resident};
 }
+
+}  // namespace explain

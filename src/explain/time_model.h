@@ -8,6 +8,8 @@
 #include "src/explain/placed_loads.h"
 #include "src/explain/traffic.h"
 
+namespace explain {
+
 // A launch, as the model sees it. Advice tries changes on a copy.
 struct Work {
   Tiling tiling;
@@ -44,3 +46,5 @@ double store_cycles(const Tally& stores, const Speeds& speeds, double busy_multi
 // On kernels that had no part in the model's design: `make profile-accuracy`.
 constexpr double USUAL_ERROR = 0.05;
 constexpr double LARGE_ERROR = 0.35;
+
+}  // namespace explain

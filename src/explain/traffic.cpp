@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-using cpu::Memory;
-using cpu::Request;
+namespace explain {
 
 namespace {
 
@@ -11,23 +10,23 @@ namespace {
 // does no more than a few shuffles.
 constexpr int PASSES_TO_START_A_WARP = 2;
 
-constexpr std::uint64_t NO_SECTOR = static_cast<std::uint64_t>(cpu::IDLE) / SECTOR_BYTES;
+constexpr std::uint64_t NO_SECTOR = static_cast<std::uint64_t>(IDLE) / SECTOR_BYTES;
 
 Sectors sectors_of(const Request& request) {
   Sectors sectors;
-  for (int lane = 0; lane < cpu::WARP_SIZE; ++lane) {
+  for (int lane = 0; lane < emulator::WARP_SIZE; ++lane) {
     sectors[lane] = static_cast<std::uint64_t>(request.offsets[lane]) / SECTOR_BYTES;
   }
   return sectors;
 }
 
 int part_written_sectors(const Request& store) {
-  cpu::Offsets offsets = store.offsets;
+  Offsets offsets = store.offsets;
   std::sort(offsets.begin(), offsets.end());
   const auto* const end = std::unique(offsets.begin(), offsets.end());
   int sectors = 0;
   for (const auto* first = offsets.cbegin(); first != end;) {
-    if (*first == cpu::IDLE) {
+    if (*first == IDLE) {
       ++first;
       continue;
     }
@@ -60,7 +59,7 @@ void Waits::add(const Waits& other, double times) {
 }
 
 void Traffic::add(const Traffic& other, double times) {
-  for (int memory = 0; memory < cpu::MEMORY_COUNT; ++memory) {
+  for (int memory = 0; memory < MEMORY_COUNT; ++memory) {
     loads[memory].add(other.loads[memory], times);
     stores[memory].add(other.stores[memory], times);
   }
@@ -91,14 +90,14 @@ double Traffic::shared_passes() const {
   return passes > 0 ? passes + PASSES_TO_START_A_WARP * loading_warps : 0;
 }
 
-void BlockCounter::add(cpu::Phase& phase, CompilerRules::Loops loops) {
+void BlockCounter::add(Phase& phase, CompilerRules::Loops loops) {
   compile(phase, loops);
   for (int warp = 0; warp < static_cast<int>(phase.warps.size()); ++warp) {
     for (const Request& request : phase.warps[warp]) add_request(request, warp);
   }
 }
 
-void BlockCounter::add_but_for_global(cpu::Phase& phase, std::vector<WarpRequest>& global) {
+void BlockCounter::add_but_for_global(Phase& phase, std::vector<WarpRequest>& global) {
   compile(phase, CompilerRules::Loops::as_written);
   for (int warp = 0; warp < static_cast<int>(phase.warps.size()); ++warp) {
     for (const Request& request : phase.warps[warp]) {
@@ -118,8 +117,8 @@ void BlockCounter::add(const BlockCounter& other) {
 }
 
 // Also counts all that is not the cost of one of the card's requests.
-void BlockCounter::compile(cpu::Phase& phase, CompilerRules::Loops loops) {
-  const std::vector<cpu::AccessSite>& sites = tracer_.sites();
+void BlockCounter::compile(Phase& phase, CompilerRules::Loops loops) {
+  const std::vector<AccessSite>& sites = tracer_.sites();
   traffic_.sites.resize(sites.size());
   costs_in_source_.resize(sites.size());
   for (const std::vector<Request>& requests : phase.warps) {
@@ -148,7 +147,7 @@ void BlockCounter::compile(cpu::Phase& phase, CompilerRules::Loops loops) {
 Traffic BlockCounter::traffic() const {
   Traffic traffic = traffic_;
   for (std::size_t i = 0; i < traffic.sites.size(); ++i) {
-    const cpu::AccessSite& site = tracer_.sites()[i];
+    const AccessSite& site = tracer_.sites()[i];
     auto& by_memory = site.is_store ? traffic.stores : traffic.loads;
     by_memory[static_cast<int>(site.memory)].add(traffic.sites[i]);
   }
@@ -158,7 +157,7 @@ Traffic BlockCounter::traffic() const {
 }
 
 void BlockCounter::add_request(const Request& request, int warp) {
-  const cpu::AccessSite& site = tracer_.sites()[request.site];
+  const AccessSite& site = tracer_.sites()[request.site];
   if (request.site >= static_cast<int>(costs_.size())) {
     costs_.resize(tracer_.sites().size());
     traffic_.sites.resize(costs_.size());
@@ -181,8 +180,8 @@ void BlockCounter::add_request(const Request& request, int warp) {
     return;
   }
   tally.part_written += part_written_sectors(request);
-  for (int lane = 0; lane < cpu::WARP_SIZE; ++lane) {
-    if (request.offsets[lane] != cpu::IDLE) writers_.set(warp * cpu::WARP_SIZE + lane);
+  for (int lane = 0; lane < emulator::WARP_SIZE; ++lane) {
+    if (request.offsets[lane] != IDLE) writers_.set(warp * emulator::WARP_SIZE + lane);
   }
 }
 
@@ -224,7 +223,7 @@ Waits BlockCounter::waits_of(const std::vector<Request>& requests) const {
     multiplied_since = false;
   };
   for (const Request& request : requests) {
-    const cpu::AccessSite& site = tracer_.sites()[request.site];
+    const AccessSite& site = tracer_.sites()[request.site];
     if (site.memory != Memory::shared) {
       if (site.is_store) continue;
       if (multiplied_since) settle(waits.direct_loads);
@@ -252,3 +251,5 @@ bool BlockCounter::has_spare_buffers() const {
                           compiler_.steps_in_phase();
   return tracer_.shared_bytes() >= 2 * step_bytes;
 }
+
+}  // namespace explain

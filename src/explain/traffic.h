@@ -7,9 +7,11 @@
 #include <unordered_map>
 #include <vector>
 
-#include "src/emulator/tracer.h"
 #include "src/explain/compiler_rules.h"
 #include "src/explain/request_cost.h"
+#include "src/explain/tracer.h"
+
+namespace explain {
 
 // Sums over warp-wide requests.
 struct Tally {
@@ -34,8 +36,8 @@ struct Waits {
 };
 
 struct Traffic {
-  std::array<Tally, cpu::MEMORY_COUNT> loads, stores;  // by cpu::Memory
-  std::vector<Tally> sites;                            // the same requests, by cpu::AccessSite
+  std::array<Tally, MEMORY_COUNT> loads, stores;  // by Memory
+  std::vector<Tally> sites;                       // the same requests, by AccessSite
   double shared_passes_in_source = 0;
   Waits waits;
   double shuffles = 0;
@@ -45,8 +47,8 @@ struct Traffic {
 
   void add(const Traffic& other, double times);
 
-  const Tally& loads_from(cpu::Memory memory) const { return loads[static_cast<int>(memory)]; }
-  const Tally& stores_to(cpu::Memory memory) const { return stores[static_cast<int>(memory)]; }
+  const Tally& loads_from(Memory memory) const { return loads[static_cast<int>(memory)]; }
+  const Tally& stores_to(Memory memory) const { return stores[static_cast<int>(memory)]; }
   Tally global_loads() const;
   Tally shared_accesses() const;
 
@@ -54,25 +56,25 @@ struct Traffic {
   double shared_passes() const;
 };
 
-using Sectors = std::array<std::uint64_t, cpu::WARP_SIZE>;  // the one that each lane reads
+using Sectors = std::array<std::uint64_t, emulator::WARP_SIZE>;  // the one that each lane reads
 
 struct WarpRequest {
   int warp;
-  cpu::Request request;
+  Request request;
 };
 
 // Adds up the phases of one block.
 class BlockCounter {
  public:
-  BlockCounter(const cpu::Tracer& tracer, const CompilerRules& compiler)
+  BlockCounter(const Tracer& tracer, const CompilerRules& compiler)
       : tracer_(tracer), compiler_(compiler) {}
 
   // Takes the source's requests, and leaves the card's in their place.
-  void add(cpu::Phase& phase, CompilerRules::Loops loops = CompilerRules::Loops::as_written);
+  void add(Phase& phase, CompilerRules::Loops loops = CompilerRules::Loops::as_written);
 
   // The same, but the card's requests to A, B and C are put in a list, for add_request.
-  void add_but_for_global(cpu::Phase& phase, std::vector<WarpRequest>& global);
-  void add_request(const cpu::Request& request, int warp);
+  void add_but_for_global(Phase& phase, std::vector<WarpRequest>& global);
+  void add_request(const Request& request, int warp);
 
   // Of the same block. The two must have no matrix in common, since each has its own cache.
   void add(const BlockCounter& other);
@@ -93,18 +95,20 @@ class BlockCounter {
     std::size_t count_ = 0;
   };
 
-  void compile(cpu::Phase& phase, CompilerRules::Loops loops);
+  void compile(Phase& phase, CompilerRules::Loops loops);
   int fetch(const Sectors& sectors, int memory);
-  Waits waits_of(const std::vector<cpu::Request>& requests) const;
+  Waits waits_of(const std::vector<Request>& requests) const;
   bool has_spare_buffers() const;
 
-  const cpu::Tracer& tracer_;
+  const Tracer& tracer_;
   const CompilerRules& compiler_;
   Traffic traffic_;
   std::vector<RecentCosts> costs_, costs_in_source_;  // by site
   std::bitset<MAX_BLOCK_THREADS> writers_;
-  std::bitset<MAX_BLOCK_THREADS / cpu::WARP_SIZE> loaders_;
-  std::array<RecentLoads, cpu::MEMORY_COUNT> recent_;
+  std::bitset<MAX_BLOCK_THREADS / emulator::WARP_SIZE> loaders_;
+  std::array<RecentLoads, MEMORY_COUNT> recent_;
   // Each bit is one of 64 neighbouring sectors.
-  std::array<std::unordered_map<std::uint64_t, std::uint64_t>, cpu::MEMORY_COUNT> fetched_;
+  std::array<std::unordered_map<std::uint64_t, std::uint64_t>, MEMORY_COUNT> fetched_;
 };
+
+}  // namespace explain

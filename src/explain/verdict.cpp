@@ -7,7 +7,7 @@
 #include "src/explain/causes.h"
 #include "src/explain/paragraphs.h"
 
-using cpu::Memory;
+namespace explain {
 
 namespace {
 
@@ -41,7 +41,7 @@ std::string fault_of(const LineCost& line) {
 }
 
 std::string why_it_limits(const Explanation& e, const PredictedTime& prediction) {
-  const int warps = divide_up(e.tiling.threads_x * e.tiling.threads_y, cpu::WARP_SIZE);
+  const int warps = divide_up(e.tiling.threads_x * e.tiling.threads_y, emulator::WARP_SIZE);
   if (prediction.limit == Bottleneck::few_warps) {
     return format(" to hide their waiting: a multiprocessor holds %d",
                   warps * prediction.resident_blocks);
@@ -138,3 +138,5 @@ std::string about_advice(const Explanation& e) {
   }
   return text;
 }
+
+}  // namespace explain

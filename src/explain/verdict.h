@@ -5,8 +5,12 @@
 
 #include "src/explain/explanation.h"
 
+namespace explain {
+
 // Each gives whole lines of text.
 std::string about_time(const Explanation& explanation);
 std::string worst_lines(const Explanation& explanation);
 std::string all_lines(const Explanation& explanation);
 std::string about_advice(const Explanation& explanation);
+
+}  // namespace explain

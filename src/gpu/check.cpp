@@ -7,10 +7,10 @@
 namespace {
 
 // Calls here may fail in turn; what they cannot tell stays at its default.
-Circumstances circumstances() {
-  Circumstances now;
+harness::Circumstances circumstances() {
+  harness::Circumstances now;
   now.toolkit = CUDART_VERSION;
-  now.in_container = is_container();
+  now.in_container = harness::is_container();
   cudaDriverGetVersion(&now.driver);
   int device = 0;
   cudaDeviceProp properties{};
@@ -26,7 +26,7 @@ Circumstances circumstances() {
 
 void check(cudaError_t status, const char* doing) {
   if (status == cudaSuccess) return;
-  const std::string cause = cause_and_cure(status, circumstances());
+  const std::string cause = harness::cause_and_cure(status, circumstances());
   throw RunError(cause + (cause.empty() ? "" : "\n") +
                  format("CUDA error %d while %s: %s.", status, doing, cudaGetErrorString(status)));
 }

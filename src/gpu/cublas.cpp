@@ -4,7 +4,7 @@
 #include "src/common/format.h"
 #include "src/gpu/check.h"
 #include "src/gpu/shared_library.h"
-#include "src/harness/kernel_code.h"
+#include "src/product/kernel_code.h"
 
 namespace {
 

@@ -4,12 +4,14 @@
 #include <cmath>
 #include <deque>
 
+#include "src/checking/device.h"
 #include "src/common/statistics.h"
 #include "src/gpu/check.h"
 #include "src/gpu/harness_kernels.h"
-#include "src/harness/device.h"
-#include "src/harness/slabs.h"
+#include "src/harness/gpu.h"
+#include "src/harness/sampling.h"
 #include "src/harness/trip.h"
+#include "src/product/slabs.h"
 
 namespace gpu {
 namespace {
@@ -71,10 +73,11 @@ void queue_product(const KernelCode& code, const Operands& operands) {
   });
 }
 
-class GpuDevice final : public Device {
+class GpuDevice final : public checking::Device {
  public:
   explicit GpuDevice(const Card& card)
-      : flush_bytes_(2 * card.l2_bytes), parts_(allocate(COMPARISON_PARTS * sizeof(Comparison))) {}
+      : flush_bytes_(2 * card.l2_bytes),
+        parts_(allocate(COMPARISON_PARTS * sizeof(checking::Comparison))) {}
 
   std::size_t free_bytes() override {
     std::size_t free = 0;
@@ -98,22 +101,23 @@ class GpuDevice final : public Device {
     check(cudaMemcpy(target, source, bytes, cudaMemcpyDeviceToHost), "copying from the GPU");
   }
 
-  void fill(Type type, Fill fill, Operand operand, const Layout& layout,
-            void* allocation) override {
+  void fill(Type type, checking::Fill fill, checking::Operand operand,
+            const checking::Layout& layout, void* allocation) override {
     queue_fill(type, fill, operand, layout, allocation);
   }
 
-  void compute_reference(const Operands& operands, const Reference& reference) override {
+  void compute_reference(const Operands& operands, const checking::Reference& reference) override {
     queue_reference(operands, reference, attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio));
   }
 
-  Comparison compare(Type type, const void* allocation, const Layout& layout,
-                     const Reference& reference) override {
-    queue_comparison(type, allocation, layout, reference, static_cast<Comparison*>(parts_.get()));
-    std::vector<Comparison> parts(COMPARISON_PARTS);
-    copy_out(parts.data(), parts_.get(), parts.size() * sizeof(Comparison));
-    Comparison whole{};
-    for (const Comparison& part : parts) whole.merge(part);
+  checking::Comparison compare(Type type, const void* allocation, const checking::Layout& layout,
+                               const checking::Reference& reference) override {
+    queue_comparison(type, allocation, layout, reference,
+                     static_cast<checking::Comparison*>(parts_.get()));
+    std::vector<checking::Comparison> parts(COMPARISON_PARTS);
+    copy_out(parts.data(), parts_.get(), parts.size() * sizeof(checking::Comparison));
+    checking::Comparison whole{};
+    for (const checking::Comparison& part : parts) whole.merge(part);
     return whole;
   }
 
@@ -127,7 +131,7 @@ class GpuDevice final : public Device {
   Burst time(const KernelCode& code, const Operands& operands, int samples, bool cold) override {
     if (!warm_) warm_up();
     for (int i = 0; i < PROBES; ++i) stopwatch_.time(queue_probe);
-    if (samples > SAMPLES_OF_A_SLOW_LAUNCH) queue_product(code, operands);
+    if (samples > harness::SAMPLES_OF_A_SLOW_LAUNCH) queue_product(code, operands);
     for (int i = 0; i < samples; ++i) {
       if (cold) flush_cache();
       stopwatch_.time([&] { queue_product(code, operands); });
@@ -173,7 +177,9 @@ class GpuDevice final : public Device {
 
 }  // namespace
 
-std::unique_ptr<Device> open_device(const Card& card) { return std::make_unique<GpuDevice>(card); }
+std::unique_ptr<checking::Device> open_device(const Card& card) {
+  return std::make_unique<GpuDevice>(card);
+}
 
 TripTimes multiply_from_host(const KernelCode& code, const Operands& on_host) {
   return with_type(on_host.type, [&](auto zero) {

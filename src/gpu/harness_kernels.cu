@@ -30,10 +30,10 @@ void in_pieces(std::int64_t count, std::int64_t for_each_multiprocessor, Queue q
 }
 
 template <typename T>
-__global__ void fill_allocation(Fill fill, Operand operand, Layout layout, Piece piece,
-                                T* allocation) {
+__global__ void fill_allocation(checking::Fill fill, checking::Operand operand,
+                                checking::Layout layout, Piece piece, T* allocation) {
   for (std::int64_t i = piece.begin + first_index(); i < piece.end; i += BLOCKS * THREADS) {
-    allocation[i] = initial_element<T>(fill, operand, layout, i);
+    allocation[i] = checking::initial_element<T>(fill, operand, layout, i);
   }
 }
 
@@ -44,8 +44,8 @@ constexpr int TILE = SIDE * OWNED;
 
 template <typename T, typename Sum>
 __global__ void __launch_bounds__(THREADS)
-    reference_product(Product<T> product, Reference reference, int first_tile) {
-  constexpr bool cheap = !std::is_same_v<Sum, ReferenceSum<T>>;
+    reference_product(Product<T> product, checking::Reference reference, int first_tile) {
+  constexpr bool cheap = !std::is_same_v<Sum, checking::ReferenceSum<T>>;
   using Input = std::conditional_t<cheap, float, T>;
   __shared__ Input left[SIDE][TILE + 1];
   __shared__ Input right[SIDE][TILE];
@@ -76,7 +76,7 @@ __global__ void __launch_bounds__(THREADS)
       }
     }
     if constexpr (cheap) {
-      if ((k0 + SIDE) % FOLD_TERMS == 0) {
+      if ((k0 + SIDE) % checking::FOLD_TERMS == 0) {
 #pragma unroll
         for (int i = 0; i < OWNED * OWNED; ++i) sums[i / OWNED][i % OWNED].fold();
       }
@@ -96,7 +96,7 @@ __global__ void __launch_bounds__(THREADS)
 
 // `cost` is that of a term, in float operations.
 template <typename Sum, typename T>
-void queue_tiles(const Product<T>& product, const Reference& reference, int cost) {
+void queue_tiles(const Product<T>& product, const checking::Reference& reference, int cost) {
   const Shape& shape = product.shape;
   const int tiles = (shape.m + TILE - 1) / TILE * ((shape.n + TILE - 1) / TILE);
   const std::int64_t at_once = OPERATIONS_A_LAUNCH / (TILE * TILE) / cost / shape.k;
@@ -108,10 +108,11 @@ void queue_tiles(const Product<T>& product, const Reference& reference, int cost
 }
 
 template <typename T>
-__global__ void compare_allocation(const T* allocation, Layout layout, Reference reference,
-                                   Piece piece, Comparison* parts) {
-  __shared__ Comparison of_thread[THREADS];
-  Comparison mine{};
+__global__ void compare_allocation(const T* allocation, checking::Layout layout,
+                                   checking::Reference reference, Piece piece,
+                                   checking::Comparison* parts) {
+  __shared__ checking::Comparison of_thread[THREADS];
+  checking::Comparison mine{};
   if (piece.begin > 0 && threadIdx.x == 0) mine = parts[blockIdx.x];
   for (std::int64_t i = piece.begin + first_index(); i < piece.end; i += BLOCKS * THREADS) {
     mine.judge(allocation, layout, reference, i);
@@ -143,7 +144,8 @@ __global__ void read_all(int4* zeros, std::int64_t count) {
 
 }  // namespace
 
-void queue_fill(Type type, Fill fill, Operand operand, const Layout& layout, void* allocation) {
+void queue_fill(Type type, checking::Fill fill, checking::Operand operand,
+                const checking::Layout& layout, void* allocation) {
   with_type(type, [&](auto zero) {
     using T = decltype(zero);
     in_pieces(layout.elements(), ELEMENTS_A_LAUNCH, [&](Piece piece) {
@@ -154,29 +156,30 @@ void queue_fill(Type type, Fill fill, Operand operand, const Layout& layout, voi
   check(cudaGetLastError(), "filling a matrix");
 }
 
-void queue_reference(const Operands& operands, const Reference& reference, int double_cost) {
+void queue_reference(const Operands& operands, const checking::Reference& reference,
+                     int double_cost) {
   constexpr int COMPENSATED = 11;         // operations for a term
   const int in_double = 2 * double_cost;  // with the conversions
   with_type(operands.type, [&](auto zero) {
     using T = decltype(zero);
     const Product<T> product = operands.as<T>();
     if constexpr (std::is_integral_v<T>) {
-      queue_tiles<ReferenceSum<T>>(product, reference, 4);
+      queue_tiles<checking::ReferenceSum<T>>(product, reference, 4);
     } else if (reference.exact) {
-      queue_tiles<WholeSum>(product, reference, 2);
+      queue_tiles<checking::WholeSum>(product, reference, 2);
     } else if constexpr (std::is_same_v<T, double>) {
-      queue_tiles<ReferenceSum<T>>(product, reference, COMPENSATED * double_cost);
+      queue_tiles<checking::ReferenceSum<T>>(product, reference, COMPENSATED * double_cost);
     } else if (reference.moderate && COMPENSATED < in_double) {
-      queue_tiles<CompensatedSum>(product, reference, COMPENSATED);
+      queue_tiles<checking::CompensatedSum>(product, reference, COMPENSATED);
     } else {
-      queue_tiles<ReferenceSum<T>>(product, reference, in_double);
+      queue_tiles<checking::ReferenceSum<T>>(product, reference, in_double);
     }
   });
   check(cudaGetLastError(), "computing the reference");
 }
 
-void queue_comparison(Type type, const void* allocation, const Layout& layout,
-                      const Reference& reference, Comparison* parts) {
+void queue_comparison(Type type, const void* allocation, const checking::Layout& layout,
+                      const checking::Reference& reference, checking::Comparison* parts) {
   with_type(type, [&](auto zero) {
     using T = decltype(zero);
     in_pieces(layout.elements(), ELEMENTS_A_LAUNCH, [&](Piece piece) {

@@ -2,12 +2,13 @@
 
 #include <cstdlib>
 
+#include "src/checking/device.h"
 #include "src/common/errors.h"
 #include "src/common/format.h"
 #include "src/gpu/check.h"
 #include "src/gpu/harness_kernels.h"
 #include "src/gpu/shared_library.h"
-#include "src/harness/device.h"
+#include "src/harness/gpu.h"
 #include "src/harness/gpu_failures.h"
 
 namespace gpu {
@@ -25,7 +26,7 @@ std::string driver_version() {
   check(cudaDriverGetVersion(&newest_cuda), "asking for the driver's version");
   char version[80] = "unknown";
   nvml().call("nvmlSystemGetDriverVersion", +version, unsigned{sizeof version});
-  return format("%s (CUDA %s)", version, cuda_version_text(newest_cuda).c_str());
+  return format("%s (CUDA %s)", version, harness::cuda_version_text(newest_cuda).c_str());
 }
 
 const void* address_of(const KernelCode& code, Type type) {
@@ -63,7 +64,7 @@ bool has_code_for_card(const KernelCode& code, Type type) {
 std::optional<Card> select_card(std::optional<int> number) {
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
-  if (status != cudaSuccess && !has_nvidia_hardware()) {
+  if (status != cudaSuccess && !harness::has_nvidia_hardware()) {
     if (!number) return {};
     throw RunError("this machine has no NVIDIA GPU. To use the emulator, write --device cpu.");
   }
@@ -133,10 +134,11 @@ std::vector<std::string> disturbances() {
     nvml().call("nvmlDeviceGetComputeRunningProcesses_v3", handle, &processes,
                 static_cast<void*>(nullptr));
   }
-  return disturbance_warnings(displaying != 0 || attribute(cudaDevAttrKernelExecTimeout) != 0,
-                              static_cast<int>(processes) - 1, std::getenv("CUDA_LAUNCH_BLOCKING"));
+  return harness::disturbance_warnings(
+      displaying != 0 || attribute(cudaDevAttrKernelExecTimeout) != 0,
+      static_cast<int>(processes) - 1, std::getenv("CUDA_LAUNCH_BLOCKING"));
 }
 
-std::string toolkit_version() { return cuda_version_text(CUDART_VERSION); }
+std::string toolkit_version() { return harness::cuda_version_text(CUDART_VERSION); }
 
 }  // namespace gpu

@@ -5,8 +5,9 @@
 #include "src/common/format.h"
 #include "src/gpu/check.h"
 #include "src/gpu/shared_library.h"
-#include "src/harness/card.h"
+#include "src/harness/gpu.h"
 #include "src/harness/gpu_failures.h"
+#include "src/product/card.h"
 
 #if CUDART_VERSION >= 12040
 #include <cuda.h>
@@ -22,7 +23,7 @@ template <typename... Arguments>
 void call_driver(const Card& card, const char* function, Arguments... arguments) {
   static const SharedLibrary driver("libcuda.so.1");
   const int status = driver.call(function, arguments...);
-  if (status != 0) throw RunError(why_no_slice(card, function, status));
+  if (status != 0) throw RunError(harness::why_no_slice(card, function, status));
 }
 
 // Makes the context current, and gives the number of multiprocessors that it really has.
@@ -61,7 +62,7 @@ int enter_green_context(const Card& /*card*/, unsigned /*wanted*/) {
   throw RunError(
       format("--slice needs CUDA 12.4 or later, and this build was made with CUDA %s.\n"
              "Rebuild with: make NVCC=/path/to/newer/nvcc",
-             cuda_version_text(CUDART_VERSION).c_str()));
+             harness::cuda_version_text(CUDART_VERSION).c_str()));
 }
 
 #endif

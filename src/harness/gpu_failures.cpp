@@ -5,6 +5,7 @@
 
 #include "src/common/format.h"
 
+namespace harness {
 namespace {
 
 constexpr const char* OR_EMULATE = "\nTo run without it, add --device cpu.";
@@ -150,3 +151,5 @@ bool is_container(const std::filesystem::path& root) {
   }
   return false;
 }
+
+}  // namespace harness

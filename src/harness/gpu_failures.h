@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "src/harness/card.h"
+#include "src/product/card.h"
+
+namespace harness {
 
 // What is known at the moment of a failure. Versions are as CUDA numbers them: 12.4 is 12040.
 struct Circumstances {
@@ -34,3 +36,5 @@ bool has_nvidia_hardware(const std::filesystem::path& root = "/");
 bool is_container(const std::filesystem::path& root = "/");
 
 std::string cuda_version_text(int version);
+
+}  // namespace harness

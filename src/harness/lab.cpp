@@ -6,12 +6,15 @@
 #include "src/checking/shape_survey.h"
 #include "src/common/errors.h"
 #include "src/common/notice.h"
-#include "src/explain/explain.h"
+#include "src/explain/generations.h"
+#include "src/harness/explaining.h"
+#include "src/harness/gpu.h"
 #include "src/harness/printing.h"
 
 // Given by the Makefile as it links.
 extern const char* const SOURCE_REVISION;
 
+namespace harness {
 namespace {
 
 void list_kernels() {
@@ -29,7 +32,7 @@ void describe(const Plan& plan) {
     std::printf("gpu: %s\nemulated: no\nmultiprocessors: %d\ncapability: %d.%d\n",
                 card.name.c_str(), card.multiprocessors, card.capability / 10,
                 card.capability % 10);
-    std::printf("peak_gflops: %.0f\ndriver: %s\n", peak_gflops(card), card.driver.c_str());
+    std::printf("peak_gflops: %.0f\ndriver: %s\n", explain::peak_gflops(card), card.driver.c_str());
     if (plan.options.slice) std::printf("slice: %d\n", *plan.options.slice);
   } else {
     std::puts("gpu: CPU emulator\nemulated: yes\nmultiprocessors: none\ncapability: none");
@@ -44,8 +47,8 @@ void describe(const Plan& plan) {
 }
 
 int measure(const Plan& plan) {
-  const std::unique_ptr<Device> device =
-      plan.card ? gpu::open_device(*plan.card) : cpu::open_device();
+  const std::unique_ptr<checking::Device> device =
+      plan.card ? gpu::open_device(*plan.card) : checking::open_emulator();
   if (plan.card && !plan.options.check_only) {
     for (const std::string& warning : gpu::disturbances()) notice("warning: " + warning);
   }
@@ -65,9 +68,9 @@ int act(const Options& options) {
     case Action::measure:
       return measure(make_plan(options));
     case Action::check_kernel:
-      return check_kernels(options.kernels);
+      return checking::check_kernels(options.kernels);
     case Action::explain:
-      return explain(with_slice_as_card(options));
+      return run_explain(with_slice_as_card(options));
     case Action::describe:
       describe(make_plan(options));
       break;
@@ -83,7 +86,11 @@ int act(const Options& options) {
 
 }  // namespace
 
+}  // namespace harness
+
 int run_lab(int argc, char** argv, int block) {
   std::setvbuf(stdout, nullptr, _IOLBF, 0);  // so that rows pass through a pipe as they come
-  return exit_status_of([&] { return act(parse_options({argv + 1, argv + argc}, block)); });
+  return exit_status_of([&] {
+    return harness::act(harness::parse_options({argv + 1, argv + argc}, block));
+  });
 }

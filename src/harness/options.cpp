@@ -9,8 +9,10 @@
 
 #include "src/common/errors.h"
 #include "src/common/format.h"
-#include "src/common/sizes.h"
+#include "src/common/text.h"
+#include "src/product/sizes.h"
 
+namespace harness {
 namespace {
 
 constexpr int MOST_PADDING = 46340;
@@ -18,20 +20,21 @@ constexpr int MOST_PADDING = 46340;
 constexpr std::pair<const char*, Type> TYPES[] = {
     {"float", Type::float32}, {"double", Type::float64}, {"int", Type::int32}};
 
-constexpr std::pair<const char*, Fill> FILLS[] = {{"random", Fill::random},
-                                                  {"positive", Fill::positive},
-                                                  {"ones", Fill::ones},
-                                                  {"digits", Fill::digits},
-                                                  {"whole", Fill::whole},
-                                                  {"zeros", Fill::zeros},
-                                                  {"identity", Fill::identity},
-                                                  {"normal", Fill::normal},
-                                                  {"graded", Fill::graded},
-                                                  {"scaled", Fill::scaled},
-                                                  {"overflowing", Fill::overflowing},
-                                                  {"wide", Fill::wide},
-                                                  {"subnormal", Fill::subnormal},
-                                                  {"nonfinite", Fill::nonfinite}};
+constexpr std::pair<const char*, checking::Fill> FILLS[] = {
+    {"random", checking::Fill::random},
+    {"positive", checking::Fill::positive},
+    {"ones", checking::Fill::ones},
+    {"digits", checking::Fill::digits},
+    {"whole", checking::Fill::whole},
+    {"zeros", checking::Fill::zeros},
+    {"identity", checking::Fill::identity},
+    {"normal", checking::Fill::normal},
+    {"graded", checking::Fill::graded},
+    {"scaled", checking::Fill::scaled},
+    {"overflowing", checking::Fill::overflowing},
+    {"wide", checking::Fill::wide},
+    {"subnormal", checking::Fill::subnormal},
+    {"nonfinite", checking::Fill::nonfinite}};
 
 template <typename Value, std::size_t COUNT>
 Value choose(const char* option, const std::string& word,
@@ -199,7 +202,7 @@ Options parse_options(const std::vector<std::string>& arguments, int block) {
   if (sizes.empty()) sizes = {"4"};
   options.shapes = parse_sizes(sizes, options.pad);
 
-  if (options.type == Type::int32 && options.fill >= Fill::normal) {
+  if (options.type == Type::int32 && options.fill >= checking::Fill::normal) {
     throw UsageError("that --fill needs --type float or double.");
   }
   if ((options.multiprocessors || options.capability) && options.action == Action::measure) {
@@ -228,3 +231,5 @@ std::string usage(const std::string& program) {
   }
   return text + "\nExit status: 0 success, 1 a wrong product or a failed run, 2 bad usage.\n";
 }
+
+}  // namespace harness

@@ -6,8 +6,10 @@
 #include <vector>
 
 #include "src/checking/inputs.h"
-#include "src/common/element_type.h"
-#include "src/harness/kernel_table.h"
+#include "src/product/element_type.h"
+#include "src/product/kernel_table.h"
+
+namespace harness {
 
 enum class Action { measure, check_kernel, explain, describe, list, help };
 
@@ -22,7 +24,7 @@ struct Options {
   std::optional<int> device;  // CUDA's number, or EMULATOR
   std::optional<int> slice;   // multiprocessors asked for
   int pad = 1;
-  std::optional<Fill> fill;
+  std::optional<checking::Fill> fill;
   bool cold = false;
   bool csv = false;
   bool live = false;
@@ -38,3 +40,5 @@ struct Options {
 Options parse_options(const std::vector<std::string>& arguments, int block);
 
 std::string usage(const std::string& program);
+
+}  // namespace harness

@@ -2,21 +2,23 @@
 
 #include <algorithm>
 
+#include "src/checking/device.h"
+#include "src/checking/emulation_cost.h"
 #include "src/checking/obstacles.h"
 #include "src/checking/reporting.h"
 #include "src/common/errors.h"
 #include "src/common/format.h"
 #include "src/common/notice.h"
-#include "src/emulator/emulation_cost.h"
-#include "src/harness/device.h"
+#include "src/harness/gpu.h"
 
+namespace harness {
 namespace {
 
 constexpr int LARGEST_BY_HAND = 10;
 
 std::string obstacle_to(const char* name, const KernelCode& code, const Plan& plan) {
   const Type type = plan.options.type;
-  if (!plan.card) return obstacle_on_emulator(name, code, plan.options.block, type);
+  if (!plan.card) return checking::obstacle_on_emulator(name, code, plan.options.block, type);
   const std::string obstacle = code.obstacle != nullptr ? code.obstacle(type) : "";
   return obstacle.empty() && code.is_plain() ? gpu::obstacle_to(code, type) : obstacle;
 }
@@ -64,12 +66,14 @@ Plan make_plan(const Options& options) {
     if (obstacle.empty()) {
       plan.names.emplace_back(kernel->name);
       plan.kernels.push_back(copy(options.block));
-      print_fault(plan.kernels.back().caveat);
+      checking::print_fault(plan.kernels.back().caveat);
     } else {
       notice(format("%s is left out: %s", kernel->name, obstacle.c_str()));
     }
   }
   if (plan.kernels.empty()) throw RunError("no kernel is left to run. See --list.");
-  if (plan.emulated()) cpu::refuse_long_emulation(options.shapes, plan.kernels, options.type);
+  if (plan.emulated()) checking::refuse_long_emulation(options.shapes, plan.kernels, options.type);
   return plan;
 }
+
+}  // namespace harness

@@ -5,8 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "src/harness/card.h"
 #include "src/harness/options.h"
+#include "src/product/card.h"
+
+namespace harness {
 
 struct Plan {
   Options options;
@@ -23,7 +25,9 @@ struct Plan {
 
   // Whether the matrices are small enough to print.
   bool by_hand() const;
-  Fill fill() const { return options.fill.value_or(by_hand() ? Fill::digits : Fill::random); }
+  checking::Fill fill() const {
+    return options.fill.value_or(by_hand() ? checking::Fill::digits : checking::Fill::random);
+  }
 };
 
 // The GPU that the options choose, with their slice taken. Nothing for the emulator.
@@ -31,3 +35,5 @@ std::optional<Card> card_chosen(const Options& options);
 
 // Says which kernels it leaves out, and why. Throws UsageError or RunError if nothing can run.
 Plan make_plan(const Options& options);
+
+}  // namespace harness

@@ -7,9 +7,10 @@
 
 #include "src/common/errors.h"
 #include "src/common/format.h"
-#include "src/common/sizes.h"
 #include "src/common/statistics.h"
+#include "src/product/sizes.h"
 
+namespace harness {
 namespace {
 
 double gflops(const Result& result) {
@@ -55,7 +56,7 @@ class CsvPrinter final : public Printer {
   void revised(const Result& result) override {
     if (plan_.options.live) print(result);
   }
-  void finish(const std::vector<Result>& results, Matrices& /*matrices*/) override {
+  void finish(const std::vector<Result>& results, checking::Matrices& /*matrices*/) override {
     if (plan_.options.live) return;
     for (const Result& result : results) print(result);
   }
@@ -112,7 +113,7 @@ class TablePrinter final : public Printer {
                 size_text(result.shape).c_str(), cell(result).c_str());
   }
 
-  void finish(const std::vector<Result>& /*results*/, Matrices& /*matrices*/) override {}
+  void finish(const std::vector<Result>& /*results*/, checking::Matrices& /*matrices*/) override {}
 
  private:
   static std::string cell(const Result& result) {
@@ -123,18 +124,19 @@ class TablePrinter final : public Printer {
   const Plan& plan_;
 };
 
-void print_matrix(const char* title, const Matrices& matrices, Operand operand) {
+void print_matrix(const char* title, const checking::Matrices& matrices,
+                  checking::Operand operand) {
   std::printf("\n%s =\n", title);
   with_type(matrices.type(), [&](auto zero) {
     using T = decltype(zero);
-    const Layout layout = matrices.layout(operand);
+    const checking::Layout layout = matrices.layout(operand);
     const std::vector<T> elements = matrices.download<T>(operand);
     for (int row = 0; row < layout.rows; ++row) {
       for (int col = 0; col < layout.cols; ++col) {
-        std::printf(matrices.fill() == Fill::digits ? " %4g"
-                    : std::is_integral_v<T>         ? " %11.0f"
-                                                    : " %11.5g",
-                    as_number(elements[layout.before + row * layout.stride + col]));
+        std::printf(matrices.fill() == checking::Fill::digits ? " %4g"
+                    : std::is_integral_v<T>                   ? " %11.0f"
+                                                              : " %11.5g",
+                    checking::as_number(elements[layout.before + row * layout.stride + col]));
       }
       std::puts("");
     }
@@ -163,7 +165,7 @@ class ReportPrinter final : public Printer {
   void size_done(const std::vector<Result>& /*results*/) override {}
   void revised(const Result& /*result*/) override {}
 
-  void finish(const std::vector<Result>& results, Matrices& matrices) override {
+  void finish(const std::vector<Result>& results, checking::Matrices& matrices) override {
     std::printf("Memory: %.1f MiB for the matrices and their check\n",
                 static_cast<double>(matrices.bytes_held()) / (1 << 20));
     matrices.load(results.front().shape, plan_.fill());
@@ -194,15 +196,16 @@ class ReportPrinter final : public Printer {
 
  private:
   // Shows the first wrong kernel's product if there is one, since that is the one to study.
-  void print_matrices(const std::vector<Result>& results, Matrices& matrices) const {
-    print_matrix("A", matrices, Operand::a);
-    print_matrix("B", matrices, Operand::b);
+  void print_matrices(const std::vector<Result>& results, checking::Matrices& matrices) const {
+    print_matrix("A", matrices, checking::Operand::a);
+    print_matrix("B", matrices, checking::Operand::b);
     auto shown = std::find_if(results.begin(), results.end(),
                               [](const Result& result) { return !result.verdict.right(); });
     if (shown == results.end()) shown = results.begin();
     try {
       matrices.run(plan_.kernels[shown->kernel]);
-      print_matrix(("C (from " + plan_.names[shown->kernel] + ")").c_str(), matrices, Operand::c);
+      print_matrix(("C (from " + plan_.names[shown->kernel] + ")").c_str(), matrices,
+                   checking::Operand::c);
     } catch (const KernelFault&) {
       std::puts("\nThere is no C: the kernel did not finish.");
     }
@@ -240,3 +243,5 @@ std::string seconds_text(double seconds) {
       seconds > 0 ? -static_cast<int>(std::floor(std::log10(seconds))) - 1 : 0;
   return format("%.*f", std::max(6, leading_zeros + 4), seconds);
 }
+
+}  // namespace harness

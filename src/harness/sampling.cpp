@@ -8,6 +8,7 @@
 #include "src/common/errors.h"
 #include "src/common/statistics.h"
 
+namespace harness {
 namespace {
 
 constexpr double SECONDS_FOR_A_POINT = 0.005;
@@ -222,3 +223,5 @@ std::vector<Timing> Sampler::settle() {
   }
   return timings;
 }
+
+}  // namespace harness

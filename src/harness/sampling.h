@@ -7,12 +7,9 @@
 #include <optional>
 #include <vector>
 
-// Launches timed back to back, between two readings of the card's pace: the time of a fixed probe.
-struct Burst {
-  std::vector<double> seconds;
-  double pace_before;
-  double pace_after;
-};
+#include "src/product/burst.h"
+
+namespace harness {
 
 struct Timing {
   double seconds;  // the median
@@ -22,8 +19,6 @@ struct Timing {
   bool noisy;
 };
 
-// Longer launches than this get no extra warm-up launch and the fewest samples.
-constexpr double SLOW_LAUNCH_SECONDS = 0.02;
 constexpr int SAMPLES_OF_A_SLOW_LAUNCH = 2;
 
 // One curve: a kernel over the sizes of a sweep.
@@ -68,3 +63,5 @@ class Sampler {
   std::vector<double> paces_;  // every reading, in order
   double seconds_spent_ = 0;
 };
+
+}  // namespace harness

@@ -5,14 +5,16 @@
 #include "src/checking/reporting.h"
 #include "src/common/format.h"
 #include "src/common/notice.h"
-#include "src/common/sizes.h"
+#include "src/harness/gpu.h"
 #include "src/harness/trip.h"
+#include "src/product/sizes.h"
 
+namespace harness {
 namespace {
 
 class Sweep {
  public:
-  Sweep(const Plan& plan, Device& device, Printer& printer)
+  Sweep(const Plan& plan, checking::Device& device, Printer& printer)
       : plan_(plan),
         device_(device),
         printer_(printer),
@@ -41,7 +43,7 @@ class Sweep {
   // A first launch also loads the kernel, which would make a quick one look slow.
   void load_kernels() {
     matrices_.load(plan_.options.shapes.front(), plan_.fill());
-    for (const KernelCode& code : plan_.kernels) run_or_explain(matrices_, code);
+    for (const KernelCode& code : plan_.kernels) checking::run_or_explain(matrices_, code);
   }
 
   Burst time(std::size_t kernel, std::size_t point, int samples) {
@@ -50,11 +52,11 @@ class Sweep {
   }
 
   void measure(const Shape& shape) {
-    const std::vector<Verdict> verdicts = check_products(
+    const std::vector<checking::Verdict> verdicts = checking::check_products(
         matrices_, plan_.kernels, shape, plan_.fill(), plan_.emulated() || plan_.options.check_only,
         results_.empty() || plan_.options.check_only);
     for (std::size_t kernel = 0; kernel < verdicts.size(); ++kernel) {
-      const Verdict& verdict = verdicts[kernel];
+      const checking::Verdict& verdict = verdicts[kernel];
       results_.push_back({kernel, shape, verdict, {}, {}});
       note_slabs(kernel, shape);
       if (!verdict.right()) {
@@ -120,10 +122,10 @@ class Sweep {
   }
 
   const Plan& plan_;
-  Device& device_;
+  checking::Device& device_;
   Printer& printer_;
-  Matrices matrices_;
-  FaultPrinter faults_;
+  checking::Matrices matrices_;
+  checking::FaultPrinter faults_;
   std::vector<Result> results_;
   std::vector<Sampler> samplers_;
   std::vector<std::vector<std::size_t>> results_of_points_;  // for each kernel
@@ -131,6 +133,8 @@ class Sweep {
 
 }  // namespace
 
-bool run_sweep(const Plan& plan, Device& device, Printer& printer) {
+bool run_sweep(const Plan& plan, checking::Device& device, Printer& printer) {
   return Sweep(plan, device, printer).run();
 }
+
+}  // namespace harness

@@ -8,12 +8,15 @@
 #include "src/checking/checking.h"
 #include "src/harness/lab.h"
 #include "src/harness/plan.h"
+#include "src/harness/sampling.h"
+
+namespace harness {
 
 // One kernel at one size.
 struct Result {
   std::size_t kernel;  // its place in the plan
   Shape shape;
-  Verdict verdict;
+  checking::Verdict verdict;
   std::optional<Timing> timing;   // none for a wrong product, or with --check-only
   std::optional<TripTimes> trip;  // through matmul.cu, in a report of one size on a GPU
 };
@@ -27,8 +30,10 @@ class Printer {
   virtual void size_done(const std::vector<Result>& results) = 0;
   // A result given earlier has been measured again, or marked noisy.
   virtual void revised(const Result& result) = 0;
-  virtual void finish(const std::vector<Result>& results, Matrices& matrices) = 0;
+  virtual void finish(const std::vector<Result>& results, checking::Matrices& matrices) = 0;
 };
 
 // Gives whether every product was right.
-bool run_sweep(const Plan& plan, Device& device, Printer& printer);
+bool run_sweep(const Plan& plan, checking::Device& device, Printer& printer);
+
+}  // namespace harness

@@ -5,6 +5,7 @@
 
 #include "src/common/statistics.h"
 
+namespace harness {
 namespace {
 
 // All three matrices are on the host at once, whose free memory is not known.
@@ -12,7 +13,8 @@ constexpr std::size_t MOST_BYTES = std::size_t{2} << 30;
 
 // Judges a C on the host, by putting it in place of the harness's own.
 template <typename T>
-std::int64_t count_wrong(const std::vector<T>& c, Device& device, Matrices& matrices) {
+std::int64_t count_wrong(const std::vector<T>& c, checking::Device& device,
+                         checking::Matrices& matrices) {
   device.copy_in(matrices.operands().c, c.data(), c.size() * sizeof(T));
   return matrices.compare().wrong;
 }
@@ -20,7 +22,7 @@ std::int64_t count_wrong(const std::vector<T>& c, Device& device, Matrices& matr
 }  // namespace
 
 std::optional<Trip> make_trips(MultiplyFromHost multiply, const KernelCode& code, int count,
-                               Device& device, Matrices& matrices) {
+                               checking::Device& device, checking::Matrices& matrices) {
   const Shape shape = matrices.shape();
   const std::size_t a_count = std::size_t{1} * shape.m * shape.lda;
   const std::size_t b_count = std::size_t{1} * shape.k * shape.ldb;
@@ -38,7 +40,7 @@ std::optional<Trip> make_trips(MultiplyFromHost multiply, const KernelCode& code
     std::vector<double> copy_in, kernel, copy_back;
     std::int64_t wrong = 0;
     for (int trip = 0; trip < count && wrong == 0; ++trip) {
-      std::vector<T> c(c_count, poison<T>(Operand::c));
+      std::vector<T> c(c_count, checking::poison<T>(checking::Operand::c));
       const TripTimes took = multiply(code, {matrices.type(), a.data(), b.data(), c.data(), shape});
       copy_in.push_back(took.copy_in);
       kernel.push_back(took.kernel);
@@ -48,3 +50,5 @@ std::optional<Trip> make_trips(MultiplyFromHost multiply, const KernelCode& code
     return Trip{{median(copy_in), median(kernel), median(copy_back)}, wrong};
   });
 }
+
+}  // namespace harness

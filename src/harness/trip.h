@@ -7,12 +7,10 @@
 #include "src/checking/matrices.h"
 #include "src/harness/lab.h"
 
+namespace harness {
+
 // Multiplies matrices that are in the host's memory.
 using MultiplyFromHost = TripTimes (*)(const KernelCode& code, const Operands& on_host);
-
-namespace gpu {
-TripTimes multiply_from_host(const KernelCode& code, const Operands& on_host);
-}
 
 struct Trip {
   TripTimes seconds;            // each the median of the trips made
@@ -23,4 +21,6 @@ struct Trip {
 // what matmul.cu's code cannot take: a kernel that launches itself, a product taller than a grid,
 // or one with no room for a second copy.
 std::optional<Trip> make_trips(MultiplyFromHost multiply, const KernelCode& code, int count,
-                               Device& device, Matrices& matrices);
+                               checking::Device& device, checking::Matrices& matrices);
+
+}  // namespace harness

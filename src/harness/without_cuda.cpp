@@ -2,8 +2,9 @@
 
 #ifndef WITH_CUDA
 
+#include "src/checking/device.h"
 #include "src/common/errors.h"
-#include "src/harness/device.h"
+#include "src/harness/gpu.h"
 #include "src/harness/gpu_failures.h"
 #include "src/harness/trip.h"
 
@@ -19,13 +20,13 @@ namespace {
 }  // namespace
 
 std::optional<Card> select_card(std::optional<int> number) {
-  if (number || has_nvidia_hardware()) refuse();
+  if (number || harness::has_nvidia_hardware()) refuse();
   return {};
 }
 
 void take_slice(Card& /*card*/, int /*wanted*/) { refuse(); }
 KernelResources resources_of(const KernelCode& /*code*/, Type /*type*/) { refuse(); }
-std::unique_ptr<Device> open_device(const Card& /*card*/) { refuse(); }
+std::unique_ptr<checking::Device> open_device(const Card& /*card*/) { refuse(); }
 std::string obstacle_to(const KernelCode& /*code*/, Type /*type*/) { refuse(); }
 TripTimes multiply_from_host(const KernelCode& /*code*/, const Operands& /*on_host*/) { refuse(); }
 std::vector<std::string> disturbances() { refuse(); }

@@ -6,19 +6,20 @@
 
 #include "src/common/errors.h"
 #include "src/common/files.h"
-#include "src/common/sizes.h"
 #include "src/common/text.h"
 #include "src/explain/explainer.h"
-#include "src/harness/blocks.h"
-#include "src/harness/kernel_table.h"
+#include "src/product/blocks.h"
+#include "src/product/kernel_table.h"
+#include "src/product/sizes.h"
 
+namespace model {
 namespace {
 
-int block_of(const Series& series) {
-  return series.block() == AUTO_BLOCK ? block_sizes().front() : series.block();
+int block_of(const data::Series& series) {
+  return series.block() == data::AUTO_BLOCK ? block_sizes().front() : series.block();
 }
 
-Type type_of(const Series& series) {
+Type type_of(const data::Series& series) {
   for (const Type type : {Type::float64, Type::int32}) {
     if (series["type"] == name_of(type)) return type;
   }
@@ -26,14 +27,14 @@ Type type_of(const Series& series) {
 }
 
 // With no kernel's name until it has been traced.
-Explanation& place_for(const Series& series, int n) {
-  static std::map<std::tuple<std::string, int, Type, int, int>, Explanation> counts;
+explain::Explanation& place_for(const data::Series& series, int n) {
+  static std::map<std::tuple<std::string, int, Type, int, int>, explain::Explanation> counts;
   return counts[{series.kernel(), series.block(), type_of(series), series.pad(), n}];
 }
 
 // A kernel's sizes share most of their traced blocks.
-Explainer& explainer_for(const Series& series) {
-  static std::map<std::tuple<std::string, int, Type>, Explainer> explainers;
+explain::Explainer& explainer_for(const data::Series& series) {
+  static std::map<std::tuple<std::string, int, Type>, explain::Explainer> explainers;
   const Type type = type_of(series);
   return explainers
       .try_emplace({series.kernel(), series.block(), type}, *find_kernel(series.kernel()),
@@ -43,7 +44,7 @@ Explainer& explainer_for(const Series& series) {
 
 }  // namespace
 
-std::string why_not_traced(const Series& series) {
+std::string why_not_traced(const data::Series& series) {
   if (!series.known("kernel") || !series.known("block")) {
     return "it does not say its kernel and block. Name it like Shared.QuadroK620.16.";
   }
@@ -55,36 +56,36 @@ std::string why_not_traced(const Series& series) {
            ".";
   }
   const KernelCode code = kernel->traced(block_of(series));
-  if (code.function<float>() != nullptr && code.own_tiles == (series.block() == AUTO_BLOCK))
+  if (code.function<float>() != nullptr && code.own_tiles == (series.block() == data::AUTO_BLOCK))
     return "";
   return "this build of " + series.kernel() + " has no block " + series["block"] +
          ". See BLOCKS in the Makefile.";
 }
 
-const Explanation& counts_at(const Series& series, int n, Tags tags) {
-  Explanation& e = place_for(series, n);
+const explain::Explanation& counts_at(const data::Series& series, int n, Tags tags) {
+  explain::Explanation& e = place_for(series, n);
   const bool with_tags = tags == Tags::counted || series.pad() == 1;
   const bool has_tags = e.tags.tag_passes > 0 || e.traffic.global_loads().requests == 0;
   if (!e.kernel.empty() && (!with_tags || has_tags)) return e;
   try {
     e = explainer_for(series).explain(
         parse_sizes({std::to_string(n)}, series.pad()).front(),
-        with_tags ? Explainer::Detail::time : Explainer::Detail::counts);
+        with_tags ? explain::Explainer::Detail::time : explain::Explainer::Detail::counts);
   } catch (const UsageError& error) {
     throw RunError(error.what());  // the size is a file's, not an argument
   }
   return e;
 }
 
-void trace_ahead(const std::vector<const Series*>& all) {
-  std::map<int, std::vector<const Series*>> by_size;
-  for (const Series* series : all) {
+void trace_ahead(const std::vector<const data::Series*>& all) {
+  std::map<int, std::vector<const data::Series*>> by_size;
+  for (const data::Series* series : all) {
     if (series->points.size() > MOST_EXPLORED_SIZES || !why_not_traced(*series).empty()) continue;
-    for (const Point& point : series->points) by_size[point.n].push_back(series);
+    for (const data::Point& point : series->points) by_size[point.n].push_back(series);
   }
   std::set<std::pair<std::string, int>> faulty;
   for (const auto& [n, curves] : by_size) {
-    for (const Series* series : curves) {
+    for (const data::Series* series : curves) {
       stop_if_interrupted();
       const std::pair kernel{series->kernel(), series->block()};
       try {
@@ -96,6 +97,8 @@ void trace_ahead(const std::vector<const Series*>& all) {
   }
 }
 
-int capability_of(const Series& series) {
+int capability_of(const data::Series& series) {
   return whole_number(replaced(series["capability"], ".", "")).value_or(0);
 }
+
+}  // namespace model

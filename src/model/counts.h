@@ -7,8 +7,10 @@
 #include "src/data/series.h"
 #include "src/explain/explanation.h"
 
+namespace model {
+
 // Such as "only kernels that ... can be traced, so not cublas"; empty if it can be.
-std::string why_not_traced(const Series& series);
+std::string why_not_traced(const data::Series& series);
 
 // The report traces no longer curve.
 constexpr std::size_t MOST_EXPLORED_SIZES = 200;
@@ -17,11 +19,14 @@ constexpr std::size_t MOST_EXPLORED_SIZES = 200;
 enum class Tags { unless_padded, counted };
 
 // For no card in particular, so with no rounds. Throws RunError.
-const Explanation& counts_at(const Series& series, int n, Tags tags = Tags::unless_padded);
+const explain::Explanation& counts_at(const data::Series& series, int n,
+                                      Tags tags = Tags::unless_padded);
 
 // Traces size by size, since a padded sweep can use the traces just made for the plain one. A
 // series that cannot be traced is left for counts_at to refuse.
-void trace_ahead(const std::vector<const Series*>& all);
+void trace_ahead(const std::vector<const data::Series*>& all);
 
 // 6.1 is 61; 0 if unknown.
-int capability_of(const Series& series);
+int capability_of(const data::Series& series);
+
+}  // namespace model

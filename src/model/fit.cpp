@@ -4,6 +4,7 @@
 
 #include "src/common/statistics.h"
 
+namespace model {
 namespace {
 
 // Pulls each cost gently to 0, which settles a factor that never varies, or that mirrors another.
@@ -62,3 +63,5 @@ Costs fit_costs(const std::vector<Observation>& observations) {
   costs.base = x[FACTORS] * unit;
   return costs;
 }
+
+}  // namespace model

@@ -4,6 +4,8 @@
 #include <array>
 #include <vector>
 
+namespace model {
+
 // For a warp-wide load: its sectors, whether it waits, and its passes on a hit and on a miss.
 constexpr int FACTORS = 4;
 using Factors = std::array<double, FACTORS>;
@@ -22,3 +24,5 @@ struct Costs {
 };
 
 Costs fit_costs(const std::vector<Observation>& observations);
+
+}  // namespace model

@@ -10,6 +10,7 @@
 #include "src/model/counts.h"
 #include "src/model/model.h"
 
+namespace model {
 namespace {
 
 // Relative errors.
@@ -18,10 +19,10 @@ struct Misses {
 };
 
 // The a that gives a * n^3 the least squared relative error.
-double cubic_cost(const Series& series) {
+double cubic_cost(const data::Series& series) {
   double sum = 0;
   double squares = 0;
-  for (const Point& point : series.points) {
+  for (const data::Point& point : series.points) {
     const double rate = point.noisy ? 0 : std::pow(point.n, 3) / point.seconds;
     sum += rate;
     squares += rate * rate;
@@ -42,7 +43,8 @@ std::vector<double> metric_of(const std::string& profile, const std::string& ker
 
 }  // namespace
 
-void judge_model(ModelTrial& trial, const Series& fitted, const std::vector<Series>& windows) {
+void judge_model(ModelTrial& trial, const data::Series& fitted,
+                 const std::vector<data::Series>& windows) {
   const Model model(fitted);
   const double cubic = cubic_cost(fitted);
   const auto add_row = [&](const std::string& sizes, const Misses& misses) {
@@ -57,7 +59,7 @@ void judge_model(ModelTrial& trial, const Series& fitted, const std::vector<Seri
   };
   const int rows_before = trial.rows;
   Misses all;
-  for (const Series& window : windows) {
+  for (const data::Series& window : windows) {
     const int slice = window.known("slice") ? window.multiprocessors() : 0;
     const double share = slice > 0 ? 1.0 * slice / fitted.multiprocessors() : 1;
     Misses own;
@@ -77,7 +79,7 @@ void judge_model(ModelTrial& trial, const Series& fitted, const std::vector<Seri
   if (trial.rows > rows_before + 1) add_row("all", all);
 }
 
-void judge_sectors(ModelTrial& trial, const Series& run, const std::string& profile) {
+void judge_sectors(ModelTrial& trial, const data::Series& run, const std::string& profile) {
   const std::vector<double> sectors = metric_of(profile, run.kernel(), "t_sectors");
   const std::vector<double> requests = metric_of(profile, run.kernel(), "t_requests");
   const std::size_t launches = sectors.size() / run.points.size();  // a size's check has several
@@ -89,7 +91,7 @@ void judge_sectors(ModelTrial& trial, const Series& run, const std::string& prof
         requests[last] == 0) {
       throw RunError("ncu gave no count for " + name);
     }
-    const Tally loads = counts_at(run, n).traffic.global_loads();
+    const explain::Tally loads = counts_at(run, n).traffic.global_loads();
     const double traced = loads.per_request(loads.sectors);
     const double profiled = sectors[last] / requests[last];
     const double difference = traced / profiled - 1;
@@ -100,3 +102,5 @@ void judge_sectors(ModelTrial& trial, const Series& run, const std::string& prof
     ++trial.rows;
   }
 }
+
+}  // namespace model

@@ -6,6 +6,8 @@
 
 #include "src/data/series.h"
 
+namespace model {
+
 // A table in the making.
 struct ModelTrial {
   std::string text;
@@ -16,8 +18,11 @@ struct ModelTrial {
 
 // A row of errors for each window and one for them all, beside those of a * n^3. A window may be a
 // slice of the fitted card; n^3 is then scaled by the multiprocessors.
-void judge_model(ModelTrial& trial, const Series& fitted, const std::vector<Series>& windows);
+void judge_model(ModelTrial& trial, const data::Series& fitted,
+                 const std::vector<data::Series>& windows);
 
 // `profile` is ncu's CSV of a run of one kernel at these sizes. Throws RunError if it lacks one.
-void judge_sectors(ModelTrial& trial, const Series& run, const std::string& profile);
+void judge_sectors(ModelTrial& trial, const data::Series& run, const std::string& profile);
 constexpr double SECTOR_TOLERANCE = 0.02;
+
+}  // namespace model

@@ -9,21 +9,22 @@
 #include "src/model/counts.h"
 #include "src/model/terms.h"
 
+namespace model {
 namespace {
 
 constexpr int LEAST_STEADY = 12;  // with few more points than terms, any curve would fit
 
-Terms terms_at(const Series& series, int n, int multiprocessors = 0) {
+Terms terms_at(const data::Series& series, int n, int multiprocessors = 0) {
   return terms_of(counts_at(series, n, Tags::counted),
                   multiprocessors > 0 ? multiprocessors : series.multiprocessors(),
                   capability_of(series));
 }
 
-Costs costs_of(const Series& series) {
+Costs costs_of(const data::Series& series) {
   if (const std::string reason = why_not_modelled(series); !reason.empty()) throw RunError(reason);
   std::vector<Observation> observations;
   try {
-    for (const Point& point : series.points) {
+    for (const data::Point& point : series.points) {
       const Terms terms = terms_at(series, point.n);
       if (!point.noisy) observations.push_back({terms.factors, point.seconds / terms.work});
     }
@@ -40,7 +41,7 @@ Errors summary_of(std::vector<double> errors) {
   return {median(errors), *std::max_element(errors.begin(), errors.end())};
 }
 
-std::string why_not_modelled(const Series& series) {
+std::string why_not_modelled(const data::Series& series) {
   const std::string& path = series.path;
   if (series.emulated()) return path + " holds emulated times, and the model is of a GPU.";
   const std::string reason = why_not_traced(series);
@@ -49,16 +50,16 @@ std::string why_not_modelled(const Series& series) {
     return path + " does not say how many multiprocessors the card has. Give --sms N.";
   }
   const auto steady = std::count_if(series.points.begin(), series.points.end(),
-                                    [](const Point& point) { return !point.noisy; });
+                                    [](const data::Point& point) { return !point.noisy; });
   if (steady >= LEAST_STEADY) return "";
   return path +
          format(" has too few steady sizes to fit a model to. Sweep %d or more.", LEAST_STEADY);
 }
 
-Model::Model(const Series& series)
+Model::Model(const data::Series& series)
     : cause_count(CAUSE_NAMES.size() - 1), series_(series), costs_(costs_of(series)) {
   std::vector<double> residuals;
-  for (const Point& point : series.points) {
+  for (const data::Point& point : series.points) {
     fitted.push_back(at(point.n));
     if (!point.noisy) residuals.push_back(fitted.back().seconds / point.seconds - 1);
     if (fitted.back().causes.back() > 0) cause_count = CAUSE_NAMES.size();
@@ -94,3 +95,5 @@ std::string Model::details() const {
   }
   return text + '\n';
 }
+
+}  // namespace model

@@ -8,6 +8,8 @@
 #include "src/data/series.h"
 #include "src/model/fit.h"
 
+namespace model {
+
 constexpr std::array CAUSE_NAMES{"useful_work",   "padded_tiles", "uneven_rounds", "extra_sectors",
                                  "waiting_loads", "L1_conflicts", "L2_misses"};
 
@@ -26,11 +28,11 @@ struct Errors {
 Errors summary_of(std::vector<double> errors);
 
 // A sentence that starts with the file's path; empty if the series can be modelled.
-std::string why_not_modelled(const Series& series);
+std::string why_not_modelled(const data::Series& series);
 
 class Model {
  public:
-  explicit Model(const Series& series);  // throws RunError
+  explicit Model(const data::Series& series);  // throws RunError
 
   // On another number of the same multiprocessors, if one is given: a slice of the card.
   Prediction at(int n, int multiprocessors = 0) const;
@@ -43,6 +45,8 @@ class Model {
   std::size_t cause_count;         // the last cause counts only where it occurs
 
  private:
-  Series series_;
+  data::Series series_;
   Costs costs_;
 };
+
+}  // namespace model

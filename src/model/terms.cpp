@@ -6,6 +6,7 @@
 #include "src/explain/causes.h"
 #include "src/explain/generations.h"
 
+namespace model {
 namespace {
 
 constexpr double LAST_ROUND = 0.75;    // the busiest multiprocessor's weight, against the mean's
@@ -16,7 +17,8 @@ constexpr double SPILL_COST = 0.27;    // of a step that waits on main memory, w
 // Once B outgrows L2, each round of blocks fetches it from main memory again. The first block of a
 // round in each column waits for it, and the multiprocessor's other blocks hide some of that wait.
 // Smaller caches are outgrown at the fitted sizes already, so there the fitted cost includes this.
-double spill_share(const Explanation& e, int multiprocessors, const Generation* card) {
+double spill_share(const explain::Explanation& e, int multiprocessors,
+                   const explain::Generation* card) {
   if (card == nullptr || card->l2_bytes == 0) return 0;
   const double b_bytes = 1.0 * e.shape.k * e.shape.ldb * size_of(e.type);
   const double evicted = std::clamp((b_bytes / card->l2_bytes - 0.48) / (0.70 - 0.48), 0.0, 1.0);
@@ -31,24 +33,28 @@ double soft_maximum(double a, double b) {
 
 }  // namespace
 
-Terms terms_of(const Explanation& e, int multiprocessors, int capability) {
+Terms terms_of(const explain::Explanation& e, int multiprocessors, int capability) {
   const double depth = 1.0 * e.geometry.steps * e.tiling.depth;
   const double mean = 1.0 * e.geometry.blocks / multiprocessors;
   const double busy = (1 - LAST_ROUND) * mean * (1 - e.idle_share());
-  const double blocks = LAST_ROUND * rounds_of(e.geometry.blocks, multiprocessors).count + busy +
-                        DRAIN_THREADS / (e.tiling.threads_x * e.tiling.threads_y);
-  const Tally loads = e.traffic.global_loads();
+  const double blocks = LAST_ROUND * explain::rounds_of(e.geometry.blocks, multiprocessors).count +
+                        busy + DRAIN_THREADS / (e.tiling.threads_x * e.tiling.threads_y);
+  const explain::Tally loads = e.traffic.global_loads();
 
   Terms terms{};
   terms.useful = mean * depth * (1 - e.geometry.padded_share);
   terms.tiled = (LAST_ROUND * mean + busy) * depth;
-  terms.spilled = blocks * depth * spill_share(e, multiprocessors, find_generation(capability));
+  terms.spilled =
+      blocks * depth * spill_share(e, multiprocessors, explain::find_generation(capability));
   terms.work = blocks * depth + terms.spilled;
   terms.factors = {loads.per_request(loads.sectors), loads.per_request(loads.waiting),
                    soft_maximum(e.tags.tag_passes, loads.per_request(loads.passes)),
                    e.tags.miss_passes};
   // Where L1 keeps no global loads, every sector comes from L2, and nothing else about a load
   // counts.
-  if (capability > 0 && !causes_of(capability).l1_passes) terms.factors = {terms.factors[0]};
+  if (capability > 0 && !explain::causes_of(capability).l1_passes)
+    terms.factors = {terms.factors[0]};
   return terms;
 }
+
+}  // namespace model

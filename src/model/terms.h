@@ -4,6 +4,8 @@
 #include "src/explain/explanation.h"
 #include "src/model/fit.h"
 
+namespace model {
+
 // Amounts of work are in blocks' worth of steps along k, on one multiprocessor.
 struct Terms {
   double useful;   // the multiply-adds asked for
@@ -14,4 +16,6 @@ struct Terms {
 };
 
 // `capability` is 0 where it is not known.
-Terms terms_of(const Explanation& e, int multiprocessors, int capability);
+Terms terms_of(const explain::Explanation& e, int multiprocessors, int capability);
+
+}  // namespace model

@@ -9,56 +9,57 @@
 #include "src/plots/plan.h"
 #include "src/plots/style.h"
 
+namespace plots {
 namespace {
 
 // What has a curve, or a row of the ranking: one machine, or a kind of card.
 struct Rival {
   std::string title, colour;
   int marker = 0;
-  std::vector<const Device*> devices;
-  const CardKind* kind = nullptr;  // if it is drawn as a band
+  std::vector<const data::Device*> devices;
+  const data::CardKind* kind = nullptr;  // if it is drawn as a band
 
-  const Series* find(const std::string& name) const {
+  const data::Series* find(const std::string& name) const {
     if (kind == nullptr) return devices[0]->find(name);
     return kind->find(name) != nullptr ? &kind->find(name)->median : nullptr;
   }
 };
 
 struct Field {
-  std::vector<const Device*> devices;
+  std::vector<const data::Device*> devices;
   std::vector<Rival> rivals;
 };
 
-std::string title_of(const Machine& machine) {
+std::string title_of(const data::Machine& machine) {
   std::vector<std::string> notes;
   if (machine.device->is_picked) notes.emplace_back("picked");
-  if (machine.is_slow) notes.push_back("slow: " + rounded(machine.slowdown) + "x");
+  if (machine.is_slow) notes.push_back("slow: " + data::rounded(machine.slowdown) + "x");
   return machine.device->title + (notes.empty() ? "" : " (" + joined(notes, ", ") + ")");
 }
 
 // A few machines have a curve each. Of many, only the slow and the picked stand apart from their
 // kind.
-Field field_of(const std::vector<CardKind>& kinds) {
+Field field_of(const std::vector<data::CardKind>& kinds) {
   Field field;
-  for (const CardKind& kind : kinds) {
-    for (const Machine& machine : kind.machines) field.devices.push_back(machine.device);
+  for (const data::CardKind& kind : kinds) {
+    for (const data::Machine& machine : kind.machines) field.devices.push_back(machine.device);
   }
-  const auto add = [&](const std::string& title, const std::vector<const Device*>& devices,
-                       const CardKind* kind) {
+  const auto add = [&](const std::string& title, const std::vector<const data::Device*>& devices,
+                       const data::CardKind* kind) {
     const size_t place = field.rivals.size();
     const bool is_picked = kind == nullptr && devices[0]->is_picked;
     field.rivals.push_back(
         {title, is_picked ? "#000000" : device_colour(place), device_marker(place), devices, kind});
   };
-  for (const CardKind& kind : kinds) {
+  for (const data::CardKind& kind : kinds) {
     const bool is_band = field.devices.size() > MOST_CURVES && kind.machines.size() > 1;
-    std::vector<const Device*> usual;
-    for (const Machine& machine : kind.machines) {
+    std::vector<const data::Device*> usual;
+    for (const data::Machine& machine : kind.machines) {
       if (!machine.is_slow) usual.push_back(machine.device);
     }
     if (is_band)
       add(format("%s (%zu machines)", kind.name.c_str(), kind.machines.size()), usual, &kind);
-    for (const Machine& machine : kind.machines) {
+    for (const data::Machine& machine : kind.machines) {
       if (!is_band || machine.is_slow || machine.device->is_picked)
         add(title_of(machine), {machine.device}, nullptr);
     }
@@ -70,7 +71,7 @@ Field field_of(const std::vector<CardKind>& kinds) {
 std::string census(const Field& field, const std::string& name = "") {
   int whole = 0;
   int slices = 0;
-  for (const Device* device : field.devices) {
+  for (const data::Device* device : field.devices) {
     if (name.empty() || device->find(name) != nullptr) (device->slice() > 0 ? slices : whole)++;
   }
   std::vector<std::string> parts;
@@ -79,25 +80,25 @@ std::string census(const Field& field, const std::string& name = "") {
   return joined(parts, " and ");
 }
 
-std::string credits(const std::vector<const Device*>& devices) {
+std::string credits(const std::vector<const data::Device*>& devices) {
   std::set<std::string> all;
-  for (const Device* device : devices) all.insert(credit_for(device->series[0]));
+  for (const data::Device* device : devices) all.insert(credit_for(device->series[0]));
   return trimmed(joined({all.begin(), all.end()}, " "));
 }
 
 // One of each kernel and block that a device with views of its own has, in the ladder's order.
-std::vector<const Series*> examples_in(const Field& field) {
-  const auto before = [](const Series* a, const Series* b) { return *a < *b; };
-  std::set<const Series*, decltype(before)> examples(before);
-  for (const Device* device : field.devices) {
-    for (const Series& series : device->series) {
+std::vector<const data::Series*> examples_in(const Field& field) {
+  const auto before = [](const data::Series* a, const data::Series* b) { return *a < *b; };
+  std::set<const data::Series*, decltype(before)> examples(before);
+  for (const data::Device* device : field.devices) {
+    for (const data::Series& series : device->series) {
       if (device->has_own_views) examples.insert(&series);
     }
   }
   return {examples.begin(), examples.end()};
 }
 
-Picture start(const std::string& kind, const Series& example, const Field& field,
+Picture start(const std::string& kind, const data::Series& example, const Field& field,
               Quantity quantity) {
   Picture picture;
   picture.name = kind + "-" + file_word(example);
@@ -105,10 +106,10 @@ Picture start(const std::string& kind, const Series& example, const Field& field
   picture.subject = example.name();
   picture.footnote = credits(field.devices);
   for (const Rival& rival : field.rivals) {
-    const Series* series = rival.find(example.name());
+    const data::Series* series = rival.find(example.name());
     if (series == nullptr) continue;
     std::vector<Mark> marks = curve_of(*series, quantity).marks;
-    const Band* band = rival.kind != nullptr ? rival.kind->find(example.name()) : nullptr;
+    const data::Band* band = rival.kind != nullptr ? rival.kind->find(example.name()) : nullptr;
     for (size_t i = 0; band != nullptr && i < marks.size(); i++) {
       marks[i].spread = 0;  // the band says more
       if (quantity != Quantity::seconds) continue;
@@ -125,7 +126,7 @@ bool has_bands(const Field& field) {
                      [](const Rival& rival) { return rival.kind != nullptr; });
 }
 
-Picture across(const Series& example, const Field& field) {
+Picture across(const data::Series& example, const Field& field) {
   Picture picture = start("across", example, field, Quantity::seconds);
   picture.view = "across";
   picture.heading = example.name() + " on " + census(field, example.name());
@@ -137,7 +138,7 @@ Picture across(const Series& example, const Field& field) {
   return picture;
 }
 
-Picture shapes(const Series& example, const Field& field) {
+Picture shapes(const data::Series& example, const Field& field) {
   Picture picture = start("shapes", example, field, Quantity::shape);
   picture.heading =
       example.name() + ": the shapes of the curves of " + census(field, example.name());
@@ -149,7 +150,7 @@ Picture shapes(const Series& example, const Field& field) {
     finish_curves(picture, "relative time");
     return picture;
   }
-  const std::vector<Point>& points = example.points;
+  const std::vector<data::Point>& points = example.points;
   int step = points.size() > 1 ? points[1].n - points[0].n : 1;
   for (size_t i = 1; i < points.size(); i++) step = std::min(step, points[i].n - points[i - 1].n);
   picture.numbers["x_step"] = step;
@@ -160,13 +161,13 @@ Picture shapes(const Series& example, const Field& field) {
 }
 
 double best_speed(const Rival& rival) {
-  const Device& device = *rival.devices[0];
-  const Series* best = device.fastest_lab_series();
+  const data::Device& device = *rival.devices[0];
+  const data::Series* best = device.fastest_lab_series();
   return rival.find((best != nullptr ? *best : device.series[0]).name())->median_gflops();
 }
 
 // A row for each rival, fastest on top, and a dot for each series of each of its machines.
-Picture ranking(const std::vector<const Series*>& examples, const Field& field) {
+Picture ranking(const std::vector<const data::Series*>& examples, const Field& field) {
   Picture picture;
   picture.name = picture.kind = picture.view = "ranking";
   picture.heading = census(field) + ", by their fastest lab kernel";
@@ -176,7 +177,7 @@ Picture ranking(const std::vector<const Series*>& examples, const Field& field) 
   for (const Rival& rival : field.rivals) by_speed.emplace(best_speed(rival), &rival);
   for (const auto& [speed, rival] : by_speed) picture.lists["row_title"].push_back(rival->title);
   picture.numbers["rows"] = by_speed.size();
-  for (const Series* example : examples) {
+  for (const data::Series* example : examples) {
     Curve curve{example->name(), series_colour(*example), series_marker(*example), {}};
     double row = 0;
     for (const auto& [speed, rival] : by_speed) {
@@ -184,7 +185,7 @@ Picture ranking(const std::vector<const Series*>& examples, const Field& field) 
       for (size_t i = 0; i < rival->devices.size(); i++) {
         const double height =
             row + 0.6 * ((i + 0.5) / rival->devices.size() - 0.5);  // so that none hides another
-        if (const Series* series = rival->devices[i]->find(example->name()))
+        if (const data::Series* series = rival->devices[i]->find(example->name()))
           curve.marks.push_back({series->median_gflops(), height});
       }
     }
@@ -196,14 +197,14 @@ Picture ranking(const std::vector<const Series*>& examples, const Field& field) 
 
 }  // namespace
 
-void plan_across(const Devices& devices, Pictures& pictures) {
-  const std::vector<CardKind> kinds = kinds_of(devices);
+void plan_across(const data::Devices& devices, Pictures& pictures) {
+  const std::vector<data::CardKind> kinds = data::kinds_of(devices);
   const Field field = field_of(kinds);
-  const std::vector<const Series*> examples = examples_in(field);
+  const std::vector<const data::Series*> examples = examples_in(field);
   if (field.devices.size() < 2 || examples.empty()) return;
   pictures.push_back(ranking(examples, field));
-  for (const Series* example : examples) {
-    const auto has_it = [&](const Device* device) {
+  for (const data::Series* example : examples) {
+    const auto has_it = [&](const data::Device* device) {
       return device->find(example->name()) != nullptr;
     };
     if (std::count_if(field.devices.begin(), field.devices.end(), has_it) < 2) continue;
@@ -213,25 +214,25 @@ void plan_across(const Devices& devices, Pictures& pictures) {
 }
 
 // Both kernels on each card: how far apart the cards are, and what shared memory gains on each.
-void plan_public_cards(const Devices& cards, Pictures& pictures) {
+void plan_public_cards(const data::Devices& cards, Pictures& pictures) {
   Picture picture;
   picture.name = picture.kind = "public-cards";
   picture.heading = "Old cards and new: both kernels with block " + middle_block();
-  std::vector<const Device*> drawn;
+  std::vector<const data::Device*> drawn;
   std::vector<std::string> gains;
-  for (const Device& card : cards) {
-    const Series* global = card.find("Global/" + middle_block());
-    const Series* shared = card.find("Shared/" + middle_block());
-    if (global == nullptr || shared == nullptr || !is_comparable(card, cards)) continue;
+  for (const data::Device& card : cards) {
+    const data::Series* global = card.find("Global/" + middle_block());
+    const data::Series* shared = card.find("Shared/" + middle_block());
+    if (global == nullptr || shared == nullptr || !data::is_comparable(card, cards)) continue;
     const std::string name = replaced(card.title, " (published)", "");
-    for (const Series* series : {shared, global}) {
+    for (const data::Series* series : {shared, global}) {
       picture.curves.push_back({name + ", " + (series == shared ? "Shared" : "Global"),
                                 device_colour(drawn.size()),
                                 device_marker(drawn.size()) - (series == global),
                                 curve_of(*series, Quantity::gflops).marks, series == global});
     }
     drawn.push_back(&card);
-    if (const double gain = speed_ratio(*shared, *global); gain > 0)
+    if (const double gain = data::speed_ratio(*shared, *global); gain > 0)
       gains.push_back(format("%s %.1fx", name.c_str(), gain));
   }
   if (drawn.size() < 2 || drawn.size() > MOST_CURVES) return;
@@ -241,3 +242,5 @@ void plan_public_cards(const Devices& cards, Pictures& pictures) {
       credits(drawn) + " Single launches of their own kernels; see data/public-cards.";
   pictures.push_back(picture);
 }
+
+}  // namespace plots

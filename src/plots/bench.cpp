@@ -6,9 +6,9 @@
 #include <set>
 
 #include "src/common/format.h"
-#include "src/common/sizes.h"
 #include "src/common/text.h"
 
+namespace plots {
 namespace {
 
 // One kernel's points in one column of the tables.
@@ -202,8 +202,8 @@ BenchRows parse_bench(const std::string& csv) {
       return static_cast<int>(whole_number(field[name]).value_or(0));
     };
     if (!is_one_of(field["status"], "ok noisy wrong") || side("n") < 1) return {};
-    const Point point{side("n"), number("seconds"), number("spread"),
-                      {},        number("error"),   field["status"] == "noisy"};
+    const data::Point point{side("n"), number("seconds"), number("spread"),
+                            {},        number("error"),   field["status"] == "noisy"};
     const BenchRow row{field["kernel"], field["device"],  field["block"],
                        field["type"],   side("m"),        side("k"),
                        point,           number("gflops"), field["status"] == "wrong"};
@@ -263,3 +263,5 @@ std::vector<std::string> seeded_shapes(int count, unsigned seed) {
   }
   return shapes;
 }
+
+}  // namespace plots

@@ -3,11 +3,13 @@
 
 #include "src/plots/picture.h"
 
+namespace plots {
+
 struct BenchRow {
   std::string kernel, device, block, type;
   int m = 0;
   int k = 0;
-  Point point;
+  data::Point point;
   double gflops = 0;
   bool wrong = false;
 
@@ -47,3 +49,5 @@ Picture window_picture(const BenchRows& rows, Window window, const std::string& 
 
 // As MxNxK: one or two sides are from 1 to 256, and the rest from 2000 to 20000.
 std::vector<std::string> seeded_shapes(int count, unsigned seed);
+
+}  // namespace plots

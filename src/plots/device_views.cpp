@@ -12,10 +12,11 @@
 #include "src/plots/plan.h"
 #include "src/plots/style.h"
 
+namespace plots {
 namespace {
 
-std::string description_of(const Device& device) {
-  const Series& series = device.series[0];
+std::string description_of(const data::Device& device) {
+  const data::Series& series = device.series[0];
   if (series.emulated()) return "Emulated on a CPU. These times say nothing about any GPU.";
   std::string text = series["gpu"].substr(0, series["gpu"].find(", slice of"));
   if (device.slice() > 0) {
@@ -28,7 +29,7 @@ std::string description_of(const Device& device) {
   return series["cold"] == "yes" ? text + ", cold cache" : text;
 }
 
-Picture start(const std::string& kind, const Device& device, const std::string& heading) {
+Picture start(const std::string& kind, const data::Device& device, const std::string& heading) {
   Picture picture;
   picture.name = kind + "-" + device.id;
   picture.kind = kind;
@@ -41,11 +42,11 @@ Picture start(const std::string& kind, const Device& device, const std::string& 
 
 // The fast rungs that pick their own tiles would squash the others, so they are left to the
 // picture of all kernels, where there is one.
-Picture curves_picture(const std::string& kind, const Device& device, const std::string& heading,
-                       Quantity quantity) {
+Picture curves_picture(const std::string& kind, const data::Device& device,
+                       const std::string& heading, Quantity quantity) {
   Picture picture = start(kind, device, heading);
-  for (const Series& series : device.series) {
-    if (series.block() == AUTO_BLOCK && !series.is_lab_kernel() &&
+  for (const data::Series& series : device.series) {
+    if (series.block() == data::AUTO_BLOCK && !series.is_lab_kernel() &&
         device.fastest_lab_series() != nullptr) {
       picture.footnote = "The \"kernels\" picture adds the faster rungs.  " + credit_for(series);
     } else {
@@ -55,10 +56,10 @@ Picture curves_picture(const std::string& kind, const Device& device, const std:
   return picture;
 }
 
-void plan_speedup(const Device& device, Pictures& pictures) {
+void plan_speedup(const data::Device& device, Pictures& pictures) {
   Picture picture = start("speedup", device, "Speed-up of Shared over Global");
-  for (const Series& shared : device.series) {
-    const Series* global = device.find("Global/" + shared["block"]);
+  for (const data::Series& shared : device.series) {
+    const data::Series* global = device.find("Global/" + shared["block"]);
     if (shared.kernel() != "shared" || global == nullptr) continue;
     Curve curve = ratio_curve(*global, shared);
     curve.title = "block " + shared["block"];
@@ -71,18 +72,18 @@ void plan_speedup(const Device& device, Pictures& pictures) {
   pictures.push_back(picture);
 }
 
-void plan_kernels(const Device& device, Pictures& pictures) {
-  const Series* best = device.fastest_lab_series();
-  const auto is_lab_kernel = [](const Series& series) { return series.is_lab_kernel(); };
+void plan_kernels(const data::Device& device, Pictures& pictures) {
+  const data::Series* best = device.fastest_lab_series();
+  const auto is_lab_kernel = [](const data::Series& series) { return series.is_lab_kernel(); };
   if (best == nullptr || std::all_of(device.series.begin(), device.series.end(), is_lab_kernel))
     return;
   Picture picture = start("kernels", device, "All kernels");
   std::vector<std::string> gains;
-  for (const Series& series : device.series) {
+  for (const data::Series& series : device.series) {
     picture.curves.push_back(curve_of(series, Quantity::gflops));
-    const double ratio = speed_ratio(series, *best);
+    const double ratio = data::speed_ratio(series, *best);
     if (!series.is_lab_kernel() && ratio > 0)
-      gains.push_back(series.name() + " " + rounded(ratio) + "x");
+      gains.push_back(series.name() + " " + data::rounded(ratio) + "x");
   }
   if (!gains.empty() && !device.emulated()) {
     picture.remark = "Against " + best->name() + ", the fastest lab kernel: " + joined(gains, ", ");
@@ -92,15 +93,15 @@ void plan_kernels(const Device& device, Pictures& pictures) {
 }
 
 // The control experiment: a panel for each series, with and without padding.
-void plan_padding(const Device& padded, const Device& twin, Pictures& pictures) {
+void plan_padding(const data::Device& padded, const data::Device& twin, Pictures& pictures) {
   Picture picture = start("padding", padded, "");
   picture.heading = "Control experiment: " + twin.title;
   picture.remark =
       "In colour: rows of n elements. In black: the same work on rows padded to a multiple of " +
       padded.series[0]["pad"] + ".";
   picture.view = "padding";
-  for (const Series& series : padded.series) {
-    const Series* plain = twin.find(series.name());
+  for (const data::Series& series : padded.series) {
+    const data::Series* plain = twin.find(series.name());
     if (!series.is_lab_kernel() || plain == nullptr) continue;
     picture.curves.push_back(curve_of(*plain, Quantity::seconds));
     picture.curves.push_back({"padded", "#000000", 0, curve_of(series, Quantity::seconds).marks});
@@ -109,25 +110,25 @@ void plan_padding(const Device& padded, const Device& twin, Pictures& pictures) 
   if (!picture.curves.empty()) pictures.push_back(picture);
 }
 
-Picture model_picture(const Device& device, const Series& series) {
-  const Model model(series);
+Picture model_picture(const data::Device& device, const data::Series& series) {
+  const model::Model model(series);
   Picture picture = start("model", device, "Model of " + series.name());
   picture.name += "-" + file_word(series);
   picture.subject = series.name();
   picture.view = "model";
   picture.remark = model.errors.good() ? "Fitted to this sweep"
                                        : "POOR FIT: do not trust these causes on this card";
-  picture.remark += ". Median error " + percent(model.errors.median) + ", worst " +
-                    percent(model.errors.worst) + ".";
+  picture.remark += ". Median error " + data::percent(model.errors.median) + ", worst " +
+                    data::percent(model.errors.worst) + ".";
   picture.numbers["warning"] = !model.errors.good();
   picture.curves = {curve_of(series, Quantity::seconds)};
   for (size_t cause = 0; cause < model.cause_count; cause++) {
-    picture.lists["cause_title"].push_back(replaced(CAUSE_NAMES[cause], "_", " "));
+    picture.lists["cause_title"].push_back(replaced(model::CAUSE_NAMES[cause], "_", " "));
   }
   for (size_t i = 0; i < series.points.size(); i++) {
-    const Prediction& fitted = model.fitted[i];
+    const model::Prediction& fitted = model.fitted[i];
     picture.table += format("%d %e %e %d", fitted.n, series.points[i].seconds, fitted.seconds,
-                            static_cast<int>(point_state(series, i)));
+                            static_cast<int>(data::point_state(series, i)));
     for (const double seconds : fitted.causes) picture.table += format(" %e", seconds);
     picture.table += "\n";
   }
@@ -136,7 +137,7 @@ Picture model_picture(const Device& device, const Series& series) {
 
 }  // namespace
 
-void plan_device(const Device& device, const Devices& all, Pictures& pictures) {
+void plan_device(const data::Device& device, const data::Devices& all, Pictures& pictures) {
   pictures.push_back(curves_picture("times", device, "Kernel time", Quantity::seconds));
   pictures.back().view = "times";
   finish_curves(pictures.back(), "milliseconds");
@@ -144,13 +145,14 @@ void plan_device(const Device& device, const Devices& all, Pictures& pictures) {
   finish_curves(pictures.back(), speed_unit(device.series[0]));
   plan_speedup(device, pictures);
   plan_kernels(device, pictures);
-  if (const Device* twin = unpadded_twin(device, all)) plan_padding(device, *twin, pictures);
+  if (const data::Device* twin = data::unpadded_twin(device, all))
+    plan_padding(device, *twin, pictures);
 }
 
-void plan_fits(const Device& device, Pictures& pictures) {
+void plan_fits(const data::Device& device, Pictures& pictures) {
   std::set<std::string> reasons;
-  for (const Series& series : device.series) {
-    if (series.block() == AUTO_BLOCK) continue;
+  for (const data::Series& series : device.series) {
+    if (series.block() == data::AUTO_BLOCK) continue;
     stop_if_interrupted();
     try {
       pictures.push_back(model_picture(device, series));
@@ -160,3 +162,5 @@ void plan_fits(const Device& device, Pictures& pictures) {
   }
   for (const std::string& reason : reasons) notice("some curves have no model plot: " + reason);
 }
+
+}  // namespace plots

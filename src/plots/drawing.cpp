@@ -9,10 +9,10 @@
 #include <cstdio>
 
 #include "src/common/format.h"
-#include "src/common/sizes.h"
 #include "src/common/text.h"
-#include "src/harness/blocks.h"
+#include "src/product/blocks.h"
 
+namespace plots {
 namespace {
 
 std::string from_environment(const char* name, const std::string& otherwise) {
@@ -159,3 +159,5 @@ std::string list_pictures(const Pictures& pictures, const std::string& folder) {
   }
   return text;
 }
+
+}  // namespace plots

@@ -8,6 +8,8 @@
 #include "src/common/process.h"
 #include "src/plots/picture.h"
 
+namespace plots {
+
 struct NoGnuplot : RunError {
   using RunError::RunError;
 };
@@ -34,3 +36,5 @@ void draw_in_terminal(const Pictures& pictures);
 
 // "Drew in plots/:" and a line for each kind of picture that was kept.
 std::string list_pictures(const Pictures& pictures, const std::string& folder);
+
+}  // namespace plots

@@ -8,20 +8,21 @@
 #include "src/data/file_name.h"
 #include "src/plots/bench.h"
 
+namespace plots {
 namespace {
 
 // The square products inside the window, or those outside it, in the ladder's order.
-std::vector<Series> series_of(const BenchRows& rows, Window window, bool inside) {
-  std::map<Header, std::map<int, Point>> found;
+std::vector<data::Series> series_of(const BenchRows& rows, Window window, bool inside) {
+  std::map<data::Header, std::map<int, data::Point>> found;
   for (const BenchRow& row : rows) {
     if (row.wrong || !row.is_square() || window.holds(row) != inside) continue;
-    const Header header = {{"kernel", row.kernel},
-                           {"block", row.block},
-                           {"type", row.type},
-                           {"emulated", starts_with(row.device, "CPU") ? "yes" : "no"}};
+    const data::Header header = {{"kernel", row.kernel},
+                                 {"block", row.block},
+                                 {"type", row.type},
+                                 {"emulated", starts_with(row.device, "CPU") ? "yes" : "no"}};
     found[header][row.point.n] = row.point;
   }
-  std::vector<Series> all;
+  std::vector<data::Series> all;
   for (const auto& [header, points] : found) {
     all.push_back({"", rows[0].device, header, {}});
     for (const auto& [n, point] : points) all.back().points.push_back(point);
@@ -31,7 +32,7 @@ std::vector<Series> series_of(const BenchRows& rows, Window window, bool inside)
 }
 
 Picture start(const std::string& name, const std::string& heading, const std::string& remark,
-              const Series& example) {
+              const data::Series& example) {
   Picture picture;
   picture.name = picture.kind = name;
   picture.heading = heading + ": " + example.device + (example.emulated() ? " (emulated)" : "");
@@ -40,13 +41,13 @@ Picture start(const std::string& name, const std::string& heading, const std::st
   return picture;
 }
 
-double mean_speed(const Series& series) {
+double mean_speed(const data::Series& series) {
   double sum = 0;
-  for (const Point& point : series.points) sum += std::log(point.gflops());
+  for (const data::Point& point : series.points) sum += std::log(point.gflops());
   return std::exp(sum / series.points.size());
 }
 
-Picture bars(const std::vector<Series>& all, Window window, double peak) {
+Picture bars(const std::vector<data::Series>& all, Window window, double peak) {
   Picture picture = start("ladder", "The ladder",
                           window.last > window.first ? format("Geometric mean over sizes %d to %d.",
                                                               window.first, window.last)
@@ -55,24 +56,26 @@ Picture bars(const std::vector<Series>& all, Window window, double peak) {
   picture.view = "bars";
   picture.numbers["peak"] = peak;
   picture.texts["unit"] = speed_unit(all[0]);
-  const auto cublas = std::find_if(
-      all.begin(), all.end(), [](const Series& series) { return series.kernel() == "cublas"; });
-  for (const Series& series : all) {
+  const auto cublas = std::find_if(all.begin(), all.end(), [](const data::Series& series) {
+    return series.kernel() == "cublas";
+  });
+  for (const data::Series& series : all) {
     const double speed = mean_speed(series);
     picture.curves.push_back(curve_of(series, Quantity::gflops));
     picture.curves.back().marks = {{speed}};
     const bool has_rival = cublas != all.end() && &series != &*cublas;
     picture.lists["note"].push_back(
-        rounded(speed) +
-        (has_rival ? "  (" + rounded(speed / mean_speed(*cublas)) + "x cuBLAS)" : ""));
+        data::rounded(speed) +
+        (has_rival ? "  (" + data::rounded(speed / mean_speed(*cublas)) + "x cuBLAS)" : ""));
   }
   return picture;
 }
 
-Picture curves(const std::vector<Series>& all, const std::string& part, const std::string& words,
-               double peak) {
+Picture curves(const std::vector<data::Series>& all, const std::string& part,
+               const std::string& words, double peak) {
   Picture picture = start("ladder-" + part, "The ladder, " + words, "Higher is faster.", all[0]);
-  for (const Series& series : all) picture.curves.push_back(curve_of(series, Quantity::gflops));
+  for (const data::Series& series : all)
+    picture.curves.push_back(curve_of(series, Quantity::gflops));
   if (peak > 0) {
     picture.numbers["level"] = peak;
     picture.texts["level_label"] = "limit of the FP32 units";
@@ -88,7 +91,7 @@ Picture curves(const std::vector<Series>& all, const std::string& part, const st
 Pictures ladder_pictures(const BenchRows& rows, double peak) {
   const Window window = find_window(rows);
   const bool is_run = window.last > window.first;
-  const std::vector<Series> inside = series_of(rows, window, true);
+  const std::vector<data::Series> inside = series_of(rows, window, true);
   if (inside.empty()) return {};
   if (inside[0].emulated() || inside[0]["type"] != "float") peak = 0;
   Pictures pictures = {bars(inside, window, peak)};
@@ -103,13 +106,16 @@ Pictures ladder_pictures(const BenchRows& rows, double peak) {
 }
 
 Picture window_picture(const BenchRows& rows, Window window, const std::string& name) {
-  const std::vector<Series> all = series_of(rows, window, true);
+  const std::vector<data::Series> all = series_of(rows, window, true);
   if (all.empty()) return {};
-  Picture picture = start(
-      name,
-      format("%s, sizes %d to %d", capitalised(all[0]["type"]).c_str(), window.first, window.last),
-      "Higher is faster.", all[0]);
-  for (const Series& series : all) picture.curves.push_back(curve_of(series, Quantity::gflops));
+  Picture picture = start(name,
+                          format("%s, sizes %d to %d", data::capitalised(all[0]["type"]).c_str(),
+                                 window.first, window.last),
+                          "Higher is faster.", all[0]);
+  for (const data::Series& series : all)
+    picture.curves.push_back(curve_of(series, Quantity::gflops));
   finish_curves(picture, speed_unit(all[0]));
   return picture;
 }
+
+}  // namespace plots

@@ -9,6 +9,7 @@
 #include "src/common/text.h"
 #include "src/plots/style.h"
 
+namespace plots {
 namespace {
 
 constexpr size_t LONGEST_TITLE = 40;
@@ -25,7 +26,7 @@ std::string words(const std::string& text, size_t most) {
   return gnuplot_string(replaced(replaced(shortened(text, most), "&#", "& #"), "]]>", "]] >"));
 }
 
-bool is_on_scale(const Mark& mark) { return mark.state != PointState::off_scale; }
+bool is_on_scale(const Mark& mark) { return mark.state != data::PointState::off_scale; }
 
 std::map<std::string, double> extent_of(const std::vector<Curve>& curves) {
   std::vector<double> x, y;
@@ -78,7 +79,7 @@ std::string script_of(const std::vector<Curve>& curves) {
     for (const Mark& mark : curve.marks) {
       const std::string y = is_on_scale(mark) ? format("%.6e", mark.y) : "NaN";
       if (is_on_scale(mark)) ends.back() = y;
-      if (mark.state != PointState::steady) last_marked = titles.size();
+      if (mark.state != data::PointState::steady) last_marked = titles.size();
       const bool has_band = mark.high > 0;
       text += format("%.7g %s %.3e %d %.6e %.6e\n", mark.x, y.c_str(), mark.spread.value_or(0),
                      static_cast<int>(mark.state), has_band ? mark.low : mark.y,
@@ -95,30 +96,30 @@ std::string script_of(const std::vector<Curve>& curves) {
 
 }  // namespace
 
-Curve curve_of(const Series& series, Quantity quantity) {
+Curve curve_of(const data::Series& series, Quantity quantity) {
   Curve curve{series.name(), series_colour(series), series_marker(series), {}};
   const double usual_speed = series.median_gflops();
   for (size_t i = 0; i < series.points.size(); i++) {
-    const Point& point = series.points[i];
+    const data::Point& point = series.points[i];
     const double y = quantity == Quantity::seconds  ? point.seconds
                      : quantity == Quantity::gflops ? point.gflops()
                                                     : usual_speed / point.gflops();
     curve.marks.push_back({1.0 * point.n, y, series.emulated() ? std::nullopt : point.spread,
-                           point_state(series, i)});
+                           data::point_state(series, i)});
   }
   return curve;
 }
 
-Curve ratio_curve(const Series& series, const Series& base) {
+Curve ratio_curve(const data::Series& series, const data::Series& base) {
   Curve curve{base.name(), series_colour(base), series_marker(base), {}};
   for (size_t i = 0; i < series.points.size(); i++) {
-    const Point& point = series.points[i];
-    const Point* other = base.at(point.n);
+    const data::Point& point = series.points[i];
+    const data::Point* other = base.at(point.n);
     if (other == nullptr) continue;
-    curve.marks.push_back(
-        {1.0 * point.n, point.seconds / other->seconds,
-         ratio_spread(point, *other, series.emulated()),
-         std::max(point_state(series, i), point_state(base, other - base.points.data()))});
+    curve.marks.push_back({1.0 * point.n, point.seconds / other->seconds,
+                           data::ratio_spread(point, *other, series.emulated()),
+                           std::max(data::point_state(series, i),
+                                    data::point_state(base, other - base.points.data()))});
   }
   return curve;
 }
@@ -153,12 +154,12 @@ std::string marks_explained(const std::vector<Curve>& curves) {
       }
       if (mark.spread > 0) spreads.push_back(*mark.spread);
       any_unknown |= !mark.spread;
-      any_noisy |= mark.state == PointState::noisy;
+      any_noisy |= mark.state == data::PointState::noisy;
     }
   }
   std::string text;
   if (!spreads.empty())
-    text = "Bars: spread of the samples (median " + percent(median(spreads)) + ").  ";
+    text = "Bars: spread of the samples (median " + data::percent(median(spreads)) + ").  ";
   if (any_unknown) {
     text += spreads.empty() ? "Single timings, with no known spread.  "
                             : "Some curves have no known spread.  ";
@@ -170,11 +171,11 @@ std::string marks_explained(const std::vector<Curve>& curves) {
   return text + "Arrows: off the scale at " + place + " (a first launch or a stall).  ";
 }
 
-std::string credit_for(const Series& series) {
+std::string credit_for(const data::Series& series) {
   return series.known("credit") ? "Published times: " + series["credit"] + "." : "";
 }
 
-const char* speed_unit(const Series& series) {
+const char* speed_unit(const data::Series& series) {
   return series["type"] == "int" ? "billion operations a second" : "GFLOP/s";
 }
 
@@ -209,3 +210,5 @@ std::string gnuplot_string(const std::string& text) {
   }
   return result + "\"";
 }
+
+}  // namespace plots

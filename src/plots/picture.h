@@ -9,11 +9,13 @@
 
 #include "src/data/series.h"
 
+namespace plots {
+
 struct Mark {
   double x = 0;
   double y = 0;
   std::optional<double> spread = 0;  // relative to y
-  PointState state = PointState::steady;
+  data::PointState state = data::PointState::steady;
   double low = 0;  // the ends of a band, where there is one
   double high = 0;
 };
@@ -48,25 +50,27 @@ using Pictures = std::vector<Picture>;
 enum class Quantity { seconds, gflops, shape };
 
 // In the series' own colour and marker.
-Curve curve_of(const Series& series, Quantity quantity);
+Curve curve_of(const data::Series& series, Quantity quantity);
 
 // The time of `series` over that of `base`, on the sizes that both have, in the style of `base`.
-Curve ratio_curve(const Series& series, const Series& base);
+Curve ratio_curve(const data::Series& series, const data::Series& base);
 
 // Completes a picture of curves over n, whose axis will also take in any numbers["level"].
 // It is logarithmic if asked, or if the curves are far apart.
 void finish_curves(Picture& picture, const std::string& y_label, bool logarithmic = false);
 
 // "Published times: ...", if others measured them.
-std::string credit_for(const Series& series);
+std::string credit_for(const data::Series& series);
 
 // What the bars, rings and arrows on these curves mean.
 std::string marks_explained(const std::vector<Curve>& curves);
 
-const char* speed_unit(const Series& series);
+const char* speed_unit(const data::Series& series);
 
 // The picture as gnuplot's variables.
 std::string script_of(const Picture& picture);
 
 // A gnuplot string in which no character of `text` can act.
 std::string gnuplot_string(const std::string& text);
+
+}  // namespace plots

@@ -5,19 +5,22 @@
 #include "src/common/format.h"
 #include "src/common/notice.h"
 #include "src/common/text.h"
-#include "src/harness/blocks.h"
 #include "src/plots/style.h"
+#include "src/product/blocks.h"
 
+namespace plots {
 namespace {
 
 constexpr size_t MOST_MODELLED_DEVICES = 4;
 
-std::vector<const Device*> devices_to_model(const Devices& devices) {
-  std::vector<const Device*> chosen;
+std::vector<const data::Device*> devices_to_model(const data::Devices& devices) {
+  std::vector<const data::Device*> chosen;
   std::vector<std::string> lacking;
-  for (const Device& device : devices) {
-    if (!device.has_own_views || !is_comparable(device, devices) || device.is_published()) continue;
-    if (whole_card_twin(device, devices) != nullptr) continue;  // a control, like a padded sweep
+  for (const data::Device& device : devices) {
+    if (!device.has_own_views || !data::is_comparable(device, devices) || device.is_published())
+      continue;
+    if (data::whole_card_twin(device, devices) != nullptr)
+      continue;  // a control, like a padded sweep
     if (device.series[0].known("multiprocessors")) {
       chosen.push_back(&device);
     } else {
@@ -39,9 +42,9 @@ bool has_middle_block(const Picture& picture) {
 }
 
 // The first GPU's curves, and how the cards compare.
-void keep_few(const Devices& devices, Pictures& pictures) {
+void keep_few(const data::Devices& devices, Pictures& pictures) {
   const auto gpu = std::find_if(devices.begin(), devices.end(),
-                                [](const Device& device) { return !device.emulated(); });
+                                [](const data::Device& device) { return !device.emulated(); });
   const std::string& id = (gpu != devices.end() ? *gpu : devices[0]).id;
   const std::string plainest_steps = "shapes-shared-" + block_text(block_sizes().back());
   for (Picture& picture : pictures) {
@@ -53,20 +56,21 @@ void keep_few(const Devices& devices, Pictures& pictures) {
 
 }  // namespace
 
-Pictures plan_pictures(const Devices& devices, const Request& request) {
-  const size_t shown = std::count_if(devices.begin(), devices.end(),
-                                     [](const Device& device) { return device.has_own_views; });
+Pictures plan_pictures(const data::Devices& devices, const data::Request& request) {
+  const size_t shown =
+      std::count_if(devices.begin(), devices.end(),
+                    [](const data::Device& device) { return device.has_own_views; });
   Pictures pictures;
-  for (const Device& device : devices) {
+  for (const data::Device& device : devices) {
     if (device.has_own_views) plan_device(device, devices, pictures);
   }
   plan_across(devices, pictures);
   // The reference cards are all one chip, so where they are drawn, so are cards that really differ.
   const auto any = [&](auto&& test) { return std::any_of(devices.begin(), devices.end(), test); };
-  if (any([](const Device& device) { return device.is_published(); })) {
+  if (any([](const data::Device& device) { return device.is_published(); })) {
     plan_public_cards(devices, pictures);
-  } else if (any([](const Device& device) { return device.shipped; })) {
-    plan_public_cards(read_public_cards(), pictures);
+  } else if (any([](const data::Device& device) { return device.shipped; })) {
+    plan_public_cards(data::read_public_cards(), pictures);
   }
 
   for (Picture& picture : pictures) {
@@ -84,19 +88,21 @@ Pictures plan_pictures(const Devices& devices, const Request& request) {
   return pictures;
 }
 
-Pictures plan_models(const Devices& devices, const Request& request) {
+Pictures plan_models(const data::Devices& devices, const data::Request& request) {
   Pictures pictures;
-  for (const Device* device : devices_to_model(devices)) plan_fits(*device, pictures);
+  for (const data::Device* device : devices_to_model(devices)) plan_fits(*device, pictures);
   if (request.few) keep_few(devices, pictures);
   return pictures;
 }
 
-std::string file_word(const Series& series) {
+std::string file_word(const data::Series& series) {
   return series.kernel() + "-" +
-         (series.block() == AUTO_BLOCK ? "auto" : block_text(series.block()));
+         (series.block() == data::AUTO_BLOCK ? "auto" : block_text(series.block()));
 }
 
 std::string middle_block() {
   const std::vector<int> blocks = block_sizes();
   return std::to_string(blocks[blocks.size() / 2]);
 }
+
+}  // namespace plots

@@ -4,8 +4,9 @@
 #include <numeric>
 
 #include "src/common/text.h"
-#include "src/harness/blocks.h"
+#include "src/product/blocks.h"
 
+namespace plots {
 namespace {
 
 // One less is the same shape, hollow.
@@ -24,7 +25,7 @@ size_t place_of(int block) {
 
 }  // namespace
 
-std::string series_colour(const Series& series) {
+std::string series_colour(const data::Series& series) {
   static const std::map<std::string, std::string> palettes = {
       {"global", "#D55E00 #E69F00 #CC79A7 #994F00 #EE3377"},
       {"shared", "#56B4E9 #009E73 #0072B2 #225555 #33BBEE"},
@@ -42,9 +43,9 @@ std::string series_colour(const Series& series) {
               std::accumulate(kernel.begin(), kernel.end(), size_t{0}));
 }
 
-int series_marker(const Series& series) {
+int series_marker(const data::Series& series) {
   const std::string kernel = series.kernel();
-  if (series.block() != AUTO_BLOCK)
+  if (series.block() != data::AUTO_BLOCK)
     return device_marker(place_of(series.block())) - is_one_of(kernel, "global naive");
   if (kernel == "cublas") return DIAMOND - 1;
   return kernel == "tuned" ? DIAMOND : kernel == "tensor" ? PENTAGON : WEDGE;
@@ -58,3 +59,5 @@ int device_marker(size_t place) {
   constexpr Marker MARKERS[] = {CIRCLE, SQUARE, TRIANGLE, DIAMOND, WEDGE};
   return MARKERS[place % std::size(MARKERS)];
 }
+
+}  // namespace plots

@@ -7,6 +7,7 @@
 #include "src/report/sweep_shape.h"
 #include "src/report/wording.h"
 
+namespace report {
 namespace {
 
 constexpr double VISIBLE = 0.005;  // a smaller ripple, or difference of steps, is not worth a word
@@ -15,7 +16,7 @@ constexpr double VISIBLE = 0.005;  // a smaller ripple, or difference of steps, 
 std::vector<SweepShape> curves_called(const std::string& name, const Control& control) {
   std::vector<SweepShape> curves;
   for (const auto& [device, label] : control.sweeps) {
-    const Series* series = device->find(name);
+    const data::Series* series = device->find(name);
     if (series == nullptr || curves.emplace_back(*series).ripple() == 0) return {};
   }
   return curves;
@@ -70,7 +71,7 @@ template <typename Items, typename Figure>
 std::string for_each_sweep(const Control& control, const Items& items, const Figure& figure) {
   std::vector<std::string> parts;
   for (const auto& item : items)
-    parts.push_back(percent(figure(item)) + " " + control.sweeps[parts.size()].second);
+    parts.push_back(data::percent(figure(item)) + " " + control.sweeps[parts.size()].second);
   return listed(parts);
 }
 
@@ -78,7 +79,7 @@ std::string for_each_sweep(const Control& control, const Items& items, const Fig
 template <typename Judge>
 void add_results(Control& control, const Judge& judge) {
   double clearest = -1;
-  for (const Series& series : control.sweeps[0].first->series) {
+  for (const data::Series& series : control.sweeps[0].first->series) {
     const std::vector<SweepShape> curves = curves_called(series.name(), control);
     if (curves.empty()) continue;
     std::string text =
@@ -103,7 +104,7 @@ void add_results(Control& control, const Judge& judge) {
 
 }  // namespace
 
-Control padding_control(const Device& plain, const std::vector<const Device*>& padded) {
+Control padding_control(const data::Device& plain, const std::vector<const data::Device*>& padded) {
   Control control{"padded",
                   "Control experiment: padding",
                   "The same sweep again, with every row of the matrices padded, so that rows start "
@@ -113,7 +114,7 @@ Control padding_control(const Device& plain, const std::vector<const Device*>& p
                   {{&plain, "without padding"}},
                   {},
                   ""};
-  for (const Device* device : padded)
+  for (const data::Device* device : padded)
     control.sweeps.emplace_back(device, format("padded to %d", device->series[0].pad()));
   Votes ripple_goes;
   Votes step_stays;
@@ -121,7 +122,7 @@ Control padding_control(const Device& plain, const std::vector<const Device*>& p
                            std::string& text) {
     ripple_goes.add(curves[0].ripple() > VISIBLE, curves.back().ripple() < curves[0].ripple() / 2);
     step_stays.add(!steps.empty(), !steps.empty() && steps.back().measured > steps[0].measured / 2);
-    const double ratio = speed_ratio(curves[0].series, curves.back().series);
+    const double ratio = data::speed_ratio(curves[0].series, curves.back().series);
     if (ratio > 0) {
       text += std::abs(ratio - 1) < 0.01
                   ? " Padding leaves its mean time within 1%."
@@ -142,7 +143,7 @@ Control padding_control(const Device& plain, const std::vector<const Device*>& p
   return control;
 }
 
-Control slice_control(const Device& whole, const std::vector<const Device*>& slices) {
+Control slice_control(const data::Device& whole, const std::vector<const data::Device*>& slices) {
   Control control{"sliced",
                   "Control experiment: slices",
                   "The same sweep on only some of this card's multiprocessors. Each curve is "
@@ -151,11 +152,12 @@ Control slice_control(const Device& whole, const std::vector<const Device*>& sli
                   {},
                   {},
                   ""};
-  std::vector<const Device*> all = slices;
-  std::stable_sort(all.begin(), all.end(),
-                   [](const Device* a, const Device* b) { return a->slice() > b->slice(); });
+  std::vector<const data::Device*> all = slices;
+  std::stable_sort(all.begin(), all.end(), [](const data::Device* a, const data::Device* b) {
+    return a->slice() > b->slice();
+  });
   all.insert(all.begin(), &whole);
-  for (const Device* device : all) {
+  for (const data::Device* device : all) {
     control.sweeps.emplace_back(device, format(device == &whole ? "on all %d" : "on %d",
                                                device->series[0].multiprocessors()));
   }
@@ -190,3 +192,5 @@ Control slice_control(const Device& whole, const std::vector<const Device*>& sli
     control.conclusion = "These curves have no ripple and no step for slices to test.";
   return control;
 }
+
+}  // namespace report

@@ -6,13 +6,14 @@
 #include "src/common/format.h"
 #include "src/report/wording.h"
 
+namespace report {
 namespace {
 
 constexpr double CLEAR_CHANGE = 0.08;  // in a load's cost, for a finding to name it
 
 // About the change from point i - 1 to point i.
 Finding finding_at(const SweepShape& curve, int i, const char* kind, const std::string& text) {
-  const bool is_sure = curve.gap(i - 1) == Gap::beyond_noise;
+  const bool is_sure = curve.gap(i - 1) == data::Gap::beyond_noise;
   return {kind,       curve.series.name() + " " + text, curve.is_counted ? &curve.series : nullptr,
           curve[i].n, curve.change(i - 1, i),           is_sure};
 }
@@ -23,13 +24,14 @@ std::string from_to(const SweepShape& curve, int i) {
 
 // One verdict on a change from point i - 1 to point i that no count explains, never two.
 std::string unexplained(const SweepShape& curve, int i, const char* what) {
-  if (curve.gap(i - 1) == Gap::noise_unknown) return "";  // the doubt is said instead
+  if (curve.gap(i - 1) == data::Gap::noise_unknown) return "";  // the doubt is said instead
   return curve.is_counted ? format(" The counts do not explain %s.", what) : "";
 }
 
 std::string doubt(const SweepShape& curve, int i) {
-  return curve.gap(i - 1) == Gap::noise_unknown ? " These are single timings, so it may be noise."
-                                                : "";
+  return curve.gap(i - 1) == data::Gap::noise_unknown
+             ? " These are single timings, so it may be noise."
+             : "";
 }
 
 void find_tile_step(const SweepShape& curve, Findings& findings) {
@@ -38,8 +40,8 @@ void find_tile_step(const SweepShape& curve, Findings& findings) {
   const int i = *found;
   const auto [work, panel, predicted] = curve.work_cause(i, i + 1);
   const double measured = curve.change(i, i + 1);
-  const std::string prediction = work + " predict a rise of " + percent(predicted) + ".";
-  if (curve.gap(i) == Gap::within_noise) {
+  const std::string prediction = work + " predict a rise of " + data::percent(predicted) + ".";
+  if (curve.gap(i) == data::Gap::within_noise) {
     findings.push_back(finding_at(
         curve, i + 1, "step",
         "shows no step beyond its noise" + from_to(curve, i) + ", though " + prediction));
@@ -69,9 +71,9 @@ void find_peak(const SweepShape& curve, int sign, Findings& findings) {
   const int best = std::max_element(heights.begin(), heights.end()) - heights.begin();
   if (heights[best] <= 0) return;
 
-  std::string text =
-      format("takes %s %s time at %d than at %d.", percent(curve.change(best - 1, best)).c_str(),
-             sign > 0 ? "more" : "less", curve[best].n, curve[best - 1].n);
+  std::string text = format("takes %s %s time at %d than at %d.",
+                            data::percent(curve.change(best - 1, best)).c_str(),
+                            sign > 0 ? "more" : "less", curve[best].n, curve[best - 1].n);
   const auto cause = curve.load_cause(best, best - 1, best + 1, sign, CLEAR_CHANGE);
   text += cause ? " At that size " + cause->words : unexplained(curve, best, "it");
   std::vector<int> others;
@@ -105,7 +107,8 @@ void find_stray_step(const SweepShape& curve, Findings& findings) {
   double most = 0.10;
   for (int i = 0; i < curve.size; ++i) {
     const double change = lasting_change(curve, i);
-    if (change <= most || !curve.share_a_grid(i) || curve.gap(i) == Gap::within_noise) continue;
+    if (change <= most || !curve.share_a_grid(i) || curve.gap(i) == data::Gap::within_noise)
+      continue;
     most = change;
     best = i;
   }
@@ -120,8 +123,8 @@ void find_stray_step(const SweepShape& curve, Findings& findings) {
 
 // For a point with no cause of its own.
 Cause usual_cost(const SweepShape& curve, int i, const std::string& opening) {
-  const std::vector<LineCost>& lines = curve.counts(i).lines;
-  if (!lines.empty() && lines[0].memory == cpu::Memory::shared && lines[0].conflict_ways > 1) {
+  const std::vector<explain::LineCost>& lines = curve.counts(i).lines;
+  if (!lines.empty() && lines[0].memory == explain::Memory::shared && lines[0].conflict_ways > 1) {
     return {opening + " The kernel's largest cost is a bank conflict in " + lines[0].array + ".",
             "banks"};
   }
@@ -149,13 +152,13 @@ Cause reason_for(const SweepShape& curve, int i) {
   if (!curve.are_neighbours(i - 1))
     return usual_cost(curve, i, "No steady size lies just before this one.");
   const double change = curve.change(i - 1, i);
-  if (curve.gap(i - 1) == Gap::within_noise || std::abs(change) < SMALL) {
+  if (curve.gap(i - 1) == data::Gap::within_noise || std::abs(change) < SMALL) {
     return usual_cost(curve, i, "Nothing special happens at this size.");
   }
 
   Cause work = curve.work_cause(i - 1, i);
-  work.words =
-      "It needs more tiles: " + work.words + " predict a rise of " + percent(work.predicted) + ".";
+  work.words = "It needs more tiles: " + work.words + " predict a rise of " +
+               data::percent(work.predicted) + ".";
   const bool by_work = change > 0 && work.predicted >= change / 2 && !curve.share_a_grid(i - 1);
   std::optional<Cause> cause =
       by_work ? work : curve.load_cause(i, i - 1, i - 1, change > 0 ? 1 : -1, std::abs(change) / 2);
@@ -165,3 +168,5 @@ Cause reason_for(const SweepShape& curve, int i) {
   cause->words = (by_work ? "" : "Here ") + cause->words + doubt(curve, i);
   return *cause;
 }
+
+}  // namespace report

@@ -10,13 +10,14 @@
 #include "src/report/curve_findings.h"
 #include "src/report/wording.h"
 
+namespace report {
 namespace {
 
-void add_noise_findings(const Device& device, Findings& findings) {
+void add_noise_findings(const data::Device& device, Findings& findings) {
   std::vector<std::string> places;
-  for (const Series& series : device.series) {
+  for (const data::Series& series : device.series) {
     std::vector<int> sizes;
-    for (const Point& point : series.points) {
+    for (const data::Point& point : series.points) {
       if (point.noisy) sizes.push_back(point.n);
     }
     if (!sizes.empty()) places.push_back(series.name() + " at " + some_of(sizes));
@@ -29,38 +30,38 @@ void add_noise_findings(const Device& device, Findings& findings) {
                       "read little into any one point."});
 }
 
-std::string speed_text(const Series& series) {
-  return rounded(series.median_gflops()) +
+std::string speed_text(const data::Series& series) {
+  return data::rounded(series.median_gflops()) +
          (series["type"] == "int" ? " billion operations a second" : " GFLOP/s");
 }
 
-std::string relative_text(const Series& series, const Series* other) {
-  const double ratio = other != nullptr && other != &series ? speed_ratio(series, *other) : 0;
-  return ratio > 0 ? ", " + rounded(ratio) + "× " + other->name() + "'s speed" : "";
+std::string relative_text(const data::Series& series, const data::Series* other) {
+  const double ratio = other != nullptr && other != &series ? data::speed_ratio(series, *other) : 0;
+  return ratio > 0 ? ", " + data::rounded(ratio) + "× " + other->name() + "'s speed" : "";
 }
 
 // The fastest of the series that `counts` accepts, or null.
 template <typename Test>
-const Series* fastest_of(const Device& device, const Test& counts) {
-  const Series* best = nullptr;
-  for (const Series& series : device.series) {
+const data::Series* fastest_of(const data::Device& device, const Test& counts) {
+  const data::Series* best = nullptr;
+  for (const data::Series& series : device.series) {
     if (counts(series) && (best == nullptr || series.median_gflops() > best->median_gflops()))
       best = &series;
   }
   return best;
 }
 
-void add_speed_findings(const Device& device, Findings& findings) {
+void add_speed_findings(const data::Device& device, Findings& findings) {
   std::vector<std::string> gains;
-  for (const Series& series : device.series) {
-    const Series* global =
+  for (const data::Series& series : device.series) {
+    const data::Series* global =
         series.kernel() == "shared" ? device.find("Global/" + series["block"]) : nullptr;
-    const double ratio = global != nullptr ? speed_ratio(series, *global) : 0;
+    const double ratio = global != nullptr ? data::speed_ratio(series, *global) : 0;
     if (ratio > 0) gains.push_back(format("%.2f× at block %d", ratio, series.block()));
   }
   if (!gains.empty())
     findings.push_back({"speed", "Shared's speed over Global's is " + listed(gains) + "."});
-  for (const Series& series : device.series) {
+  for (const data::Series& series : device.series) {
     if (series.is_lab_kernel()) continue;
     findings.push_back({"speed", series.name() + " runs at " + speed_text(series) +
                                      relative_text(series, device.fastest_lab_series()) +
@@ -68,33 +69,33 @@ void add_speed_findings(const Device& device, Findings& findings) {
   }
 }
 
-void add_model_finding(const Device& device, const Devices& all, Findings& findings) {
+void add_model_finding(const data::Device& device, const data::Devices& all, Findings& findings) {
   std::vector<std::string> poor;
   double worst = -1;
-  for (const Series& series : device.series) {
+  for (const data::Series& series : device.series) {
     if (!gets_model(series, device, all)) continue;
-    const Errors errors = Model(series).errors;
+    const model::Errors errors = model::Model(series).errors;
     worst = std::max(worst, errors.worst);
     if (!errors.good())
-      poor.push_back(series.name() + " (worst error " + percent(errors.worst) + ")");
+      poor.push_back(series.name() + " (worst error " + data::percent(errors.worst) + ")");
   }
   if (!poor.empty()) {
     findings.push_back({"noise", "The model fits poorly here: " + listed(poor) +
                                      ". Do not trust its causes for those curves."});
   } else if (worst >= 0) {
-    findings.push_back({"speed", "Fitted to each curve, the model is within " + percent(worst) +
-                                     " of every steady point."});
+    findings.push_back({"speed", "Fitted to each curve, the model is within " +
+                                     data::percent(worst) + " of every steady point."});
   }
 }
 
 // The ladder's rungs that cannot be traced choose their own tiles, so no step of theirs is known.
-bool is_searched(const Series& series) {
+bool is_searched(const data::Series& series) {
   return series.is_lab_kernel() || why_not_explored(series).empty();
 }
 
-Finding no_surprise(const Device& device) {
+Finding no_surprise(const data::Device& device) {
   std::vector<std::string> left_out;
-  for (const Series& series : device.series) {
+  for (const data::Series& series : device.series) {
     if (!is_searched(series)) left_out.push_back(series.name());
   }
   const std::string note = "Steps, spikes and dips are not looked for in " + listed(left_out) + ".";
@@ -110,23 +111,24 @@ Finding answer(const std::string& heading, Finding finding) {
   return finding;
 }
 
-Finding fastest_answer(const Device& device) {
-  const Series& overall = *fastest_of(device, [](const Series&) { return true; });
-  const Series* lab = device.fastest_lab_series();
-  const Series& best = lab != nullptr ? *lab : overall;
+Finding fastest_answer(const data::Device& device) {
+  const data::Series& overall = *fastest_of(device, [](const data::Series&) { return true; });
+  const data::Series* lab = device.fastest_lab_series();
+  const data::Series& best = lab != nullptr ? *lab : overall;
   const std::string how = best.kernel() == "shared"   ? "works from shared memory, and "
                           : best.kernel() == "global" ? "reads global memory directly, and "
                                                       : "";
-  std::string text =
-      "It " + how +
-      (best.block() == AUTO_BLOCK ? "" : format("with %d×%d blocks ", best.block(), best.block())) +
-      "runs at " + speed_text(best) +
-      relative_text(best, fastest_of(device,
-                                     [&](const Series& other) {
-                                       return other.is_lab_kernel() &&
-                                              other.kernel() != best.kernel();
-                                     })) +
-      ".";
+  std::string text = "It " + how +
+                     (best.block() == data::AUTO_BLOCK
+                          ? ""
+                          : format("with %d×%d blocks ", best.block(), best.block())) +
+                     "runs at " + speed_text(best) +
+                     relative_text(best, fastest_of(device,
+                                                    [&](const data::Series& other) {
+                                                      return other.is_lab_kernel() &&
+                                                             other.kernel() != best.kernel();
+                                                    })) +
+                     ".";
   if (&overall != &best)
     text += " Fastest of all is " + overall.name() + relative_text(overall, &best) + ".";
   return answer((&overall == &best ? "Fastest kernel: " : "Fastest lab kernel: ") + best.name(),
@@ -135,22 +137,22 @@ Finding fastest_answer(const Device& device) {
 
 }  // namespace
 
-bool gets_model(const Series& series, const Device& device, const Devices& all) {
-  return why_not_modelled(series).empty() && why_not_explored(series).empty() &&
-         unpadded_twin(device, all) == nullptr;
+bool gets_model(const data::Series& series, const data::Device& device, const data::Devices& all) {
+  return model::why_not_modelled(series).empty() && why_not_explored(series).empty() &&
+         data::unpadded_twin(device, all) == nullptr;
 }
 
-std::string verdict_on(const Model& model) {
+std::string verdict_on(const model::Model& model) {
   return (model.errors.good() ? "Fitted to this sweep."
                               : "A poor fit: do not trust these causes on this card.") +
-         (" Median error " + percent(model.errors.median)) + ", worst " +
-         percent(model.errors.worst) + ".";
+         (" Median error " + data::percent(model.errors.median)) + ", worst " +
+         data::percent(model.errors.worst) + ".";
 }
 
-Findings findings_of(const Device& device, const Devices& all) {
+Findings findings_of(const data::Device& device, const data::Devices& all) {
   if (device.emulated()) return {};
   Findings findings;
-  for (const Series& series : device.series) {
+  for (const data::Series& series : device.series) {
     if (is_searched(series)) add_curve_findings(SweepShape(series), findings);
   }
   std::stable_sort(findings.begin(), findings.end(), [](const Finding& a, const Finding& b) {
@@ -162,14 +164,14 @@ Findings findings_of(const Device& device, const Devices& all) {
   if (device.is_published()) {
     findings.push_back({"speed", "These are others' times, of their own kernels. Source: " +
                                      device.series[0]["credit"] + "."});
-  } else if (const int capability = capability_of(device.series[0]); capability > 0) {
-    const Causes causes = causes_of(capability);
+  } else if (const int capability = model::capability_of(device.series[0]); capability > 0) {
+    const explain::Causes causes = explain::causes_of(capability);
     findings.push_back({"speed", causes.global_loads + " " + causes.checked});
   }
   return findings;
 }
 
-Findings answers_of(const Device& device, const Findings& findings) {
+Findings answers_of(const data::Device& device, const Findings& findings) {
   if (device.emulated()) {
     return {answer(
         "These times are not a GPU's",
@@ -187,14 +189,14 @@ Findings answers_of(const Device& device, const Findings& findings) {
           answer(format("Biggest surprise: a %s at n = %d", what.c_str(), surprise->n), *surprise)};
 }
 
-Findings class_answer(const std::vector<CardKind>& kinds) {
+Findings class_answer(const std::vector<data::CardKind>& kinds) {
   int machines = 0;
   int own_kinds = 0;
   int slow = 0;
-  for (const CardKind& kind : kinds) {
+  for (const data::CardKind& kind : kinds) {
     if (kind.machines[0].device->shipped) continue;
     ++own_kinds;
-    for (const Machine& machine : kind.machines) {
+    for (const data::Machine& machine : kind.machines) {
       ++machines;
       slow += machine.is_slow;
     }
@@ -208,9 +210,11 @@ Findings class_answer(const std::vector<CardKind>& kinds) {
       {"class", text})};
 }
 
-std::string standing_of(const Machine& machine, const CardKind& kind) {
+std::string standing_of(const data::Machine& machine, const data::CardKind& kind) {
   if (kind.machines.size() < 2) return "";
   return machine.device->title + (machine.is_slow ? " is slow: it takes " : " takes ") +
-         percent(machine.slowdown - 1) + (machine.slowdown < 1 ? " less" : " more") +
+         data::percent(machine.slowdown - 1) + (machine.slowdown < 1 ? " less" : " more") +
          " time than the median " + kind.name + ".";
 }
+
+}  // namespace report

@@ -7,10 +7,12 @@
 #include "src/data/kinds.h"
 #include "src/model/model.h"
 
+namespace report {
+
 struct Finding {
   std::string kind;  // step, spike, dip, noise, speed or class
   std::string text;
-  const Series* series = nullptr;  // with `n`, a point for the explorer
+  const data::Series* series = nullptr;  // with `n`, a point for the explorer
   int n = 0;
   double effect = 0;      // the relative change in time
   bool is_sure = false;   // that change is beyond the noise
@@ -19,17 +21,19 @@ struct Finding {
 using Findings = std::vector<Finding>;
 
 // The largest effect comes first.
-Findings findings_of(const Device& device, const Devices& all);
+Findings findings_of(const data::Device& device, const data::Devices& all);
 
 // What a reader wants first: the fastest kernel, and the biggest surprise among the findings.
-Findings answers_of(const Device& device, const Findings& findings);
+Findings answers_of(const data::Device& device, const Findings& findings);
 
 // How many machines and kinds there are, and which are slow. Empty unless a kind has several.
-Findings class_answer(const std::vector<CardKind>& kinds);
+Findings class_answer(const std::vector<data::CardKind>& kinds);
 
 // How a machine stands to its kind; empty if it is alone.
-std::string standing_of(const Machine& machine, const CardKind& kind);
+std::string standing_of(const data::Machine& machine, const data::CardKind& kind);
 
 // Whether the page gives this curve the model. A padded twin is a control, and gets none.
-bool gets_model(const Series& series, const Device& device, const Devices& all);
-std::string verdict_on(const Model& model);
+bool gets_model(const data::Series& series, const data::Device& device, const data::Devices& all);
+std::string verdict_on(const model::Model& model);
+
+}  // namespace report

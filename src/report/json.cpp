@@ -5,6 +5,8 @@
 #include "src/common/format.h"
 #include "src/common/text.h"
 
+namespace report {
+
 Json::Json(const std::string& words) : text("\"") {
   for (const char letter : printable(words)) {
     const bool could_end_it = letter == '"' || letter == '\\' || letter == '<';
@@ -38,3 +40,5 @@ Json Pool::add(const Json& value) {
   if (is_new) values_.push_back(value);
   return {static_cast<double>(entry->second), 10};
 }
+
+}  // namespace report

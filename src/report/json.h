@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+namespace report {
+
 struct Json {
   Json(const std::string& words);
   Json(const char* words) : Json(std::string(words)) {}
@@ -32,3 +34,5 @@ class Pool {
   std::map<std::string, std::size_t> index_of_;
   Jsons values_;
 };
+
+}  // namespace report

@@ -12,6 +12,7 @@
 #include "src/report/curve_findings.h"
 #include "src/report/panels.h"
 
+namespace report {
 namespace {
 
 constexpr const char* SCRIPTS =
@@ -28,12 +29,12 @@ Jsons milliseconds(const std::vector<double>& seconds) {
 }
 
 // They join the comparison wherever the reference sweeps do.
-Devices public_cards_beside(const Devices& devices) {
+data::Devices public_cards_beside(const data::Devices& devices) {
   if (std::none_of(devices.begin(), devices.end(),
-                   [](const Device& device) { return device.shipped; }))
+                   [](const data::Device& device) { return device.shipped; }))
     return {};
-  Devices cards = read_public_cards();
-  for (Device& card : cards) {
+  data::Devices cards = data::read_public_cards();
+  for (data::Device& card : cards) {
     card.id = PUBLISHED + card.id;
     card.has_own_views = false;
     if (!card.is_published()) card.title += " (at the published sizes)";
@@ -43,44 +44,46 @@ Devices public_cards_beside(const Devices& devices) {
 
 class PageData {
  public:
-  explicit PageData(const Devices& devices);
+  explicit PageData(const data::Devices& devices);
   Json json();
 
  private:
-  Json::Members times_of(const Series& series);
-  Json model_of(const Series& series);
-  void add_counts(const Series& series, Json::Members& members);
-  Json curve_of(const Series& series, const Device& device);
-  Json json_of(const Findings& findings, const Device& device);
+  Json::Members times_of(const data::Series& series);
+  Json model_of(const data::Series& series);
+  void add_counts(const data::Series& series, Json::Members& members);
+  Json curve_of(const data::Series& series, const data::Device& device);
+  Json json_of(const Findings& findings, const data::Device& device);
   void add_control(const Control& control);
-  Json json_of(const Device& device);
-  Json json_of(const CardKind& kind);
+  Json json_of(const data::Device& device);
+  Json json_of(const data::CardKind& kind);
 
-  const Devices& devices_;
-  const Devices public_cards_;
-  std::vector<CardKind> kinds_;
+  const data::Devices& devices_;
+  const data::Devices public_cards_;
+  std::vector<data::CardKind> kinds_;
   const Findings class_answer_;
   Pool pool_;
-  std::map<const Device*, std::pair<const CardKind*, const Machine*>> places_;
-  std::map<const Device*, Jsons> controls_;
+  std::map<const data::Device*, std::pair<const data::CardKind*, const data::Machine*>> places_;
+  std::map<const data::Device*, Jsons> controls_;
   std::map<std::string, std::pair<Json, Json>> panels_;  // by all that they depend on
 };
 
-PageData::PageData(const Devices& devices)
+PageData::PageData(const data::Devices& devices)
     : devices_(devices),
       public_cards_(public_cards_beside(devices)),
-      kinds_(kinds_of(devices)),
+      kinds_(data::kinds_of(devices)),
       class_answer_(class_answer(kinds_)) {
-  for (const CardKind& kind : kinds_of(public_cards_)) kinds_.push_back(kind);
-  for (const CardKind& kind : kinds_) {
-    for (const Machine& machine : kind.machines) places_[machine.device] = {&kind, &machine};
+  for (const data::CardKind& kind : data::kinds_of(public_cards_)) kinds_.push_back(kind);
+  for (const data::CardKind& kind : kinds_) {
+    for (const data::Machine& machine : kind.machines) places_[machine.device] = {&kind, &machine};
   }
-  std::map<const Device*, std::vector<const Device*>> padded;
-  std::map<const Device*, std::vector<const Device*>> slices;
-  for (const Device& device : devices) {
+  std::map<const data::Device*, std::vector<const data::Device*>> padded;
+  std::map<const data::Device*, std::vector<const data::Device*>> slices;
+  for (const data::Device& device : devices) {
     if (device.emulated() || !device.has_own_views) continue;
-    if (const Device* twin = unpadded_twin(device, devices)) padded[twin].push_back(&device);
-    if (const Device* twin = whole_card_twin(device, devices)) slices[twin].push_back(&device);
+    if (const data::Device* twin = data::unpadded_twin(device, devices))
+      padded[twin].push_back(&device);
+    if (const data::Device* twin = data::whole_card_twin(device, devices))
+      slices[twin].push_back(&device);
   }
   for (const auto& [plain, others] : padded) add_control(padding_control(*plain, others));
   for (const auto& [whole, others] : slices) add_control(slice_control(*whole, others));
@@ -103,13 +106,13 @@ void PageData::add_control(const Control& control) {
   for (const auto& [device, label] : control.sweeps) controls_[device].push_back(index);
 }
 
-Json::Members PageData::times_of(const Series& series) {
+Json::Members PageData::times_of(const data::Series& series) {
   Jsons sizes;
   Jsons times;
   Jsons spreads;
   Jsons states;
-  for (const Point& point : series.points) {
-    states.emplace_back(static_cast<int>(point_state(series, sizes.size())));
+  for (const data::Point& point : series.points) {
+    states.emplace_back(static_cast<int>(data::point_state(series, sizes.size())));
     sizes.emplace_back(point.n, 10);
     times.push_back(milliseconds(point.seconds));
     spreads.emplace_back(series.emulated() ? -1 : point.spread.value_or(-1), 3);
@@ -119,21 +122,21 @@ Json::Members PageData::times_of(const Series& series) {
           {"spreads", spreads},        {"states", pool_.add(states)}};
 }
 
-Json PageData::model_of(const Series& series) {
-  const Model model(series);
+Json PageData::model_of(const data::Series& series) {
+  const model::Model model(series);
   Jsons times;
-  for (const Prediction& point : model.fitted) times.push_back(milliseconds(point.seconds));
+  for (const model::Prediction& point : model.fitted) times.push_back(milliseconds(point.seconds));
   Jsons causes;
   for (std::size_t cause = 1; cause < model.cause_count; ++cause) {  // all but the useful work
     Jsons percents;
-    for (const Prediction& point : model.fitted) {
+    for (const model::Prediction& point : model.fitted) {
       percents.emplace_back(std::round(1000 * point.causes[cause] / point.seconds) / 10);
     }
     const bool occurs = std::any_of(percents.begin(), percents.end(),
                                     [](const Json& share) { return share.text != "0"; });
     if (occurs)
       causes.emplace_back(
-          Jsons{replaced(CAUSE_NAMES[cause], "_", " "), pool_.add(percents), cause - 1});
+          Jsons{replaced(model::CAUSE_NAMES[cause], "_", " "), pool_.add(percents), cause - 1});
   }
   return Json::object({{"words", verdict_on(model)},
                        {"terms", pool_.add(terms_json("tile, round, sector, L1 cache"))},
@@ -142,7 +145,7 @@ Json PageData::model_of(const Series& series) {
 }
 
 // For each point: its panels, its rounds, and the reason for its time.
-void PageData::add_counts(const Series& series, Json::Members& members) {
+void PageData::add_counts(const data::Series& series, Json::Members& members) {
   const SweepShape curve(series);
   std::string key;
   for (const char* part :
@@ -168,11 +171,11 @@ void PageData::add_counts(const Series& series, Json::Members& members) {
                                  {"reasons", pool_.add(reasons)}});
 }
 
-Json PageData::curve_of(const Series& series, const Device& device) {
+Json PageData::curve_of(const data::Series& series, const data::Device& device) {
   Json::Members members = times_of(series);
   members.insert(members.end(), {{"kernel", series.kernel()},
                                  {"block", series["block"]},
-                                 {"colour", series_colour(series)},
+                                 {"colour", plots::series_colour(series)},
                                  {"lab", series.is_lab_kernel()}});
   if (!device.has_own_views) return Json::object(members);
   const std::string reason = why_not_explored(series);
@@ -185,7 +188,7 @@ Json PageData::curve_of(const Series& series, const Device& device) {
   return Json::object(members);
 }
 
-Json PageData::json_of(const Findings& findings, const Device& device) {
+Json PageData::json_of(const Findings& findings, const data::Device& device) {
   Jsons all;
   for (const Finding& finding : findings) {
     Json::Members members{{"kind", finding.kind},
@@ -206,10 +209,10 @@ Json PageData::json_of(const Findings& findings, const Device& device) {
   return all;
 }
 
-Json PageData::json_of(const Device& device) {
+Json PageData::json_of(const data::Device& device) {
   Jsons curves;
   Jsons files;
-  for (const Series& series : device.series) {
+  for (const data::Series& series : device.series) {
     curves.push_back(curve_of(series, device));
     files.emplace_back(base_name(series.path) +
                        (series.known("host") ? ", from " + series["host"] : "") +
@@ -238,24 +241,25 @@ Json PageData::json_of(const Device& device) {
                        {"curves", curves}});
 }
 
-Json PageData::json_of(const CardKind& kind) {
+Json PageData::json_of(const data::CardKind& kind) {
   Jsons bands;
   for (const auto& [median, fastest, slowest] : kind.bands) {
     Json::Members members = times_of(median);
-    const Band* shared = kind.find("Shared/" + median["block"]);
-    const Band* global = kind.find("Global/" + median["block"]);
-    const double gain =
-        shared != nullptr && global != nullptr ? speed_ratio(shared->median, global->median) : 0;
+    const data::Band* shared = kind.find("Shared/" + median["block"]);
+    const data::Band* global = kind.find("Global/" + median["block"]);
+    const double gain = shared != nullptr && global != nullptr
+                            ? data::speed_ratio(shared->median, global->median)
+                            : 0;
     members.emplace_back("gain", gain > 0 ? format("%.2f×", gain) : "");
     if (kind.machines.size() > 1)
       members.insert(members.end(),
                      {{"low", milliseconds(fastest)}, {"high", milliseconds(slowest)}});
     bands.push_back(Json::object(members));
   }
-  const Series& example = kind.machines[0].device->series[0];
+  const data::Series& example = kind.machines[0].device->series[0];
   return Json::object({{"id", kind.id},
                        {"name", kind.name},
-                       {"colour", device_colour(&kind - kinds_.data())},
+                       {"colour", plots::device_colour(&kind - kinds_.data())},
                        {"machines", kind.machines.size()},
                        {"published", starts_with(kind.id, PUBLISHED)},
                        {"source", example.known("credit") ? example["credit"] : ""},
@@ -264,20 +268,20 @@ Json PageData::json_of(const CardKind& kind) {
 
 Json PageData::json() {
   Jsons devices;
-  for (const Device& device : devices_) devices.push_back(json_of(device));
-  for (const Device& card : public_cards_) devices.push_back(json_of(card));
+  for (const data::Device& device : devices_) devices.push_back(json_of(device));
+  for (const data::Device& card : public_cards_) devices.push_back(json_of(card));
   Jsons kinds;
-  for (const CardKind& kind : kinds_) kinds.push_back(json_of(kind));
-  const Json noise = Json::object({{"least", LEAST_GAP},
-                                   {"spreads", LEAST_GAP_IN_SPREADS},
-                                   {"unknown", LEAST_GAP_OF_SINGLE_TIMINGS}});
+  for (const data::CardKind& kind : kinds_) kinds.push_back(json_of(kind));
+  const Json noise = Json::object({{"least", data::LEAST_GAP},
+                                   {"spreads", data::LEAST_GAP_IN_SPREADS},
+                                   {"unknown", data::LEAST_GAP_OF_SINGLE_TIMINGS}});
   return Json::object(
       {{"devices", devices}, {"kinds", kinds}, {"noise", noise}, {"shared", pool_.values()}});
 }
 
 }  // namespace
 
-std::string page_of(const Devices& devices) {
+std::string page_of(const data::Devices& devices) {
   const std::string folder = project_root() + "/src/report/page/";
   std::string page = replaced(read_file(folder + "page.html"), "</head>",
                               "<style>\n" + read_file(folder + "style.css") + "</style></head>");
@@ -286,3 +290,5 @@ std::string page_of(const Devices& devices) {
   for (const std::string& name : words_of(SCRIPTS)) page += read_file(folder + name + ".js");
   return page + "</script></body></html>\n";
 }
+
+}  // namespace report

@@ -3,5 +3,9 @@
 
 #include "src/data/devices.h"
 
+namespace report {
+
 // Where the reference sweeps are shown, the published cards join them in the comparison.
-std::string page_of(const Devices& devices);
+std::string page_of(const data::Devices& devices);
+
+}  // namespace report

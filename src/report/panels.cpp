@@ -10,18 +10,20 @@
 #include "src/report/sweep_shape.h"
 #include "src/report/wording.h"
 
-using cpu::Memory;
+namespace report {
+
+using explain::Memory;
 
 namespace {
 
 constexpr std::size_t MOST_LINES = 5;
 constexpr int EXAMPLE_MULTIPROCESSORS = 132;
 
-Json tiles_panel(const Explanation& e) {
-  const Geometry& g = e.geometry;
+Json tiles_panel(const explain::Explanation& e) {
+  const explain::Geometry& g = e.geometry;
   const std::string idle = e.idle_threads() > 0
                                ? "Grey: " + counted(e.idle_threads(), "idle thread") + " (" +
-                                     percent(e.idle_share()) + ")."
+                                     data::percent(e.idle_share()) + ")."
                                : "No thread is idle.";
   const std::string words = format("%d × %d tiles. The last holds %d of its %d columns. ",
                                    g.tiles_across, g.tiles_down, g.edge_cols, e.tiling.cols);
@@ -32,27 +34,27 @@ Json tiles_panel(const Explanation& e) {
 }
 
 // The words that a request touches, numbered along rows of 32. Rows that it leaves are left out.
-std::vector<int> cells_of(const SampleLoad& sample, int width) {
+std::vector<int> cells_of(const explain::SampleLoad& sample, int width) {
   std::set<long long> words;
   for (const auto& offset : sample.offsets) {
-    for (int byte = 0; offset && byte < width; byte += BANK_BYTES)
-      words.insert((*offset + byte) / BANK_BYTES);
+    for (int byte = 0; offset && byte < width; byte += explain::BANK_BYTES)
+      words.insert((*offset + byte) / explain::BANK_BYTES);
   }
   std::vector<int> cells;
   long long line = -1;
   int row = -1;
   for (const long long word : words) {
-    row += word / BANKS != line;
-    line = word / BANKS;
-    cells.push_back(row * BANKS + word % BANKS);
+    row += word / explain::BANKS != line;
+    line = word / explain::BANKS;
+    cells.push_back(row * explain::BANKS + word % explain::BANKS);
   }
   return cells;
 }
 
 // The fullest bank, or -1 if no bank has two words, and its label.
 Json crowd_of(const std::vector<int>& cells, int passes) {
-  std::array<int, BANKS> words{};
-  for (const int cell : cells) ++words[cell % BANKS];
+  std::array<int, explain::BANKS> words{};
+  for (const int cell : cells) ++words[cell % explain::BANKS];
   const int bank = std::max_element(words.begin(), words.end()) - words.begin();
   const std::string cost = ": " + counted(passes, "pass");
   if (words[bank] < 2) return Jsons{-1, "No bank is asked for two numbers" + cost};
@@ -61,11 +63,11 @@ Json crowd_of(const std::vector<int>& cells, int passes) {
 
 Json empty_panel(const char* words) { return Json::object({{"words", words}, {"cells", Jsons{}}}); }
 
-Json load_panel(const Explanation& e, Memory matrix, bool pays_passes) {
-  const bool is_a = matrix == Memory::a;
-  const std::optional<SampleLoad>& sample = is_a ? e.sample_a : e.sample_b;
+Json load_panel(const explain::Explanation& e, explain::Memory matrix, bool pays_passes) {
+  const bool is_a = matrix == explain::Memory::a;
+  const std::optional<explain::SampleLoad>& sample = is_a ? e.sample_a : e.sample_b;
   if (!sample) return empty_panel("The kernel loads nothing from this matrix.");
-  const Tally& loads = e.traffic.loads_from(matrix);
+  const explain::Tally& loads = e.traffic.loads_from(matrix);
   std::string words = format("Rows are %d elements apart. On average a load from %c touches ",
                              is_a ? e.shape.lda : e.shape.ldb, is_a ? 'A' : 'B') +
                       counted(loads.per_request(loads.sectors), "sector");
@@ -73,7 +75,7 @@ Json load_panel(const Explanation& e, Memory matrix, bool pays_passes) {
                              ", and takes " + counted(loads.per_request(loads.passes), "pass") +
                              " over the banks of the L1 cache."
                        : ". On this card, sectors are what a load costs.";
-  const auto line = std::find_if(e.lines.begin(), e.lines.end(), [&](const LineCost& one) {
+  const auto line = std::find_if(e.lines.begin(), e.lines.end(), [&](const explain::LineCost& one) {
     return one.memory == matrix && !one.is_store;
   });
   const std::vector<int> cells =
@@ -87,13 +89,14 @@ Json load_panel(const Explanation& e, Memory matrix, bool pays_passes) {
   return Json::object(members);
 }
 
-std::string access_words(const LineCost& line) {
-  const Tally& tally = line.tally;
+std::string access_words(const explain::LineCost& line) {
+  const explain::Tally& tally = line.tally;
   const std::string access = (line.is_store ? "Each store to " : "Each load from ") + line.array;
-  if (line.memory != Memory::shared)
+  if (line.memory != explain::Memory::shared)
     return access + " touches " + counted(tally.per_request(tally.sectors), "sector") + ".";
-  const std::string width =
-      line.sample_width > BANK_BYTES ? format(", of %d bytes a thread,", line.sample_width) : "";
+  const std::string width = line.sample_width > explain::BANK_BYTES
+                                ? format(", of %d bytes a thread,", line.sample_width)
+                                : "";
   const std::string passes =
       access + width + " takes " + counted(tally.per_request(tally.passes), "pass");
   return passes + (line.conflict_ways > 1 ? format(": a %d-way bank conflict.", line.conflict_ways)
@@ -101,10 +104,10 @@ std::string access_words(const LineCost& line) {
 }
 
 // The access with the worst conflict; among equals the costliest.
-Json banks_panel(const Explanation& e) {
-  const LineCost* worst = nullptr;
-  for (const LineCost& line : e.lines) {
-    if (line.memory == Memory::shared &&
+Json banks_panel(const explain::Explanation& e) {
+  const explain::LineCost* worst = nullptr;
+  for (const explain::LineCost& line : e.lines) {
+    if (line.memory == explain::Memory::shared &&
         (worst == nullptr || line.conflict_ways > worst->conflict_ways))
       worst = &line;
   }
@@ -123,12 +126,12 @@ Json banks_panel(const Explanation& e) {
 }
 
 // The traced shares are those of the one card whose tag banks are known.
-Json lines_panel(const Explanation& e, int capability, Pool& pool) {
-  std::vector<LineCost> weighed = e.lines;
-  if (capability > 0 && !causes_of(capability).l1_tags)
-    weigh_lines(weighed, e.traffic, {}, capability);
+Json lines_panel(const explain::Explanation& e, int capability, Pool& pool) {
+  std::vector<explain::LineCost> weighed = e.lines;
+  if (capability > 0 && !explain::causes_of(capability).l1_tags)
+    explain::weigh_lines(weighed, e.traffic, {}, capability);
   Jsons lines;
-  for (const LineCost& line : weighed) {
+  for (const explain::LineCost& line : weighed) {
     if (lines.size() == MOST_LINES || line.share < 0.005) break;
     lines.push_back(pool.add(Json::object({{"place", format("%s:%d", line.file.c_str(), line.line)},
                                            {"text", line.text},
@@ -150,8 +153,8 @@ Json terms_json(const std::string& text) {
   return terms->second;
 }
 
-Json launch_panels(const Series& series, int n, Pool& pool) {
-  const Explanation& e = counts_at(series, n);
+Json launch_panels(const data::Series& series, int n, Pool& pool) {
+  const explain::Explanation& e = model::counts_at(series, n);
   const bool passes = pays_for_passes(series);
   const Json terms = Json::object(
       {{"tiles", terms_json("tile")},
@@ -160,15 +163,15 @@ Json launch_panels(const Series& series, int n, Pool& pool) {
                                     : "warp, sector, cache line")},
        {"banks", terms_json(e.traffic.shared_accesses().requests > 0 ? "bank, pass" : "")}});
   return Json::object({{"tiles", pool.add(tiles_panel(e))},
-                       {"a", pool.add(load_panel(e, Memory::a, passes))},
-                       {"b", pool.add(load_panel(e, Memory::b, passes))},
+                       {"a", pool.add(load_panel(e, explain::Memory::a, passes))},
+                       {"b", pool.add(load_panel(e, explain::Memory::b, passes))},
                        {"banks", pool.add(banks_panel(e))},
-                       {"lines", pool.add(lines_panel(e, capability_of(series), pool))},
+                       {"lines", pool.add(lines_panel(e, model::capability_of(series), pool))},
                        {"terms", pool.add(terms)}});
 }
 
-Json rounds_panel(const Series& series, int n) {
-  const long long blocks = counts_at(series, n).geometry.blocks;
+Json rounds_panel(const data::Series& series, int n) {
+  const long long blocks = model::counts_at(series, n).geometry.blocks;
   const int total = series.emulated() ? EXAMPLE_MULTIPROCESSORS : series.multiprocessors();
   if (total == 0) {
     return Json::object(
@@ -177,7 +180,7 @@ Json rounds_panel(const Series& series, int n) {
           counted(blocks, "block") +
               ". For their rounds, add a line such as “# multiprocessors: 4” to the data file."}});
   }
-  const Rounds rounds = rounds_of(blocks, total);
+  const explain::Rounds rounds = explain::rounds_of(blocks, total);
   const std::string words =
       format("%s%s %s %s. The last uses %lld of the %s.",
              series.emulated() ? "The emulator has no rounds. On an H100, " : "",
@@ -186,3 +189,5 @@ Json rounds_panel(const Series& series, int n) {
              counted(total, "multiprocessor").c_str());
   return Json::object({{"words", words}, {"busy", rounds.blocks_in_last}, {"total", total}});
 }
+
+}  // namespace report

@@ -10,12 +10,14 @@
 #include "src/model/counts.h"
 #include "src/report/wording.h"
 
-using cpu::Memory;
+namespace report {
+
+using explain::Memory;
 
 namespace {
 
 struct LoadCost {
-  double Tally::*count;
+  double explain::Tally::*count;
   const char* verb;
   const char* noun;
   const char* when_more;
@@ -24,52 +26,57 @@ struct LoadCost {
 
 // In a cause, the first that changed gives the reason.
 constexpr LoadCost LOAD_COSTS[] = {
-    {&Tally::sectors, "touches", "sector", "rows start in the middle of sectors",
+    {&explain::Tally::sectors, "touches", "sector", "rows start in the middle of sectors",
      "rows line up with sectors"},
-    {&Tally::passes, "takes", "pass",
+    {&explain::Tally::passes, "takes", "pass",
      "the rows that a warp reads fall into the same banks of the L1 cache",
      "the rows that a warp reads spread over more banks of the L1 cache"},
-    {&Tally::lines, "touches", "cache line", "rows straddle cache lines",
+    {&explain::Tally::lines, "touches", "cache line", "rows straddle cache lines",
      "rows line up with cache lines"},
 };
 
 }  // namespace
 
-std::string why_not_explored(const Series& series) {
-  if (std::string reason = why_not_traced(series); !reason.empty()) return reason;
+std::string why_not_explored(const data::Series& series) {
+  if (std::string reason = model::why_not_traced(series); !reason.empty()) return reason;
   if (series.known("credit")) return "its times are of other people's kernels.";
-  if (series.points.size() > MOST_EXPLORED_SIZES) {
-    return format("the explorer takes at most %zu sizes of a curve.", MOST_EXPLORED_SIZES);
+  if (series.points.size() > model::MOST_EXPLORED_SIZES) {
+    return format("the explorer takes at most %zu sizes of a curve.", model::MOST_EXPLORED_SIZES);
   }
   try {
-    for (const Point& point : series.points) counts_at(series, point.n);
+    for (const data::Point& point : series.points) model::counts_at(series, point.n);
   } catch (const RunError& error) {
     return format("it cannot be traced: %s.", error.what());
   }
   return "";
 }
 
-bool pays_for_passes(const Series& series) {
-  return capability_of(series) == 0 || causes_of(capability_of(series)).l1_passes;
+bool pays_for_passes(const data::Series& series) {
+  return model::capability_of(series) == 0 ||
+         explain::causes_of(model::capability_of(series)).l1_passes;
 }
 
-SweepShape::SweepShape(const Series& series)
+SweepShape::SweepShape(const data::Series& series)
     : series(series), is_counted(why_not_explored(series).empty()), size(series.points.size()) {}
 
-const Explanation& SweepShape::counts(int i) const { return counts_at(series, (*this)[i].n); }
+const explain::Explanation& SweepShape::counts(int i) const {
+  return model::counts_at(series, (*this)[i].n);
+}
 
 bool SweepShape::are_neighbours(int i) const {
-  return i >= 0 && i + 1 < size && gap(i) != Gap::noisy && (*this)[i + 1].n < 1.0066 * (*this)[i].n;
+  return i >= 0 && i + 1 < size && gap(i) != data::Gap::noisy &&
+         (*this)[i + 1].n < 1.0066 * (*this)[i].n;
 }
 
 bool SweepShape::share_a_grid(int i) const {
   const int tile = is_counted ? counts(i).tiling.cols : series.block();
-  return tile > 0 && divide_up((*this)[i].n, tile) == divide_up((*this)[i + 1].n, tile);
+  return tile > 0 &&
+         explain::divide_up((*this)[i].n, tile) == explain::divide_up((*this)[i + 1].n, tile);
 }
 
 double SweepShape::peak_height(int i) const {
   for (const int left : {i - 1, i}) {
-    if (!are_neighbours(left) || gap(left) == Gap::within_noise) return 0;
+    if (!are_neighbours(left) || gap(left) == data::Gap::within_noise) return 0;
   }
   const double before = change(i - 1, i);
   const double after = change(i + 1, i);
@@ -102,7 +109,7 @@ double SweepShape::ripple() const {
 Cause SweepShape::work_cause(int from, int to) const {
   const int multiprocessors = series.multiprocessors();
   const auto rounds = [&](int i) {
-    return rounds_of(counts(i).geometry.blocks, std::max(1, multiprocessors)).count;
+    return explain::rounds_of(counts(i).geometry.blocks, std::max(1, multiprocessors)).count;
   };
   const auto steps = [&](int i) { return counts(i).geometry.steps; };
   std::vector<std::string> parts;
@@ -136,21 +143,28 @@ std::optional<Cause> SweepShape::load_cause(int i, int beside, int other, int si
   std::vector<std::string> here;
   std::vector<std::string> there;
   for (const LoadCost& cost : LOAD_COSTS) {
-    if (cost.count != &Tally::sectors && !pays_for_passes(series)) continue;
-    if (cost.count == &Tally::lines && cause) continue;
-    const auto average = [&](const Tally& loads) { return loads.per_request(loads.*cost.count); };
+    if (cost.count != &explain::Tally::sectors && !pays_for_passes(series)) continue;
+    if (cost.count == &explain::Tally::lines && cause) continue;
+    const auto average = [&](const explain::Tally& loads) {
+      return loads.per_request(loads.*cost.count);
+    };
     const auto overall = [&](int place) { return average(counts(place).traffic.global_loads()); };
-    const double others = sign * std::max(sign * overall(beside), sign * overall(other));
-    if (others == 0 || std::pow(overall(i) / others, sign) <= 1 + least) continue;
+    const double others =
+        sign * std::max(sign * explain::overall(beside), sign * explain::overall(other));
+    if (others == 0 || std::pow(explain::overall(i) / others, sign) <= 1 + least) continue;
 
     // The words are about one matrix, as the explorer's panels are: the one that changed most.
-    const auto at = [&](int place, Memory matrix) {
+    const auto at = [&](int place, explain::Memory matrix) {
       return average(counts(place).traffic.loads_from(matrix));
     };
-    const auto growth = [&](Memory matrix) { return sign * (at(i, matrix) - at(beside, matrix)); };
-    const Memory matrix = growth(Memory::b) > 1.05 * growth(Memory::a) ? Memory::b : Memory::a;
+    const auto growth = [&](explain::Memory matrix) {
+      return sign * (at(i, matrix) - at(beside, matrix));
+    };
+    const explain::Memory matrix = growth(explain::Memory::b) > 1.05 * growth(explain::Memory::a)
+                                       ? explain::Memory::b
+                                       : explain::Memory::a;
     if (growth(matrix) <= 0) continue;
-    const std::string panel = matrix == Memory::a ? "warp-a" : "warp-b";
+    const std::string panel = matrix == explain::Memory::a ? "warp-a" : "warp-b";
     if (cause && cause->panel != panel) continue;
     if (!cause) cause = {sign > 0 ? cost.when_more : cost.when_less, panel};
     here.push_back(cost.verb + (" " + counted(at(i, matrix), cost.noun)));
@@ -160,9 +174,11 @@ std::optional<Cause> SweepShape::load_cause(int i, int beside, int other, int si
   cause->words +=
       format(": a load from %c %s, against %s at %d.", cause->panel == "warp-a" ? 'A' : 'B',
              listed(here).c_str(), listed(there).c_str(), (*this)[beside].n);
-  if (capability_of(series) == 0 && contains(cause->words, " pass")) {
+  if (model::capability_of(series) == 0 && contains(cause->words, " pass")) {
     cause->words +=
         " (Passes count only if this card keeps such loads in L1; its file gives no capability.)";
   }
   return cause;
 }
+
+}  // namespace report

@@ -7,8 +7,10 @@
 #include "src/data/series.h"
 #include "src/explain/explanation.h"
 
+namespace report {
+
 // Empty if the explorer and the causes can have this curve's counts.
-std::string why_not_explored(const Series& series);
+std::string why_not_explored(const data::Series& series);
 
 // A change in the counts, in words, and the explorer's panel that shows it.
 struct Cause {
@@ -19,19 +21,19 @@ struct Cause {
 
 class SweepShape {
  public:
-  explicit SweepShape(const Series& series);
+  explicit SweepShape(const data::Series& series);
 
-  const Series& series;
+  const data::Series& series;
   const bool is_counted;
   const int size;
 
-  const Point& operator[](int i) const { return series.points[i]; }
-  const Explanation& counts(int i) const;
+  const data::Point& operator[](int i) const { return series.points[i]; }
+  const explain::Explanation& counts(int i) const;
   double change(int from, int to) const { return (*this)[to].seconds / (*this)[from].seconds - 1; }
 
   // These three are about points i and i + 1. Neighbours are steady, and so near in size that n^3
   // alone would move the time under 2%.
-  Gap gap(int i) const { return judge_gap((*this)[i], (*this)[i + 1], false); }
+  data::Gap gap(int i) const { return data::judge_gap((*this)[i], (*this)[i + 1], false); }
   bool are_neighbours(int i) const;
   bool share_a_grid(int i) const;
 
@@ -55,4 +57,6 @@ class SweepShape {
 };
 
 // Whether a global load pays for passes over the L1 banks. Where a file names no capability it may.
-bool pays_for_passes(const Series& series);
+bool pays_for_passes(const data::Series& series);
+
+}  // namespace report

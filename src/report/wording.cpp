@@ -4,6 +4,7 @@
 #include "src/common/text.h"
 #include "src/data/series.h"
 
+namespace report {
 namespace {
 
 constexpr Term TERMS[] = {
@@ -30,7 +31,7 @@ std::string plural(const std::string& noun) { return noun + (ends_with(noun, "s"
 }  // namespace
 
 std::string rises_or_falls(double fraction) {
-  return (fraction < 0 ? "falls " : "rises ") + percent(fraction);
+  return (fraction < 0 ? "falls " : "rises ") + data::percent(fraction);
 }
 
 std::string amount(double count) {
@@ -69,3 +70,5 @@ std::vector<Term> terms_in(const std::string& text) {
   }
   return terms;
 }
+
+}  // namespace report

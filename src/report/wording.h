@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+namespace report {
+
 // "rises 2.3%"
 std::string rises_or_falls(double fraction);
 
@@ -26,3 +28,5 @@ struct Term {
 
 // Those of the lab's terms that `text` uses.
 std::vector<Term> terms_in(const std::string& text);
+
+}  // namespace report

@@ -11,12 +11,14 @@
 #include <cstdio>
 #include <random>
 
+#include "src/checking/product_arrays.h"
 #include "src/checking/reporting.h"
 #include "src/checking/shape_survey.h"
 #include "src/common/format.h"
 #include "src/common/text.h"
-#include "src/emulator/product_arrays.h"
 #include "tests/checker/mutants.h"
+
+using namespace checking;
 
 namespace {
 
@@ -44,7 +46,7 @@ struct Matrix {
       : stride(stride),
         start(static_cast<float*>(memory.get()) + FLOATS - (rows - 1) * stride - cols) {
     std::fill_n(static_cast<float*>(memory.get()), FLOATS, NAN);
-    mprotect(static_cast<float*>(memory.get()) + FLOATS, cpu::GUARD_AROUND_GLOBAL, PROT_NONE);
+    mprotect(static_cast<float*>(memory.get()) + FLOATS, emulator::GUARD_AROUND_GLOBAL, PROT_NONE);
   }
   float& at(int row, int col) const { return start[row * stride + col]; }
   long written() const {
@@ -52,7 +54,7 @@ struct Matrix {
     return std::count_if(all, all + FLOATS, [](float x) { return x == x; });
   }
 
-  std::shared_ptr<void> memory = cpu::allocate_guarded(FLOATS * sizeof(float));
+  std::shared_ptr<void> memory = emulator::allocate_guarded(FLOATS * sizeof(float));
   int stride;
   float* start;
 };
@@ -64,9 +66,9 @@ bool multiplies(const Mutant& mutant, const Shape& shape, std::mt19937& random) 
     for (int row = 0; row < shape.m; ++row) a.at(row, i) = static_cast<float>(1 + random() % 99);
     for (int col = 0; col < shape.n; ++col) b.at(i, col) = static_cast<float>(1 + random() % 99);
   }
-  cpu::LaunchPlan plan = cpu::plan_for(mutant.tiling, shape);
+  emulator::LaunchPlan plan = plan_for(mutant.tiling, shape);
   plan.patience_seconds = 0.3;
-  cpu::emulate(plan, [&] {
+  emulator::emulate(plan, [&] {
     mutant.function(a.start, b.start, c.start, shape.m, shape.n, shape.k, a.stride, b.stride,
                     c.stride);
   });
@@ -89,8 +91,8 @@ bool is_a_fault(const Mutant& mutant) {
   std::mt19937 random(3);
   const auto up_to = [&](int most) { return static_cast<int>(1 + random() % most); };
   for (int trial = 0; trial < 12; ++trial) {
-    cpu::set_thread_order(trial % 2 == 0 ? cpu::ThreadOrder::ascending
-                                         : cpu::ThreadOrder::descending);
+    emulator::set_thread_order(trial % 2 == 0 ? emulator::ThreadOrder::ascending
+                                              : emulator::ThreadOrder::descending);
     const int m = up_to(90), n = up_to(90), k = up_to(60);
     try {
       if (!multiplies(mutant, {m, n, k, k + up_to(4), n + up_to(4), n + up_to(4)}, random))

@@ -1,6 +1,8 @@
 #include "tests/gpu/gpu_test.h"
 #include "tests/support/faulty_kernels.cuh"
 
+using namespace checking;
+
 using CheckOnGpu = OnGpu;
 
 TEST_F(CheckOnGpu, CatchesEveryPlantedFault) {
@@ -12,7 +14,7 @@ TEST_F(CheckOnGpu, CatchesADroppedTermInALongSum) {
 }
 
 TEST_F(CheckOnGpu, HasTheSameReferenceAsTheHost) {
-  const std::unique_ptr<Device> host = cpu::open_device();
+  const std::unique_ptr<Device> host = open_emulator();
   const Shape shape = shape_of("70x67x131", 8);
   for (const Type type : ALL_TYPES) {
     std::vector<double> values[2];

@@ -3,8 +3,9 @@
 
 #include <memory>
 
-#include "src/harness/blocks.h"
-#include "src/harness/kernel_table.h"
+#include "src/harness/gpu.h"
+#include "src/product/blocks.h"
+#include "src/product/kernel_table.h"
 #include "tests/support/products.h"
 
 class OnGpu : public testing::Test {
@@ -34,17 +35,17 @@ class OnGpu : public testing::Test {
 
   // How many of that many further launches differ from the first in any bit.
   int launches_that_differ(const KernelCode& code, const Shape& shape, int launches) {
-    Matrices matrices(*device, Type::float32, /*margins=*/true);
-    matrices.load(shape, Fill::random);
+    checking::Matrices matrices(*device, Type::float32, /*margins=*/true);
+    matrices.load(shape, checking::Fill::random);
     matrices.run(code);
-    const std::vector<unsigned> first = matrices.download<unsigned>(Operand::c);
+    const std::vector<unsigned> first = matrices.download<unsigned>(checking::Operand::c);
     int different = 0;
     for (int i = 0; i < launches; ++i) {
       matrices.run(code);
-      different += matrices.download<unsigned>(Operand::c) == first ? 0 : 1;
+      different += matrices.download<unsigned>(checking::Operand::c) == first ? 0 : 1;
     }
     return different;
   }
 
-  std::unique_ptr<Device> device;
+  std::unique_ptr<checking::Device> device;
 };

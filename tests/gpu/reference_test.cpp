@@ -2,6 +2,8 @@
 #include "src/gpu/harness_kernels.h"
 #include "tests/gpu/gpu_test.h"
 
+using namespace checking;
+
 namespace {
 
 using ReferenceOnGpu = OnGpu;
@@ -33,7 +35,7 @@ TEST_F(ReferenceOnGpu, IsTheSameOnACardWithSlowDoubles) {
 }
 
 TEST_F(ReferenceOnGpu, OfWholeNumbersIsExactlyTheHosts) {
-  const std::unique_ptr<Device> host = cpu::open_device();
+  const std::unique_ptr<Device> host = open_emulator();
   for (const Type type : ALL_TYPES) {
     Matrices on_gpu(*device, type, /*margins=*/true);
     Matrices on_host(*host, type, /*margins=*/true);

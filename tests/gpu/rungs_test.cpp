@@ -3,6 +3,8 @@
 #include "src/common/format.h"
 #include "tests/gpu/gpu_test.h"
 
+using namespace checking;
+
 namespace {
 
 using EveryRung = OnGpu;

@@ -1,6 +1,8 @@
 #include "kernels/tensor/tensor.h"
 #include "tests/gpu/gpu_test.h"
 
+using namespace checking;
+
 class Tensor : public OnGpu {
  protected:
   void SetUp() override {

@@ -2,6 +2,8 @@
 #include "tests/gpu/gpu_test.h"
 #include "tests/support/tiles.h"
 
+using namespace checking;
+
 namespace {
 
 class EveryTile : public OnGpu {

@@ -159,7 +159,7 @@ TABLE
 
 @test "a new kernel is one file and one row" {
   sed 's/_yours/_mine/' kernels/yours.cu >kernels/mine.cu
-  sed -i '/{"yours",/a {"mine", "my own", PLAIN(mine)},' src/harness/kernel_table.cpp
+  sed -i '/{"yours",/a {"mine", "my own", PLAIN(mine)},' src/product/kernel_table.cpp
   build
   run -0 ./matmul16 40 --device cpu --kernels all
   assert_contains "Mine kernel time"

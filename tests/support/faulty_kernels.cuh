@@ -67,7 +67,7 @@ __global__ void multiply_faulty(const T* a, const T* b, T* c, int m, int n, int 
 }
 
 template <Fault FAULT>
-std::string fault_found(Device& device, const Trial& trial) {
+std::string fault_found(checking::Device& device, const Trial& trial) {
   KernelCode code;
   code.functions = {multiply_faulty<float, FAULT>, multiply_faulty<double, FAULT>, nullptr};
   if constexpr (FAULT != Fault::one_nan) {
@@ -77,7 +77,7 @@ std::string fault_found(Device& device, const Trial& trial) {
   return verdicts_of(device, {code}, trial)[0].fault;
 }
 
-inline void expect_planted_faults_are_caught(Device& device, Type type) {
+inline void expect_planted_faults_are_caught(checking::Device& device, Type type) {
   const Trial ragged{shape_of("21"), type};
   EXPECT_EQ(fault_found<Fault::none>(device, ragged), "");
   EXPECT_TRUE(
@@ -101,8 +101,9 @@ inline void expect_planted_faults_are_caught(Device& device, Type type) {
 
 // With all-positive inputs the tolerance at this depth exceeds some terms; the second pass has
 // none.
-inline void expect_a_dropped_term_is_caught_in_a_long_sum(Device& device) {
-  for (const Fill fill : {Fill::random, Fill::positive, Fill::zeros}) {
+inline void expect_a_dropped_term_is_caught_in_a_long_sum(checking::Device& device) {
+  for (const checking::Fill fill :
+       {checking::Fill::random, checking::Fill::positive, checking::Fill::zeros}) {
     const Trial trial{shape_of("1x1x16001"), Type::float32, fill};
     EXPECT_EQ(fault_found<Fault::none>(device, trial), "");
     EXPECT_NE(fault_found<Fault::drops_last_term>(device, trial), "");

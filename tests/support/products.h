@@ -7,32 +7,35 @@
 #include <vector>
 
 #include "src/checking/checking.h"
-#include "src/common/sizes.h"
+#include "src/product/sizes.h"
 
 constexpr Type ALL_TYPES[] = {Type::float32, Type::float64, Type::int32};
 
-constexpr Fill FLOAT_FILLS[] = {
-    Fill::random, Fill::positive, Fill::ones,        Fill::zeros, Fill::identity,  Fill::normal,
-    Fill::graded, Fill::scaled,   Fill::overflowing, Fill::wide,  Fill::subnormal, Fill::nonfinite};
+constexpr checking::Fill FLOAT_FILLS[] = {
+    checking::Fill::random, checking::Fill::positive,  checking::Fill::ones,
+    checking::Fill::zeros,  checking::Fill::identity,  checking::Fill::normal,
+    checking::Fill::graded, checking::Fill::scaled,    checking::Fill::overflowing,
+    checking::Fill::wide,   checking::Fill::subnormal, checking::Fill::nonfinite};
 
 inline Shape shape_of(const std::string& size, int pad = 1) { return parse_sizes({size}, pad)[0]; }
 
 struct Trial {
   Shape shape;
   Type type = Type::float32;
-  Fill fill = Fill::random;
+  checking::Fill fill = checking::Fill::random;
   bool margins = true;
 };
 
-inline std::vector<Verdict> verdicts_of(Device& device, const std::vector<KernelCode>& kernels,
-                                        const Trial& trial) {
-  Matrices matrices(device, trial.type, trial.margins);
-  return check_products(matrices, kernels, trial.shape, trial.fill, /*every_pass=*/true);
+inline std::vector<checking::Verdict> verdicts_of(checking::Device& device,
+                                                  const std::vector<KernelCode>& kernels,
+                                                  const Trial& trial) {
+  checking::Matrices matrices(device, trial.type, trial.margins);
+  return checking::check_products(matrices, kernels, trial.shape, trial.fill, /*every_pass=*/true);
 }
 
-inline void expect_right(Device& device, const std::vector<KernelCode>& kernels,
+inline void expect_right(checking::Device& device, const std::vector<KernelCode>& kernels,
                          const Trial& trial) {
-  const std::vector<Verdict> verdicts = verdicts_of(device, kernels, trial);
+  const std::vector<checking::Verdict> verdicts = verdicts_of(device, kernels, trial);
   ASSERT_FALSE(verdicts.empty());
   for (std::size_t i = 0; i < verdicts.size(); ++i) {
     EXPECT_EQ(verdicts[i].fault, "")

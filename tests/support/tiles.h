@@ -6,8 +6,8 @@
 #include "tests/support/products.h"
 
 // Each schedule that the rule weighs, on a product with ragged edges all round.
-static void expect_every_schedule_right(Device& device, const tuned::Option& option, Type type,
-                                        int tiles_down, int steps, int multiprocessors) {
+static void expect_every_schedule_right(checking::Device& device, const tuned::Option& option,
+                                        Type type, int tiles_down, int steps, int multiprocessors) {
   static tuned::Choice forced;
   KernelCode code;
   code.multiply = [](const Operands& operands) { forced.queue(operands); };
@@ -21,6 +21,6 @@ static void expect_every_schedule_right(Device& device, const tuned::Option& opt
     SCOPED_TRACE(format("%s in tiles of %d x %d, %d blocks sharing", size.c_str(), tile.rows,
                         tile.cols, schedule.sharing_blocks));
     forced = {&option, schedule};
-    expect_right(device, {code}, {shape, type, Fill::random, /*margins=*/false});
+    expect_right(device, {code}, {shape, type, checking::Fill::random, /*margins=*/false});
   }
 }

@@ -1,8 +1,9 @@
-#include "src/harness/card.h"
+#include "src/product/card.h"
 
 #include <cstdlib>
 #include <fstream>
 
+#include "src/explain/generations.h"
 #include "src/harness/gpu_failures.h"
 #include "tests/support/products.h"
 
@@ -26,11 +27,11 @@ TEST(PeakSpeed, MatchesTheDatasheet) {
   h100.capability = 90;
   h100.multiprocessors = 132;
   h100.clock_khz = 1980000;
-  EXPECT_NEAR(peak_gflops(h100), 66900, 10);
+  EXPECT_NEAR(explain::peak_gflops(h100), 66900, 10);
 }
 
 TEST(GpuFailures, EachNamesItsCauseAndCure) {
-  const Circumstances now{12020, 13000, "Tesla T4", 75};
+  const harness::Circumstances now{12020, 13000, "Tesla T4", 75};
   const struct {
     int error;
     const char* cause;
@@ -47,49 +48,52 @@ TEST(GpuFailures, EachNamesItsCauseAndCure) {
       {803, "different versions", "reboot"},
   };
   for (const auto& failure : cases) {
-    EXPECT_TRUE(mentions(cause_and_cure(failure.error, now), failure.cause));
-    EXPECT_TRUE(mentions(cause_and_cure(failure.error, now), failure.cure));
+    EXPECT_TRUE(mentions(harness::cause_and_cure(failure.error, now), failure.cause));
+    EXPECT_TRUE(mentions(harness::cause_and_cure(failure.error, now), failure.cure));
   }
 }
 
 TEST(GpuFailures, TellAMissingDriverFromAnOldOne) {
-  EXPECT_TRUE(mentions(cause_and_cure(35, {0, 13000}), "no NVIDIA driver"));
+  EXPECT_TRUE(mentions(harness::cause_and_cure(35, {0, 13000}), "no NVIDIA driver"));
 }
 
 TEST(GpuFailures, TellWhichToolkitAnOldCardNeeds) {
   EXPECT_TRUE(
-      mentions(cause_and_cure(209, {13000, 13000, "Quadro K620", 50}),
+      mentions(harness::cause_and_cure(209, {13000, 13000, "Quadro K620", 50}),
                "Quadro K620 (capability 5.0), which CUDA 13 dropped.\nRebuild with a CUDA 12"));
-  EXPECT_TRUE(mentions(cause_and_cure(209, {11040, 11080, "Quadro K2000", 30}), "too old"));
+  EXPECT_TRUE(
+      mentions(harness::cause_and_cure(209, {11040, 11080, "Quadro K2000", 30}), "too old"));
 }
 
 TEST(Disturbances, AreADisplayAndOtherProcesses) {
-  EXPECT_TRUE(disturbance_warnings(false, 0, nullptr).empty());
-  EXPECT_TRUE(mentions(disturbance_warnings(true, -1, nullptr).at(0), "display"));
-  EXPECT_TRUE(mentions(disturbance_warnings(false, 2, nullptr).at(0), "2 other processes"));
+  EXPECT_TRUE(harness::disturbance_warnings(false, 0, nullptr).empty());
+  EXPECT_TRUE(mentions(harness::disturbance_warnings(true, -1, nullptr).at(0), "display"));
+  EXPECT_TRUE(
+      mentions(harness::disturbance_warnings(false, 2, nullptr).at(0), "2 other processes"));
 }
 
 TEST(Disturbances, IncludeBlockingLaunches) {
-  EXPECT_TRUE(mentions(disturbance_warnings(false, 0, "1").at(0), "CUDA_LAUNCH_BLOCKING"));
-  EXPECT_TRUE(disturbance_warnings(false, 0, "0").empty());
-  EXPECT_TRUE(disturbance_warnings(false, 0, "").empty());
+  EXPECT_TRUE(mentions(harness::disturbance_warnings(false, 0, "1").at(0), "CUDA_LAUNCH_BLOCKING"));
+  EXPECT_TRUE(harness::disturbance_warnings(false, 0, "0").empty());
+  EXPECT_TRUE(harness::disturbance_warnings(false, 0, "").empty());
 }
 
 TEST(GpuFailures, AContainerWithoutTheGpuIsNotToldToInstallADriver) {
-  Circumstances now{0, 13000};
+  harness::Circumstances now{0, 13000};
   now.in_container = true;
-  EXPECT_TRUE(mentions(cause_and_cure(35, now), "--gpus all"));
-  EXPECT_FALSE(mentions(cause_and_cure(35, now), "install"));
+  EXPECT_TRUE(mentions(harness::cause_and_cure(35, now), "--gpus all"));
+  EXPECT_FALSE(mentions(harness::cause_and_cure(35, now), "install"));
   now.driver = 12020;
-  EXPECT_TRUE(mentions(cause_and_cure(35, now), "too old"));
+  EXPECT_TRUE(mentions(harness::cause_and_cure(35, now), "too old"));
 }
 
 TEST(GpuFailures, ASliceThatCannotBeHadNamesTheDriverOrTheCard) {
   Card card;
   card.name = "Quadro K620";
   card.driver = "535.1 (CUDA 12.2)";
-  EXPECT_TRUE(mentions(why_no_slice(card, "cuGreenCtxCreate", -1), "this one is 535.1"));
-  EXPECT_TRUE(mentions(why_no_slice(card, "cuGreenCtxCreate", 801), "slice of Quadro K620"));
+  EXPECT_TRUE(mentions(harness::why_no_slice(card, "cuGreenCtxCreate", -1), "this one is 535.1"));
+  EXPECT_TRUE(
+      mentions(harness::why_no_slice(card, "cuGreenCtxCreate", 801), "slice of Quadro K620"));
 }
 
 TEST(Hardware, IsFoundOnTheBusWithoutADriver) {
@@ -103,12 +107,12 @@ TEST(Hardware, IsFoundOnTheBusWithoutADriver) {
   };
   plug_in("other-graphics", "0x8086", "0x030000");
   plug_in("nvidia-bridge", "0x10de", "0x060400");
-  EXPECT_FALSE(has_nvidia_hardware(root));
+  EXPECT_FALSE(harness::has_nvidia_hardware(root));
   plug_in("gpu", "0x10de", "0x030200");
-  EXPECT_TRUE(has_nvidia_hardware(root));
-  EXPECT_FALSE(is_container(root));
+  EXPECT_TRUE(harness::has_nvidia_hardware(root));
+  EXPECT_FALSE(harness::is_container(root));
   std::ofstream(root + "/.dockerenv").flush();
-  EXPECT_TRUE(is_container(root));
+  EXPECT_TRUE(harness::is_container(root));
   std::filesystem::remove_all(root);
 }
 

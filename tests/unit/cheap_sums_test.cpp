@@ -4,6 +4,8 @@
 
 #include "src/checking/reference.h"
 
+using namespace checking;
+
 namespace {
 
 template <typename Sum>

@@ -26,19 +26,19 @@ using namespace kernel_compiler;  // NOLINT(google-build-using-namespace)
 std::set<int> blamed_lines;
 
 std::string verdict_on(const CheckerCase& test) {
-  const auto in = cpu::allocate_guarded(256);
-  const auto out = cpu::allocate_guarded(256);
-  const auto flags = cpu::allocate_guarded(32);
+  const auto in = emulator::allocate_guarded(256);
+  const auto out = emulator::allocate_guarded(256);
+  const auto flags = emulator::allocate_guarded(32);
   std::iota(static_cast<float*>(in.get()), static_cast<float*>(in.get()) + 64, 0.0F);
-  const cpu::Array in_array("in", in.get(), 256);
-  const cpu::Array flag_array("flags", flags.get(), 32);
-  cpu::Array out_array("out", out.get(), 256);
+  const emulator::Array in_array("in", in.get(), 256);
+  const emulator::Array flag_array("flags", flags.get(), 32);
+  emulator::Array out_array("out", out.get(), 256);
   out_array.poison();
 
-  cpu::LaunchPlan plan{{test.blocks}, {test.threads}, CASE_DYNAMIC_BYTES};
+  emulator::LaunchPlan plan{{test.blocks}, {test.threads}, CASE_DYNAMIC_BYTES};
   plan.patience_seconds = contains(test.expected, "does not finish") ? 0.05 : 10;
   try {
-    cpu::emulate(plan, [&] {
+    emulator::emulate(plan, [&] {
       test.kernel(static_cast<float*>(in.get()), static_cast<float*>(out.get()),
                   static_cast<int*>(flags.get()));
     });
@@ -69,14 +69,15 @@ INSTANTIATE_TEST_SUITE_P(Kernels, AccessChecker,
                          [](const auto& which) { return checker_cases()[which.param].name; });
 
 // Terms that are distinct powers of two make every sum tell what is in it.
-std::string explanation_of(const std::vector<Stretch>& made, int k, int depth) {
-  const auto sum_of = [](const std::vector<Stretch>& stretches) {
+std::string explanation_of(const std::vector<checking::Stretch>& made, int k, int depth) {
+  const auto sum_of = [](const std::vector<checking::Stretch>& stretches) {
     long long sum = 0;
     for (const auto& [first, end, times] : stretches)
       sum += times * ((1LL << end) - (1LL << first));
     return sum;
   };
-  return explain_sum(k, depth, [&](const auto& tried) { return sum_of(tried) == sum_of(made); });
+  return checking::explain_sum(k, depth,
+                               [&](const auto& tried) { return sum_of(tried) == sum_of(made); });
 }
 
 TEST(WrongSums, EachMistakeAlongKIsNamed) {
@@ -135,8 +136,8 @@ bool (*goes_wrong)(int m, int n, int k);
 
 template <typename T>
 void multiply_tile(const T* a, const T* b, T* c, int m, int n, int k, int lda, int ldb, int ldc) {
-  const int top = 8 * static_cast<int>(cpu::place.block.y);
-  const int left = 8 * static_cast<int>(cpu::place.block.x);
+  const int top = 8 * static_cast<int>(emulator::place.block.y);
+  const int left = 8 * static_cast<int>(emulator::place.block.x);
   for (int row = top; row < std::min(m, top + 8); ++row) {
     for (int col = left; col < std::min(n, left + 8); ++col) {
       T sum = goes_wrong(m, n, k) ? 1 : 0;
@@ -244,7 +245,7 @@ TEST(KernelForm, EachWrongFormGetsOneLineOnWhatToChange) {
        {"no matches converting function 'multiply_yours' to type",
         "no instance of function template \"multiply_yours\" matches the required type"}) {
     const SourceFile file{"k.cu", replaced(kernel, "int m", "size_t m") + tiling};
-    EXPECT_TRUE(mentions(form_problem(file, "yours", "src/harness/plain_copy.cu:58: " + error),
+    EXPECT_TRUE(mentions(form_problem(file, "yours", "src/product/plain_copy.cu:58: " + error),
                          "k.cu:2: declare the kernel as"));
     EXPECT_EQ(form_problem(file, "yours", "k.cu:5: " + error), "");
   }
@@ -278,7 +279,7 @@ TEST(CompilerMessages, AnErrorIsShownOnceWhateverTheInstances) {
 
 TEST(CompilerMessages, AnErrorInTheHarnessIsShownOnlyIfItIsTheFirst) {
   const std::string own = "k.cu:4:2: error: bad\n";
-  const std::string harness = "src/harness/plain_copy.cu:39:1: error: worse\n";
+  const std::string harness = "src/product/plain_copy.cu:39:1: error: worse\n";
   EXPECT_EQ(brief_errors(own + harness), own);
   EXPECT_EQ(brief_errors(harness), harness);
 }
@@ -293,6 +294,8 @@ TEST(CompilerMessages, AWarningIsShownOnceWhateverTheInstances) {
 
 TEST(KernelText, IsReadAsEditorsSaveIt) {
   const std::string text = "#include <mma.h>\n # include \"cuda_fp16.h\"\n#if __CUDA_ARCH__>=800\n";
+
+  using namespace checking;
   for (const std::string& saved : {text, "\xEF\xBB\xBF" + replaced(text, "\n", "\r\n")}) {
     EXPECT_EQ(joined(library_headers({{"k.cu", saved}}), " "), "mma.h cuda_fp16.h");
     EXPECT_TRUE(mentions(unchecked_branch({{"k.cu", saved}}), "k.cu:3: the __CUDA_ARCH__ branch"));

@@ -1,25 +1,27 @@
 #include <cfloat>
 
 #include "src/common/errors.h"
-#include "src/harness/kernel_table.h"
+#include "src/product/kernel_table.h"
 #include "tests/support/faulty_kernels.cuh"
+
+using namespace checking;
 
 namespace {
 
 TEST(Check, CatchesEveryPlantedFault) {
-  for (const Type type : ALL_TYPES) expect_planted_faults_are_caught(*cpu::open_device(), type);
+  for (const Type type : ALL_TYPES) expect_planted_faults_are_caught(*open_emulator(), type);
 }
 
 TEST(Check, CatchesADroppedTermInALongSum) {
-  expect_a_dropped_term_is_caught_in_a_long_sum(*cpu::open_device());
+  expect_a_dropped_term_is_caught_in_a_long_sum(*open_emulator());
 }
 
 TEST(Check, CatchesEitherMissingBarrierOnTheEmulator) {
   for (const Type type : ALL_TYPES) {
     const Trial trial{shape_of("16"), type};
-    EXPECT_TRUE(mentions(fault_found<Fault::lacks_first_barrier>(*cpu::open_device(), trial),
+    EXPECT_TRUE(mentions(fault_found<Fault::lacks_first_barrier>(*open_emulator(), trial),
                          "__syncthreads"));
-    EXPECT_TRUE(mentions(fault_found<Fault::lacks_second_barrier>(*cpu::open_device(), trial),
+    EXPECT_TRUE(mentions(fault_found<Fault::lacks_second_barrier>(*open_emulator(), trial),
                          "__syncthreads"));
   }
 }
@@ -27,7 +29,7 @@ TEST(Check, CatchesEitherMissingBarrierOnTheEmulator) {
 TEST(Check, PassesARightKernelOnLongSums) {
   for (const Fill fill : {Fill::random, Fill::positive}) {
     for (const char* size : {"5x5x2048", "5x5x4096", "5x5x16001"}) {
-      expect_right(*cpu::open_device(), {find_kernel("global")->emulated(8)},
+      expect_right(*open_emulator(), {find_kernel("global")->emulated(8)},
                    {shape_of(size), Type::float32, fill});
     }
   }
@@ -60,7 +62,7 @@ TEST(Reference, KeepsWhatADoubleSumLoses) {
 }
 
 TEST(Matrices, RefuseWhatCannotFitBeforeAllocating) {
-  const std::unique_ptr<Device> device = cpu::open_device();
+  const std::unique_ptr<Device> device = open_emulator();
   Matrices matrices(*device, Type::float32, /*margins=*/true);
   KernelCode greedy;
   greedy.scratch_bytes = [](Type, const Shape&) { return std::size_t{1} << 50; };

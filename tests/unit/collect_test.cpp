@@ -8,12 +8,14 @@
 #include "src/common/errors.h"
 #include "src/common/files.h"
 #include "src/common/format.h"
-#include "src/common/sizes.h"
 #include "src/common/text.h"
 #include "src/data/new_run.h"
 #include "src/data/run_names.h"
 #include "src/data/slurm.h"
 #include "src/data/split.h"
+#include "src/product/sizes.h"
+
+using namespace data;
 
 namespace {
 

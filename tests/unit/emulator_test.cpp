@@ -12,8 +12,8 @@
 
 namespace {
 
-using cpu::emulate;
-using cpu::Extent;
+using emulator::emulate;
+using emulator::Extent;
 
 std::string fault_of(Extent grid, Extent block, const std::function<void()>& body) {
   try {
@@ -29,13 +29,13 @@ testing::AssertionResult holds(const std::string& text, const std::string& part)
   return testing::AssertionFailure() << '"' << text << "\" lacks \"" << part << '"';
 }
 
-class EmulatorInEitherOrder : public testing::TestWithParam<cpu::ThreadOrder> {
-  void SetUp() override { cpu::set_thread_order(GetParam()); }
-  void TearDown() override { cpu::set_thread_order(cpu::ThreadOrder::ascending); }
+class EmulatorInEitherOrder : public testing::TestWithParam<emulator::ThreadOrder> {
+  void SetUp() override { emulator::set_thread_order(GetParam()); }
+  void TearDown() override { emulator::set_thread_order(emulator::ThreadOrder::ascending); }
 };
 INSTANTIATE_TEST_SUITE_P(Orders, EmulatorInEitherOrder,
-                         testing::Values(cpu::ThreadOrder::ascending,
-                                         cpu::ThreadOrder::descending));
+                         testing::Values(emulator::ThreadOrder::ascending,
+                                         emulator::ThreadOrder::descending));
 
 TEST_P(EmulatorInEitherOrder, RunsEveryThreadOfRandomGridsOnce) {
   std::mt19937 random(1);
@@ -77,9 +77,9 @@ TEST_P(EmulatorInEitherOrder, AWarpBarrierWaitsForLanesThatAreStillAtAnEarlierOn
 
 TEST(Emulator, DescendingOrderRunsTheLastThreadFirst) {
   std::vector<unsigned> order;
-  cpu::set_thread_order(cpu::ThreadOrder::descending);
+  emulator::set_thread_order(emulator::ThreadOrder::descending);
   emulate({}, {40}, [&] { order.push_back(threadIdx.x); });
-  cpu::set_thread_order(cpu::ThreadOrder::ascending);
+  emulator::set_thread_order(emulator::ThreadOrder::ascending);
   EXPECT_EQ(order.size(), 40U);
   EXPECT_TRUE(std::is_sorted(order.rbegin(), order.rend()));
 }

@@ -13,9 +13,10 @@
 #include "src/explain/tag_passes.h"
 #include "tests/support/habits.h"
 
+using namespace explain;
+
 namespace {
 
-using cpu::Memory;
 using Detail = Explainer::Detail;
 
 Shape square(int n) { return {n, n, n, n, n, n}; }
@@ -57,14 +58,14 @@ Traffic count(const std::string& name, int block, const Shape& shape) {
 
 // Every block at full depth, with none of the counter's short cuts.
 Traffic trace_everything(const KernelCode& code, Type type, const Shape& shape) {
-  cpu::Tracer tracer(code, type);
+  Tracer tracer(code, type);
   const CompilerRules compiler(tracer);
   const Geometry geometry = geometry_of(code.tiling, shape);
   Traffic traffic;
   for (int tile = 0; tile < geometry.blocks; ++tile) {
     BlockCounter counter(tracer, compiler);
     tracer.trace(shape, tile / geometry.tiles_across, tile % geometry.tiles_across,
-                 cpu::Tracer::Run::asked, [&](cpu::Phase& phase) { counter.add(phase); });
+                 Tracer::Run::asked, [&](Phase& phase) { counter.add(phase); });
     traffic.add(counter.traffic(), 1);
   }
   return traffic;
@@ -74,26 +75,26 @@ void expect_same_requests(const Traffic& got, const Traffic& want) {
   const auto sums = [](const Tally& t) {
     return std::array{t.requests, t.sectors, t.lines, t.passes, t.part_written};
   };
-  for (int memory = 0; memory < cpu::MEMORY_COUNT; ++memory) {
+  for (int memory = 0; memory < MEMORY_COUNT; ++memory) {
     EXPECT_EQ(sums(got.loads[memory]), sums(want.loads[memory])) << "loads of " << memory;
     EXPECT_EQ(sums(got.stores[memory]), sums(want.stores[memory])) << "stores of " << memory;
   }
 }
 
-cpu::AccessSite site_in(Memory memory, bool is_store) {
+AccessSite site_in(Memory memory, bool is_store) {
   return {nullptr, 0, memory, 0, is_store, true, false};
 }
 
 TEST(RequestCost, AgreesWithCountingEveryByteOnRandomWarps) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 500; ++trial) {
-    cpu::Request request{0, 0, 1 << random() % 5, {}};
+    Request request{0, 0, 1 << random() % 5, {}};
     const unsigned spread = 1 + random() % 400;
     std::set<int> sectors;
     std::set<int> lines;
     std::map<int, std::set<int>> words_in_bank;
     for (std::int64_t& offset : request.offsets) {
-      offset = cpu::IDLE;
+      offset = IDLE;
       if (random() % 5 == 0) continue;
       offset = static_cast<std::int64_t>(random() % spread) * request.width;
       for (auto byte = static_cast<int>(offset); byte < offset + request.width; ++byte) {
@@ -116,10 +117,10 @@ TEST(RequestCost, PassesOfSharedMemoryAreTheCyclesThatAnH200Took) {
   for (const std::string& line : lines_of(read_file("tests/profile/wide_accesses.csv"))) {
     const std::vector<std::string> fields = words_of(line, ",");
     if (!starts_with(line, "shared")) continue;
-    cpu::Request request{0, 0, std::stoi(fields[1]), {}};
+    Request request{0, 0, std::stoi(fields[1]), {}};
     auto* offset = request.offsets.begin();
     for (const std::string& element : words_of(fields[3])) {
-      *offset++ = std::max(cpu::IDLE, std::int64_t{std::stoi(element)} * request.width);
+      *offset++ = std::max(IDLE, std::int64_t{std::stoi(element)} * request.width);
     }
     const int passes = cost_of(request, site_in(Memory::shared, contains(line, "store"))).passes;
     EXPECT_NEAR(std::stod(fields[2]), passes, 0.3 + 0.04 * passes) << line;
@@ -130,16 +131,16 @@ TEST(RequestCost, PassesOfSharedMemoryAreTheCyclesThatAnH200Took) {
 
 TEST(RequestCost, RememberedCostsAreThoseWorkedOutAfresh) {
   std::mt19937 random(3);
-  const cpu::AccessSite site = site_in(Memory::shared, false);
+  const AccessSite site = site_in(Memory::shared, false);
   RecentCosts costs;
   for (int trial = 0; trial < 2000; ++trial) {
     const int kind = trial / 50;
-    cpu::Request request{0, 0, 4 << kind % 3, {}};
+    Request request{0, 0, 4 << kind % 3, {}};
     const auto first = static_cast<std::int64_t>(random() % 100);
     for (int lane = 0; lane < 32; ++lane) {
       request.offsets[lane] = (first + lane / (1 + kind % 4) * kind) * request.width;
     }
-    if (random() % 4 == 0) request.offsets[random() % 32] = cpu::IDLE;
+    if (random() % 4 == 0) request.offsets[random() % 32] = IDLE;
     const auto all = [](const RequestCost& c) { return std::array{c.sectors, c.lines, c.passes}; };
     ASSERT_EQ(all(costs.of(request, site)), all(cost_of(request, site)));
   }
@@ -169,7 +170,7 @@ TEST(MovedBlocks, GiveTheCountsOfEachTilesOwnTraceOnRandomShapesAndStrides) {
   const auto up_to = [&](int most) { return 1 + static_cast<int>(random() % most); };
   for (const char* name : {"uncoalesced", "naive", "global", "shared", "registers"}) {
     const Type type = up_to(2) == 1 ? Type::float32 : Type::float64;
-    cpu::Tracer tracer(find_kernel(name)->traced(4 << up_to(2)), type);
+    Tracer tracer(find_kernel(name)->traced(4 << up_to(2)), type);
     CompilerRules compiler(tracer);
     MovedBlocks moved(tracer, compiler);
     const int m = 100 + up_to(200), n = 100 + up_to(200), k = up_to(40);
@@ -182,8 +183,8 @@ TEST(MovedBlocks, GiveTheCountsOfEachTilesOwnTraceOnRandomShapesAndStrides) {
       const std::optional<Traffic> got = moved.count(shape, tile);
       ASSERT_TRUE(got.has_value());
       BlockCounter counter(tracer, compiler);
-      tracer.trace(shape, tile.row, tile.col, cpu::Tracer::Run::asked,
-                   [&](cpu::Phase& phase) { counter.add(phase); });
+      tracer.trace(shape, tile.row, tile.col, Tracer::Run::asked,
+                   [&](Phase& phase) { counter.add(phase); });
       expect_same_requests(got.value_or(Traffic{}), counter.traffic());
       const auto the_rest = [](const Traffic& t) {
         return std::array{t.global_loads().waiting,
@@ -220,10 +221,10 @@ TEST(MovedBlocks, HideNoReadOfARowsPadding) {
 }
 
 TEST(Tracer, ALaneThatLeavesTheOthersJoinsRequestsByItsOwnCountOfVisits) {
-  cpu::Tracer tracer(habit_named("lanes stray"), Type::float32);
+  Tracer tracer(habit_named("lanes stray"), Type::float32);
   int loads_of_b = 0;
-  tracer.trace({1, 32, 32, 32, 32, 32}, 0, 0, cpu::Tracer::Run::asked, [&](cpu::Phase& phase) {
-    for (const cpu::Request& request : phase.warps[0]) {
+  tracer.trace({1, 32, 32, 32, 32, 32}, 0, 0, Tracer::Run::asked, [&](Phase& phase) {
+    for (const Request& request : phase.warps[0]) {
       if (tracer.sites()[request.site].memory != Memory::b) continue;
       ++loads_of_b;
       for (int lane = 0; lane < 32; ++lane) {
@@ -521,7 +522,7 @@ TEST(TagPasses, AgreeWithCountingEveryWordOnRandomRequests) {
     const unsigned spread = 1 + random() % 2000;
     const auto shift = static_cast<long long>(random() % 100000);
     std::set<long long> words;
-    for (int lane = 0; lane < cpu::WARP_SIZE; ++lane) words.insert(random() % spread);
+    for (int lane = 0; lane < emulator::WARP_SIZE; ++lane) words.insert(random() % spread);
     std::map<int, std::set<long long>> lines_in_tag_bank;
     std::map<std::size_t, std::array<int, BANKS>> words_by_pass;
     for (const long long word : words) {

@@ -20,57 +20,59 @@ namespace {
 using Factor = std::function<double(int)>;
 
 // Times that follow n^3 from 1 ms, times a factor.
-Series sweep(const std::string& name, const Factor& factor, int first = 1596, int last = 1604) {
+data::Series sweep(const std::string& name, const Factor& factor, int first = 1596,
+                   int last = 1604) {
   std::string text = "# multiprocessors: 132\n# capability: 9.0\n# columns: n seconds spread\n";
   for (int n = first; n <= last; ++n) {
-    text += std::to_string(n) + " " + Json(1e-3 * std::pow(1.0 * n / first, 3) * factor(n)).text +
-            " 0.001\n";
+    text += std::to_string(n) + " " +
+            report::Json(1e-3 * std::pow(1.0 * n / first, 3) * factor(n)).text + " 0.001\n";
   }
-  return parse_series(text, name);
+  return data::parse_series(text, name);
 }
 
-std::string said_of(const std::vector<Series>& all) {
-  const Devices devices = choose_devices(all, {}, {});
+std::string said_of(const std::vector<data::Series>& all) {
+  const data::Devices devices = data::choose_devices(all, {}, {});
   std::string text;
-  for (const Device& device : devices) {
-    for (const Finding& finding : findings_of(device, devices)) text += finding.text + '\n';
+  for (const data::Device& device : devices) {
+    for (const report::Finding& finding : report::findings_of(device, devices))
+      text += finding.text + '\n';
   }
   return text;
 }
 
-Device reference(const std::string& device) {
-  std::vector<Series> all;
+data::Device reference(const std::string& device) {
+  std::vector<data::Series> all;
   for (const std::string& path : list_folder("data/reference")) {
-    if (contains(path, "." + device + ".")) all.push_back(read_series(path));
+    if (contains(path, "." + device + ".")) all.push_back(data::read_series(path));
   }
-  return choose_devices(all, {}, {})[0];
+  return data::choose_devices(all, {}, {})[0];
 }
 
 double spike_at_1600(int n) { return n == 1600 ? 1.4 : 1; }
 
 // The causes have been reworded since; what was measured, and its order, have not.
 TEST(Findings, OfTheReferenceCardAreTheReleasedOnes) {
-  const Device card = reference("H100-80GBHBM3");
-  const Findings findings = findings_of(card, {});
+  const data::Device card = reference("H100-80GBHBM3");
+  const report::Findings findings = report::findings_of(card, {});
   auto finding = findings.begin();
   for (const std::string& line : lines_of(read_file("tests/released/findings"))) {
     ASSERT_NE(finding, findings.end());
     EXPECT_PRED2(starts_with, finding++->text, line.substr(0, line.find_first_of(":;")));
   }
   EXPECT_PRED2(ends_with, findings[0].text, "a load from A takes 4 passes, against 1 at 1599.");
-  EXPECT_EQ(answers_of(card, findings)[1].text, findings[0].text);
+  EXPECT_EQ(report::answers_of(card, findings)[1].text, findings[0].text);
 }
 
 TEST(Findings, BlameL1OnlyOnCardsThatKeepGlobalLoadsThere) {
-  Series series = sweep("Global.Card.08", spike_at_1600, 1590, 1604);
+  data::Series series = sweep("Global.Card.08", spike_at_1600, 1590, 1604);
   for (const char* capability : {"3.5", "5.0", "6.1"}) {
     series.header["capability"] = capability;
     EXPECT_PRED2(contains, said_of({series}), "at 1599. The counts do not explain it.");
-    EXPECT_EQ(reason_for(SweepShape(series), 10).panel, "");
-    EXPECT_EQ(Model(series).at(1600).causes[5], 0);
+    EXPECT_EQ(report::reason_for(report::SweepShape(series), 10).panel, "");
+    EXPECT_EQ(model::Model(series).at(1600).causes[5], 0);
   }
   series.header["capability"] = "7.5";
-  EXPECT_EQ(reason_for(SweepShape(series), 10).panel, "warp-a");
+  EXPECT_EQ(report::reason_for(report::SweepShape(series), 10).panel, "warp-a");
   series.header.erase("capability");
   EXPECT_PRED2(contains, said_of({series}), "only if this card keeps such loads in L1");
 }
@@ -79,10 +81,11 @@ TEST(Findings, NeverCallAChangeBothNoiseAndUnexplained) {
   std::minstd_rand random(1);
   for (int trial = 0; trial < 300; ++trial) {
     const unsigned roughness = 1 + random() % 300;
-    Series series = sweep("Shared.Card.32", [&](int) { return 1 + random() % roughness / 1000.0; });
+    data::Series series =
+        sweep("Shared.Card.32", [&](int) { return 1 + random() % roughness / 1000.0; });
     const std::optional<double> spread =
         trial % 3 > 0 ? std::optional(random() % 30 / 1000.0) : std::nullopt;
-    for (Point& point : series.points) point.spread = spread;
+    for (data::Point& point : series.points) point.spread = spread;
     for (const std::string& line : lines_of(said_of({series}))) {
       EXPECT_FALSE(contains(line, "noise") && contains(line, "do not explain")) << line;
     }
@@ -90,20 +93,21 @@ TEST(Findings, NeverCallAChangeBothNoiseAndUnexplained) {
 }
 
 TEST(Answers, FindNoSurpriseInASmoothCurveOrInSingleTimings) {
-  Series rough = sweep("Global.Card.08", [](int n) { return n == 1598 ? 1.2 : 1; });
-  for (Point& point : rough.points) point.spread.reset();
-  for (const Series& series : {sweep("Shared.Card.32", [](int) { return 1; }), rough}) {
-    const Device device = choose_devices({series}, {}, {})[0];
-    EXPECT_EQ(answers_of(device, findings_of(device, {}))[1].heading, "No surprise");
+  data::Series rough = sweep("Global.Card.08", [](int n) { return n == 1598 ? 1.2 : 1; });
+  for (data::Point& point : rough.points) point.spread.reset();
+  for (const data::Series& series : {sweep("Shared.Card.32", [](int) { return 1; }), rough}) {
+    const data::Device device = data::choose_devices({series}, {}, {})[0];
+    EXPECT_EQ(report::answers_of(device, report::findings_of(device, {}))[1].heading,
+              "No surprise");
   }
 }
 
 TEST(Answers, DoNotCallACurveSmoothThatWasNotSearched) {
-  const auto second_answer = [](const std::vector<Series>& all) {
-    const Device device = choose_devices(all, {}, {})[0];
-    return answers_of(device, findings_of(device, {}))[1].text;
+  const auto second_answer = [](const std::vector<data::Series>& all) {
+    const data::Device device = data::choose_devices(all, {}, {})[0];
+    return report::answers_of(device, report::findings_of(device, {}))[1].text;
   };
-  const Series stepped = sweep("Tuned.Card.auto", [](int n) { return n > 1600 ? 1.3 : 1; });
+  const data::Series stepped = sweep("Tuned.Card.auto", [](int n) { return n > 1600 ? 1.3 : 1; });
   const std::string note = "Steps, spikes and dips are not looked for in Tuned.";
   EXPECT_EQ(second_answer({stepped}), note);
   const std::string both = second_answer({sweep("Shared.Card.32", [](int) { return 1; }), stepped});
@@ -111,41 +115,42 @@ TEST(Answers, DoNotCallACurveSmoothThatWasNotSearched) {
 }
 
 TEST(Ripple, LeavesOutALoneSpikeButNotRecurringDips) {
-  const Device card = reference("H100-80GBHBM3");
-  EXPECT_EQ(percent(SweepShape(*card.find("Global/8")).ripple()), "2.3%");
-  EXPECT_EQ(percent(SweepShape(*card.find("Shared/8")).ripple()), "3.1%");
+  const data::Device card = reference("H100-80GBHBM3");
+  EXPECT_EQ(data::percent(report::SweepShape(*card.find("Global/8")).ripple()), "2.3%");
+  EXPECT_EQ(data::percent(report::SweepShape(*card.find("Shared/8")).ripple()), "3.1%");
 }
 
 TEST(Controls, ConcludeFromTheDataAndCanGoEitherWay) {
   const auto device = [](double ripple, double step, const char* multiprocessors = "132") {
-    Series series = sweep("Shared.Card.32",
-                          [&](int n) { return (1 + n % 2 * ripple) * (n > 1600 ? step : 1); });
+    data::Series series = sweep(
+        "Shared.Card.32", [&](int n) { return (1 + n % 2 * ripple) * (n > 1600 ? step : 1); });
     series.header["multiprocessors"] = multiprocessors;
-    return choose_devices({series}, {}, {})[0];
+    return data::choose_devices({series}, {}, {})[0];
   };
-  const Device plain = device(0.02, 1.05);
-  const Device smooth = device(0, 1.05, "4");
-  const Device level = device(0.02, 1, "4");
-  EXPECT_PRED2(starts_with, padding_control(plain, {&smooth}).conclusion,
+  const data::Device plain = device(0.02, 1.05);
+  const data::Device smooth = device(0, 1.05, "4");
+  const data::Device level = device(0.02, 1, "4");
+  EXPECT_PRED2(starts_with, report::padding_control(plain, {&smooth}).conclusion,
                "Padding removes the ripple");
-  EXPECT_PRED2(contains, padding_control(plain, {&smooth}).conclusion, "The step stays");
-  EXPECT_PRED2(starts_with, padding_control(plain, {&level}).conclusion,
+  EXPECT_PRED2(contains, report::padding_control(plain, {&smooth}).conclusion, "The step stays");
+  EXPECT_PRED2(starts_with, report::padding_control(plain, {&level}).conclusion,
                "Padding leaves the ripple");
-  EXPECT_PRED2(contains, padding_control(plain, {&level}).conclusion, "The step goes");
-  EXPECT_PRED2(contains, slice_control(plain, {&level}).conclusion, "The ripple stays");
-  EXPECT_PRED2(contains, slice_control(plain, {&smooth}).conclusion, "The ripple changes");
-  EXPECT_PRED2(starts_with, slice_control(plain, {&plain}).conclusion, "The step hardly changes");
+  EXPECT_PRED2(contains, report::padding_control(plain, {&level}).conclusion, "The step goes");
+  EXPECT_PRED2(contains, report::slice_control(plain, {&level}).conclusion, "The ripple stays");
+  EXPECT_PRED2(contains, report::slice_control(plain, {&smooth}).conclusion, "The ripple changes");
+  EXPECT_PRED2(starts_with, report::slice_control(plain, {&plain}).conclusion,
+               "The step hardly changes");
 }
 
 TEST(Terms, AreFoundAsWholeWordsInEitherNumber) {
   std::string found;
-  for (const Term& term : terms_in("Around 4 passes, in a warp's L1 cache."))
+  for (const report::Term& term : report::terms_in("Around 4 passes, in a warp's L1 cache."))
     found += term.word + std::string(";");
   EXPECT_EQ(found, "warp;L1 cache;pass;");
 }
 
 TEST(Findings, CallANoisyPointNoiseAndNothingElse) {
-  Series series = sweep("Global.Card.08", [](int n) { return n == 1602 ? 1.4 : 1; });
+  data::Series series = sweep("Global.Card.08", [](int n) { return n == 1602 ? 1.4 : 1; });
   series.points[6].noisy = true;
   const std::string said = said_of({series});
   EXPECT_PRED2(contains, said, "Noise, not tile effects: Global/8 at 1602.");
@@ -161,7 +166,7 @@ TEST(Findings, DoNotBlameTilesForWhatTheCountsCannotExplain) {
 }
 
 TEST(Findings, SayThatSingleTimingsMayBeNoise) {
-  const std::string said = said_of(read_each(
+  const std::string said = said_of(data::read_each(
       {"tests/samples/single-shot/Global.H100.32", "tests/samples/single-shot/Shared.H100.16"}));
   EXPECT_PRED2(contains, said, "single timings, so it may be noise.");
   EXPECT_PRED2(contains, said, "Noise, not tile effects: Global/32 at 1580.");
@@ -170,12 +175,12 @@ TEST(Findings, SayThatSingleTimingsMayBeNoise) {
 TEST(Findings, CoverAnyTracedKernel) {
   EXPECT_PRED2(contains, said_of({sweep("Naive.Card.08", spike_at_1600)}),
                "a load from A takes 4 passes");
-  EXPECT_PRED2(contains, why_not_explored(sweep("Shared.Card.08", spike_at_1600, 1, 201)),
+  EXPECT_PRED2(contains, report::why_not_explored(sweep("Shared.Card.08", spike_at_1600, 1, 201)),
                "at most 200");
 }
 
 TEST(Json, LetsNoNameEndItsStringOrTheScript) {
-  EXPECT_EQ(Json("</script>\"\\\xff").text, R"("\u003c/script>\u0022\u005c")");
+  EXPECT_EQ(report::Json("</script>\"\\\xff").text, R"("\u003c/script>\u0022\u005c")");
 }
 
 }  // namespace

@@ -9,6 +9,8 @@
 #include "src/common/text.h"
 #include "tests/unit/made_up_series.h"
 
+using namespace data;
+
 namespace {
 
 Series machine(const std::string& gpu, int number, double ms, const std::string& setting = "") {

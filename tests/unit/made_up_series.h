@@ -9,13 +9,14 @@
 #include "src/data/data_file.h"
 
 // A steady sweep of nine sizes whose times follow n^3 from `ms`. `name` is its file's.
-inline Series made_up(const std::string& name, double ms = 1, const std::string& header = "") {
+inline data::Series made_up(const std::string& name, double ms = 1,
+                            const std::string& header = "") {
   std::string text = header;
   for (int n = 1596; n <= 1604; n++) {
     const double growth = n / 1596.0;
     text += format("%d %e 0.001 7 1 1e-07 ok\n", n, ms / 1000 * growth * growth * growth);
   }
-  return parse_series(text, name);
+  return data::parse_series(text, name);
 }
 
 // What the action throws, or "nothing".

@@ -4,9 +4,11 @@
 
 #include <random>
 
-#include "src/explain/compiled_kernels.h"
 #include "src/explain/generations.h"
 #include "src/explain/geometry.h"
+#include "src/product/compiled_kernels.h"
+
+using namespace explain;
 
 namespace {
 

@@ -10,18 +10,19 @@
 namespace {
 
 std::string refusal_of(const std::vector<std::string>& arguments) {
-  return message_of<UsageError>([&] { parse_options(arguments, 16); });
+  return message_of<UsageError>([&] { harness::parse_options(arguments, 16); });
 }
 
 TEST(Options, DefaultToTheTwoLabKernelsAtSizeFour) {
-  const Options options = parse_options({}, 16);
+  const harness::Options options = harness::parse_options({}, 16);
   EXPECT_EQ(size_text(options.shapes.at(0)), "4");
   EXPECT_EQ(options.kernels, (std::vector{find_kernel("global"), find_kernel("shared")}));
   EXPECT_EQ(options.type, Type::float32);
 }
 
 TEST(Options, MayStandBeforeBetweenOrAfterSizes) {
-  const Options options = parse_options({"--type=int", "010", "--pad", "8", "2x3x4", "--csv"}, 16);
+  const harness::Options options =
+      harness::parse_options({"--type=int", "010", "--pad", "8", "2x3x4", "--csv"}, 16);
   ASSERT_EQ(options.shapes.size(), 2U);
   EXPECT_EQ(options.shapes[0].n, 10);
   EXPECT_EQ(options.shapes[0].lda, 16);
@@ -92,10 +93,10 @@ TEST(Sizes, AreValidOrRefusedWhateverIsTyped) {
 }
 
 TEST(Times, ShowSixDecimalsOrFourSignificantDigits) {
-  EXPECT_EQ(seconds_text(1.5), "1.500000");
-  EXPECT_EQ(seconds_text(0.001532), "0.001532");
-  EXPECT_EQ(seconds_text(0.00088301), "0.0008830");
-  EXPECT_EQ(seconds_text(4.256e-6), "0.000004256");
+  EXPECT_EQ(harness::seconds_text(1.5), "1.500000");
+  EXPECT_EQ(harness::seconds_text(0.001532), "0.001532");
+  EXPECT_EQ(harness::seconds_text(0.00088301), "0.0008830");
+  EXPECT_EQ(harness::seconds_text(4.256e-6), "0.000004256");
 }
 
 }  // namespace

@@ -5,6 +5,8 @@
 #include "kernels/tensor/plan.cuh"
 #include "tests/support/products.h"
 
+using namespace checking;
+
 namespace {
 
 double half_value(unsigned bits) {

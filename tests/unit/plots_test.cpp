@@ -13,39 +13,39 @@
 
 namespace {
 
-Pictures plan(const std::vector<Series>& own, const Request& request = {}) {
-  return plan_pictures(choose_devices(own, {}, {}), request);
+plots::Pictures plan(const std::vector<data::Series>& own, const data::Request& request = {}) {
+  return plots::plan_pictures(data::choose_devices(own, {}, {}), request);
 }
 
-Picture named(const Pictures& pictures, const std::string& name) {
-  for (const Picture& picture : pictures) {
+plots::Picture named(const plots::Pictures& pictures, const std::string& name) {
+  for (const plots::Picture& picture : pictures) {
     if (picture.name == name) return picture;
   }
   throw std::runtime_error("there is no " + name);
 }
 
-std::string names(const Pictures& pictures) {
+std::string names(const plots::Pictures& pictures) {
   std::vector<std::string> kept;
-  for (const Picture& picture : pictures) {
+  for (const plots::Picture& picture : pictures) {
     if (!picture.formats.empty()) kept.push_back(picture.name);
   }
   return joined(kept, " ");
 }
 
-std::string titles(const Picture& picture) {
+std::string titles(const plots::Picture& picture) {
   std::vector<std::string> all;
-  for (const Curve& curve : picture.curves) all.push_back(curve.title);
+  for (const plots::Curve& curve : picture.curves) all.push_back(curve.title);
   return joined(all, ", ");
 }
 
-std::vector<Series> two_cards() {
+std::vector<data::Series> two_cards() {
   return {made_up("Global.Fast.16", 2),     made_up("Shared.Fast.16"),
           made_up("Tuned.Fast.auto", 0.25), made_up("Shared.Fast-pad32.16"),
           made_up("Shared.Slow.16", 50),    made_up("Shared.CPU.16", 900)};
 }
 
 TEST(Pictures, ANewKernelAndANewBlockAreInTheTimesPlot) {
-  const Pictures pictures =
+  const plots::Pictures pictures =
       plan({made_up("Mine.X.16", 6), made_up("Other.X.auto", 5), made_up("Naive.X.16", 4),
             made_up("Global.X.04", 3), made_up("Shared.X.04", 2), made_up("Tuned.X.auto")});
   EXPECT_EQ(titles(named(pictures, "times-X")), "Mine/16, Other, Naive/16, Global/4, Shared/4");
@@ -55,7 +55,7 @@ TEST(Pictures, ANewKernelAndANewBlockAreInTheTimesPlot) {
 }
 
 TEST(Pictures, EmulatedAndPaddedSweepsAreNoRivals) {
-  const Pictures pictures = plan(two_cards());
+  const plots::Pictures pictures = plan(two_cards());
   EXPECT_EQ(titles(named(pictures, "across-shared-16")), "Slow, Fast");
   EXPECT_EQ(named(pictures, "ranking").lists["row_title"],
             (std::vector<std::string>{"Slow", "Fast"}));
@@ -67,8 +67,8 @@ TEST(Pictures, EmulatedAndPaddedSweepsAreNoRivals) {
 
 TEST(Pictures, ASeriesHasOneColourInAllOfThem) {
   int seen = 0;
-  for (const Picture& picture : plan(two_cards())) {
-    for (const Curve& curve : picture.curves) {
+  for (const plots::Picture& picture : plan(two_cards())) {
+    for (const plots::Curve& curve : picture.curves) {
       if (curve.title != "Shared/16") continue;
       EXPECT_EQ(curve.colour, "#009E73") << picture.name;
       seen++;
@@ -78,20 +78,21 @@ TEST(Pictures, ASeriesHasOneColourInAllOfThem) {
 }
 
 TEST(Pictures, AStudentsFewAreOfTheFirstRealGpu) {
-  Request request;
+  data::Request request;
   request.few = true;
-  std::vector<Series> own = two_cards();
+  std::vector<data::Series> own = two_cards();
   own.push_back(made_up("Shared.Fast.32"));
   EXPECT_EQ(names(plan(own, request)), "times-Fast kernels-Fast ranking");
-  const Devices with_no_gpu =
-      choose_devices({made_up("Shared.CPU.32")},
-                     {made_up("Shared.H100.32"), made_up("Shared.H100-slice4.32")}, {});
-  EXPECT_EQ(names(plan_pictures(with_no_gpu, request)),
+  const data::Devices with_no_gpu =
+      data::choose_devices({made_up("Shared.CPU.32")},
+                           {made_up("Shared.H100.32"), made_up("Shared.H100-slice4.32")}, {});
+  EXPECT_EQ(names(plots::plan_pictures(with_no_gpu, request)),
             "times-reference-H100 ranking shapes-shared-32 public-cards");
 }
 
 TEST(Pictures, AFirstLaunchDoesNotSetTheScaleAndIsPointedOut) {
-  Picture times = named(plan(read_each(list_folder("tests/samples/single-shot"))), "times-H100");
+  plots::Picture times =
+      named(plan(data::read_each(list_folder("tests/samples/single-shot"))), "times-H100");
   EXPECT_LT(times.numbers["y_high"], 0.0032);
   EXPECT_HAS(times.footnote, "off the scale at 1580");
 }
@@ -99,8 +100,10 @@ TEST(Pictures, AFirstLaunchDoesNotSetTheScaleAndIsPointedOut) {
 TEST(Pictures, APoorFitIsSaidToBePoor) {
   std::string text = "# multiprocessors: 3\n# capability: 5.0\n";
   for (int n = 64; n < 76; n++) text += format("%d %g\n", n, n % 3 == 0 ? 0.002 : 0.001);
-  Picture model =
-      plan_models(choose_devices({parse_series(text, "Shared.X.16")}, {}, {}), {}).at(0);
+  plots::Picture model =
+      plots::plan_models(data::choose_devices({data::parse_series(text, "Shared.X.16")}, {}, {}),
+                         {})
+          .at(0);
   EXPECT_EQ(model.name, "model-X-shared-16");
   EXPECT_HAS(model.remark, "POOR FIT");
   EXPECT_EQ(model.numbers["warning"], 1);
@@ -122,35 +125,36 @@ std::string bench_csv() {
 }
 
 TEST(Bench, TheTablesAreTheReleasedOnes) {
-  const BenchRows rows = parse_bench(read_file("tests/samples/made-up-ladder.csv"));
-  EXPECT_EQ(bench_tables(rows, {1000, 1042}, 66908), read_file("tests/released/plots/tables.txt"));
+  const plots::BenchRows rows = plots::parse_bench(read_file("tests/samples/made-up-ladder.csv"));
+  EXPECT_EQ(plots::bench_tables(rows, {1000, 1042}, 66908),
+            read_file("tests/released/plots/tables.txt"));
 }
 
 TEST(Bench, TheBarsAreMeansOverTheWindowFromEachPointsLastRowWithNoWrongKernel) {
-  const BenchRows rows = parse_bench(bench_csv());
-  Pictures pictures = ladder_pictures(rows, 66900);
+  const plots::BenchRows rows = plots::parse_bench(bench_csv());
+  plots::Pictures pictures = plots::ladder_pictures(rows, 66900);
   EXPECT_EQ(names(pictures), "ladder ladder-window ladder-sizes");
   EXPECT_EQ(titles(pictures[0]), "Tuned, cuBLAS");
   EXPECT_EQ(pictures[0].lists["note"][0], "3,000  (1.5x cuBLAS)");
-  EXPECT_HAS(bench_tables(rows, find_window(rows), 0),
+  EXPECT_HAS(plots::bench_tables(rows, plots::find_window(rows), 0),
              "| yours       |          wrong |              - |");
 }
 
 TEST(Bench, AnEmulatedLadderSaysSoAndShowsNoLimit) {
-  const Picture window =
-      ladder_pictures(parse_bench(replaced(bench_csv(), "H100", "CPU")), 66900)[1];
+  const plots::Picture window =
+      plots::ladder_pictures(plots::parse_bench(replaced(bench_csv(), "H100", "CPU")), 66900)[1];
   EXPECT_HAS(window.heading, "CPU (emulated)");
   EXPECT_EQ(window.numbers.count("level"), 0U);
-  EXPECT_TRUE(parse_bench("1600 0.001\n").empty());
+  EXPECT_TRUE(plots::parse_bench("1600 0.001\n").empty());
 }
 
 TEST(Bench, ShapesGetAMeanAndAWorstRatio) {
-  const std::string tables =
-      bench_tables(parse_bench(bench_csv() + "tuned,H100,auto,float,9,1,9,1e-6,0,7,1,0,ok,1\n"
-                                             "cublas,H100,auto,float,9,1,9,8e-6,0,7,1,0,ok,1\n"
-                                             "tuned,H100,auto,float,1,9,9,4e-6,0,7,1,0,noisy,1\n"
-                                             "cublas,H100,auto,float,1,9,9,2e-6,0,7,1,0,ok,1\n"),
-                   {1599, 1601, 2}, 0);
+  const std::string tables = plots::bench_tables(
+      plots::parse_bench(bench_csv() + "tuned,H100,auto,float,9,1,9,1e-6,0,7,1,0,ok,1\n"
+                                       "cublas,H100,auto,float,9,1,9,8e-6,0,7,1,0,ok,1\n"
+                                       "tuned,H100,auto,float,1,9,9,4e-6,0,7,1,0,noisy,1\n"
+                                       "cublas,H100,auto,float,1,9,9,2e-6,0,7,1,0,ok,1\n"),
+      {1599, 1601, 2}, 0);
   EXPECT_HAS(tables, "| 1x9x9             |      4.0 (0.500)* |               2.0 |");
   EXPECT_HAS(tables,
              "tuned over 2 shapes: 2.000 of cuBLAS's speed as the geometric mean, and at least "
@@ -159,10 +163,10 @@ TEST(Bench, ShapesGetAMeanAndAWorstRatio) {
 }
 
 TEST(Bench, SeededShapesRepeatAndHaveOneOrTwoShortSides) {
-  EXPECT_EQ(seeded_shapes(30, 7), seeded_shapes(30, 7));
-  EXPECT_NE(seeded_shapes(30, 7), seeded_shapes(30, 8));
+  EXPECT_EQ(plots::seeded_shapes(30, 7), plots::seeded_shapes(30, 7));
+  EXPECT_NE(plots::seeded_shapes(30, 7), plots::seeded_shapes(30, 8));
   std::set<int> short_sides;
-  for (const std::string& shape : seeded_shapes(600, 1)) {
+  for (const std::string& shape : plots::seeded_shapes(600, 1)) {
     int count = 0;
     for (const std::string& word : words_of(shape, "x")) {
       const int side = std::stoi(word);
@@ -177,13 +181,14 @@ TEST(Bench, SeededShapesRepeatAndHaveOneOrTwoShortSides) {
 }
 
 TEST(Pictures, AClassIsABandForEachKindAndALineForASlowOrPickedMachine) {
-  std::vector<Series> all;
+  std::vector<data::Series> all;
   for (int i = 1; i <= 12; i++) {
     all.push_back(made_up(format("Shared.%s-s%d.16", i % 2 == 0 ? "K620" : "T4", i),
                           (i % 2 == 0 ? 80 : 12) * (i == 5 ? 1.5 : 1 + i / 1000.0)));
   }
-  const Pictures pictures = plan_pictures(choose_devices(all, {}, {}, "s8"), {});
-  const Picture across = named(pictures, "across-shared-16");
+  const plots::Pictures pictures =
+      plots::plan_pictures(data::choose_devices(all, {}, {}, "s8"), {});
+  const plots::Picture across = named(pictures, "across-shared-16");
   EXPECT_EQ(titles(across),
             "K620-s8 (picked), K620 (6 machines), T4-s5 (slow: 1.49x), T4 (6 machines)");
   EXPECT_EQ(across.heading, "Shared/16 on 12 devices");
@@ -196,24 +201,25 @@ TEST(Pictures, AClassIsABandForEachKindAndALineForASlowOrPickedMachine) {
 }
 
 TEST(Pictures, ASliceIsNeverCountedAsACard) {
-  const Pictures pictures = plan({made_up("Shared.H100.16"), made_up("Shared.H100-slice4.16", 30)});
+  const plots::Pictures pictures =
+      plan({made_up("Shared.H100.16"), made_up("Shared.H100-slice4.16", 30)});
   EXPECT_EQ(named(pictures, "across-shared-16").heading, "Shared/16 on 1 device and 1 slice");
   EXPECT_EQ(titles(named(pictures, "across-shared-16")), "H100, slice of 4, H100");
   EXPECT_HAS(named(pictures, "times-H100-slice4").remark, "on a slice of 4 of its");
 }
 
 TEST(Pictures, ThePublicCardsAreCreditedAndGainMoreFromSharedMemoryThanTheH100) {
-  const Devices cards = read_public_cards();
+  const data::Devices cards = data::read_public_cards();
   ASSERT_EQ(cards.size(), 4U);
-  for (const Device& card : cards) {
-    const double gain = speed_ratio(*card.find("Shared/16"), *card.find("Global/16"));
+  for (const data::Device& card : cards) {
+    const double gain = data::speed_ratio(*card.find("Shared/16"), *card.find("Global/16"));
     EXPECT_EQ(gain > 2, card.is_published()) << card.id << " " << gain;
   }
-  const Pictures pictures = plan_pictures(cards, {});
+  const plots::Pictures pictures = plots::plan_pictures(cards, {});
   for (const char* name : {"public-cards", "times-GTX750", "across-shared-16", "ranking"}) {
     EXPECT_HAS(named(pictures, name).footnote, "Marcos Amaris") << name;
   }
-  EXPECT_TRUE(plan_models(choose_devices(cards[0].series, {}, {}), {}).empty());
+  EXPECT_TRUE(plots::plan_models(data::choose_devices(cards[0].series, {}, {}), {}).empty());
 }
 
 }  // namespace

@@ -11,6 +11,8 @@
 #include "src/data/file_name.h"
 #include "tests/unit/made_up_series.h"
 
+using namespace data;
+
 namespace {
 
 const std::string SAMPLES = "tests/samples/";

@@ -3,8 +3,10 @@
 #include <random>
 
 #include "src/common/format.h"
-#include "src/harness/kernel_table.h"
+#include "src/product/kernel_table.h"
 #include "tests/support/tiles.h"
+
+using namespace checking;
 
 namespace {
 
@@ -18,7 +20,7 @@ std::vector<KernelCode> emulated_kernels(int block, bool own_tiles) {
 }
 
 void expect_right_exactly(const std::vector<KernelCode>& kernels, const Shape& shape, Type type) {
-  expect_right(*cpu::open_device(), kernels, {shape, type, Fill::random, /*margins=*/false});
+  expect_right(*open_emulator(), kernels, {shape, type, Fill::random, /*margins=*/false});
 }
 
 TEST(BlockKernels, MatchTheReferenceOnEveryRaggedEdge) {
@@ -52,7 +54,7 @@ TEST(EveryRung, MatchesTheReferenceOnRandomShapesAndStrides) {
 
 TEST(EveryRung, PassesTheCheckOnEveryKindOfInput) {
   for (const Fill fill : FLOAT_FILLS) {
-    expect_right(*cpu::open_device(),
+    expect_right(*open_emulator(),
                  {find_kernel("shared")->emulated(8), find_kernel("tuned")->emulated(8)},
                  {shape_of("20x20x100"), Type::float32, fill});
   }
@@ -63,11 +65,11 @@ TEST(EveryRung, PassesTheCheckOnEveryKindOfInput) {
 TEST(Tuned, AddsUpEveryTileHoweverItIsCut) {
   for (const Type type : ALL_TYPES) {
     for (const tuned::Option& option : tuned::options_for(type)) {
-      expect_every_schedule_right(*cpu::open_device(), option, type, 1, 3, multiprocessor_count());
+      expect_every_schedule_right(*open_emulator(), option, type, 1, 3, multiprocessor_count());
     }
   }
   const tuned::Option& smallest = tuned::options_for(Type::int32)[1];
-  expect_every_schedule_right(*cpu::open_device(), smallest, Type::int32, 6, 2,
+  expect_every_schedule_right(*open_emulator(), smallest, Type::int32, 6, 2,
                               multiprocessor_count());
 }
 

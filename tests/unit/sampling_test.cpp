@@ -9,6 +9,8 @@
 #include "src/common/errors.h"
 #include "src/common/statistics.h"
 
+using namespace harness;
+
 namespace {
 
 constexpr std::size_t POINTS = 41;

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "src/harness/blocks.h"
-#include "src/harness/kernel_table.h"
+#include "src/product/blocks.h"
+#include "src/product/kernel_table.h"
 
 namespace {
 
@@ -24,26 +24,29 @@ TripTimes multiply_on_host(const KernelCode& /*code*/, const Operands& operands)
   return {1, 2, 3};
 }
 
-std::optional<Trip> trip_of(MultiplyFromHost multiply, const char* kernel, const Shape& shape) {
-  const std::unique_ptr<Device> device = cpu::open_device();
-  Matrices matrices(*device, Type::float32, /*margins=*/true);
-  matrices.load(shape, Fill::random);
+std::optional<harness::Trip> trip_of(harness::MultiplyFromHost multiply, const char* kernel,
+                                     const Shape& shape) {
+  const std::unique_ptr<checking::Device> device = checking::open_emulator();
+  checking::Matrices matrices(*device, Type::float32, /*margins=*/true);
+  matrices.load(shape, checking::Fill::random);
   matrices.compute_reference();
-  return make_trips(multiply, find_kernel(kernel)->emulated(block_sizes().front()), 3, *device,
-                    matrices);
+  return harness::make_trips(multiply, find_kernel(kernel)->emulated(block_sizes().front()), 3,
+                             *device, matrices);
 }
 
 constexpr Shape PADDED{5, 7, 9, 12, 8, 8};
 
 TEST(Trip, GivesItsTimesAndIgnoresWhatComesBackInThePadding) {
-  const Trip trip = trip_of(multiply_on_host<0>, "global", PADDED).value_or(Trip{{}, -1});
+  const harness::Trip trip =
+      trip_of(multiply_on_host<0>, "global", PADDED).value_or(harness::Trip{{}, -1});
   EXPECT_EQ(trip.wrong_elements, 0);
   EXPECT_EQ(trip.seconds.copy_in, 1);
   EXPECT_EQ(trip.seconds.copy_back, 3);
 }
 
 TEST(Trip, CountsEveryElementThatAShortCopyLeavesBehind) {
-  EXPECT_EQ(trip_of(multiply_on_host<2>, "global", PADDED).value_or(Trip{}).wrong_elements, 14);
+  EXPECT_EQ(trip_of(multiply_on_host<2>, "global", PADDED).value_or(harness::Trip{}).wrong_elements,
+            14);
 }
 
 TEST(Trip, IsNotMadeWithWhatOneLaunchCannotDo) {

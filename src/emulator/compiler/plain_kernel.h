@@ -1,4 +1,4 @@
-// Compiles one copy of a plain kernel (src/harness/plain_copy.cu), with as much of it as will.
+// Compiles one copy of a plain kernel (src/product/plain_copy.cu), with as much of it as will.
 #pragma once
 
 #include <string>

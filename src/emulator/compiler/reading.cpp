@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t NONE = std::string::npos;
 constexpr int MOST_SOURCE_MEGABYTES = 20;
-constexpr const char* HARNESS = "src/harness/";
+constexpr const char* HARNESS = "src/product/";
 constexpr const char* WARP_CALLS_WITHOUT_MASK =
     "__shfl_down __shfl_up __shfl_xor __shfl __ballot __any __all";
 

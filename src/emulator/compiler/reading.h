@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "src/common/element_type.h"
+#include "src/product/element_type.h"
 
 namespace kernel_compiler {
 

@@ -110,12 +110,13 @@ class Rewriter {
     }
     for (const std::string& name : names) {
       const char* const uses =
-          is_dynamic ? " [[maybe_unused]] auto& NAME = "
-                       "::cpu::dynamic_shared<decltype(TAG::NAME)>(\"NAME\");"
-                     : " using TAG_NAME = ::cpu::Shared<struct TAG_NAME_tag, decltype(TAG::NAME)>;"
-                       " [[maybe_unused]] static constexpr auto& NAME = TAG_NAME::box.value;"
-                       " [[maybe_unused]] const bool has_TAG_NAME ="
-                       " ::cpu::declare_shared(TAG_NAME::variable, \"NAME\");";
+          is_dynamic
+              ? " [[maybe_unused]] auto& NAME = "
+                "::emulator::dynamic_shared<decltype(TAG::NAME)>(\"NAME\");"
+              : " using TAG_NAME = ::emulator::Shared<struct TAG_NAME_tag, decltype(TAG::NAME)>;"
+                " [[maybe_unused]] static constexpr auto& NAME = TAG_NAME::box.value;"
+                " [[maybe_unused]] const bool has_TAG_NAME ="
+                " ::emulator::declare_shared(TAG_NAME::variable, \"NAME\");";
       edit(at) += replaced(replaced(uses, "TAG", tag), "NAME", name);
     }
   }
@@ -141,7 +142,7 @@ class Rewriter {
                                    tokens_[body].text.data() - tokens_[keyword].text.data());
     const int lines_up = contains(between, "#") ? 0 : tokens_[body].line - tokens_[keyword].line;
     edit(body) +=
-        format(" ::cpu::check_launch_bounds({__builtin_FILE(), __builtin_LINE() - %d}, %s);",
+        format(" ::emulator::check_launch_bounds({__builtin_FILE(), __builtin_LINE() - %d}, %s);",
                lines_up, bounds.c_str());
   }
 
@@ -154,14 +155,14 @@ class Rewriter {
     const bool is_empty =
         is(opening + 1, "\"\"") && (is(opening + 2, ":") || closing == opening + 2);
     erase(keyword, closing);
-    changed_[keyword] = is_empty ? "static_cast<void>(0)" : "::cpu::lacks(\"inline PTX\")";
+    changed_[keyword] = is_empty ? "static_cast<void>(0)" : "::emulator::lacks(\"inline PTX\")";
   }
 
   void rewrite_copy(std::size_t name) {
     if (!how_.traced || !is(name + 1, "(") || is(name - 1, ".")) return;
     if (is(name - 1, ">") && is(name - 2, "-")) return;
     if (is(name - 1, ":") && is(name - 2, ":")) erase(name - (is(name - 3, "std") ? 3 : 2), name);
-    changed_[name] = " ::cpu::traced_" + std::string(tokens_[name].text);
+    changed_[name] = " ::emulator::traced_" + std::string(tokens_[name].text);
   }
 
   std::string_view text_;

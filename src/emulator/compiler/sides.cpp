@@ -127,7 +127,8 @@ class Enforcer {
       // Here it would refer to a copy, and so always work.
       if (function.side == Side::kernel && takes_a_reference(tokens_, function)) {
         edit(function.body) +=
-            " ::cpu::lacks(\"reference parameters (on a card, one to a host variable is an illegal "
+            " ::emulator::lacks(\"reference parameters (on a card, one to a host variable is an "
+            "illegal "
             "address: pass by value)\");";
       }
       for (int i = function.body; i < function.end; ++i) {

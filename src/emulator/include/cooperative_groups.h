@@ -25,8 +25,9 @@ __forceinline__ void copy_together(const Group& group, T* target, const void* so
   constexpr std::size_t piece = PIECE<T, Size>;
   const std::size_t bytes = size;
   for (std::size_t at = group.thread_rank() * piece; at < bytes; at += group.size() * piece) {
-    cpu::start_async_copy(IS_TRACED, reinterpret_cast<char*>(target) + at,
-                          static_cast<const char*>(source) + at, min(piece, bytes - at), piece);
+    emulator::start_async_copy(IS_TRACED, reinterpret_cast<char*>(target) + at,
+                               static_cast<const char*>(source) + at, min(piece, bytes - at),
+                               piece);
   }
 }
 
@@ -36,8 +37,8 @@ __forceinline__ void copy_together(const Group& group, T* target, const void* so
 namespace cooperative_groups {
 inline namespace emulated {
 
-using cpu::caller;
-using cpu::SourceLine;
+using emulator::caller;
+using emulator::SourceLine;
 
 // The block, or neighbouring threads in it.
 class thread_group {
@@ -46,16 +47,18 @@ class thread_group {
 
   __forceinline__ unsigned size() const { return size_; }
   __forceinline__ unsigned num_threads() const { return size_; }
-  __forceinline__ unsigned thread_rank() const { return cpu::place.rank % size_; }
+  __forceinline__ unsigned thread_rank() const { return emulator::place.rank % size_; }
 
   __forceinline__ void sync(SourceLine at = caller()) const {
     if (is_block_) return __syncthreads(at);
     __syncwarp(lanes(at), at);
   }
 
-  __forceinline__ unsigned first_lane() const { return cpu::place.rank % warpSize / size_ * size_; }
+  __forceinline__ unsigned first_lane() const {
+    return emulator::place.rank % warpSize / size_ * size_;
+  }
   __forceinline__ unsigned lanes(SourceLine at) const {
-    if (size_ > warpSize) cpu::lacks("tiles of more than 32 threads", at);
+    if (size_ > warpSize) emulator::lacks("tiles of more than 32 threads", at);
     return ~0U >> (warpSize - size_) << first_lane();
   }
 
@@ -70,7 +73,7 @@ class thread_block : public thread_group {
 
   static __forceinline__ unsigned size() { return blockDim.x * blockDim.y * blockDim.z; }
   static __forceinline__ unsigned num_threads() { return size(); }
-  static __forceinline__ unsigned thread_rank() { return cpu::place.rank; }
+  static __forceinline__ unsigned thread_rank() { return emulator::place.rank; }
   static __forceinline__ dim3 group_index() { return blockIdx; }
   static __forceinline__ dim3 thread_index() { return threadIdx; }
   static __forceinline__ dim3 group_dim() { return blockDim; }
@@ -90,7 +93,9 @@ class thread_block_tile : public thread_group {
   static __forceinline__ constexpr unsigned size() { return SIZE; }
   static __forceinline__ constexpr unsigned num_threads() { return SIZE; }
   __forceinline__ unsigned meta_group_size() const { return (parent_size_ + SIZE - 1) / SIZE; }
-  __forceinline__ unsigned meta_group_rank() const { return cpu::place.rank % parent_size_ / SIZE; }
+  __forceinline__ unsigned meta_group_rank() const {
+    return emulator::place.rank % parent_size_ / SIZE;
+  }
 
   template <typename T>
   __forceinline__ T shfl(T value, int lane, SourceLine at = caller()) const {
@@ -136,7 +141,7 @@ struct grid_group {
     return block_rank() * thread_block::size() + thread_block::thread_rank();
   }
   static __forceinline__ void sync(SourceLine at = caller()) {
-    cpu::lacks("barriers across a grid", at);
+    emulator::lacks("barriers across a grid", at);
   }
 };
 
@@ -199,7 +204,7 @@ __forceinline__ T exclusive_scan(const Tile& tile, T value, Operation operation 
 template <typename Group, typename T, typename Size>
 __forceinline__ void memcpy_async(const Group& group, T* target, const T* source, Size bytes) {
   cuda::copy_together(group, target, source, bytes);
-  cpu::commit_async_copies();
+  emulator::commit_async_copies();
 }
 
 template <typename Group, typename T>
@@ -210,7 +215,7 @@ __forceinline__ void memcpy_async(const Group& group, T* target, std::size_t roo
 
 template <unsigned BATCHES, typename Group>
 __forceinline__ void wait_prior(const Group& group, SourceLine at = caller()) {
-  cpu::wait_for_async_copies(BATCHES);
+  emulator::wait_for_async_copies(BATCHES);
   group.sync(at);
 }
 

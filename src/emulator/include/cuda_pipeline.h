@@ -3,7 +3,7 @@
 
 #include "src/emulator/cuda_shim.h"
 
-namespace cpu::cuda {
+namespace emulator::cuda {
 
 __forceinline__ void __pipeline_memcpy_async(void* target, const void* source, std::size_t bytes,
                                              std::size_t zeros = 0) {
@@ -13,4 +13,4 @@ __forceinline__ void __pipeline_memcpy_async(void* target, const void* source, s
 __forceinline__ void __pipeline_commit() { commit_async_copies(); }
 __forceinline__ void __pipeline_wait_prior(std::size_t batches) { wait_for_async_copies(batches); }
 
-}  // namespace cpu::cuda
+}  // namespace emulator::cuda

@@ -9,7 +9,7 @@
 #define __sinf sinf
 #define __cosf cosf
 
-namespace cpu::cuda {
+namespace emulator::cuda {
 
 template <typename A, typename B, typename Common = std::common_type_t<A, B>>
 __forceinline__ constexpr Common min(A a, B b) {
@@ -89,4 +89,4 @@ inline int __mul24(int a, int b) {
 inline int __mulhi(int a, int b) { return static_cast<int>(std::int64_t{a} * b >> 32); }
 inline unsigned __umulhi(unsigned a, unsigned b) { return std::uint64_t{a} * b >> 32; }
 
-}  // namespace cpu::cuda
+}  // namespace emulator::cuda

@@ -1,7 +1,7 @@
 // CUDA's loads with cache hints, atomics and fences. A part of cuda_shim.h.
 #pragma once
 
-namespace cpu::cuda {
+namespace emulator::cuda {
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 
@@ -78,4 +78,4 @@ inline std::size_t __cvta_generic_to_shared(const void* address) {
   return reinterpret_cast<std::size_t>(address);
 }
 
-}  // namespace cpu::cuda
+}  // namespace emulator::cuda

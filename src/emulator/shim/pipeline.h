@@ -6,8 +6,8 @@
 namespace cuda {
 inline namespace emulated {
 
-using cpu::caller;
-using cpu::SourceLine;
+using emulator::caller;
+using emulator::SourceLine;
 
 enum thread_scope {
   thread_scope_system,
@@ -28,19 +28,19 @@ class pipeline {
 
   __forceinline__ void producer_acquire(SourceLine at = caller()) {
     if (SCOPE == thread_scope_thread) return;
-    if (held_ >= stages_) cpu::deadlock("acquires a stage, but none has been released", at);
+    if (held_ >= stages_) emulator::deadlock("acquires a stage, but none has been released", at);
     if (++acquired_ > stages_) __syncthreads(at);
   }
 
   __forceinline__ void producer_commit() {
-    cpu::commit_async_copies();
+    emulator::commit_async_copies();
     ++held_;
   }
 
   __forceinline__ void consumer_wait(SourceLine at = caller()) {
-    if (held_ > 0) cpu::wait_for_async_copies(held_ - 1);
+    if (held_ > 0) emulator::wait_for_async_copies(held_ - 1);
     if (SCOPE == thread_scope_thread) return;
-    if (held_ == 0) cpu::deadlock("waits for a stage, but none has been committed", at);
+    if (held_ == 0) emulator::deadlock("waits for a stage, but none has been committed", at);
     __syncthreads(at);
   }
 
@@ -48,7 +48,7 @@ class pipeline {
   __forceinline__ bool quit() { return true; }
 
   __forceinline__ void wait_prior(unsigned batches) {
-    cpu::wait_for_async_copies(batches);
+    emulator::wait_for_async_copies(batches);
     held_ = min(held_, batches);
   }
 
@@ -67,7 +67,7 @@ __forceinline__ pipeline<SCOPE> make_pipeline(const Group& group,
                                               pipeline_shared_state<SCOPE, STAGES>* /*state*/,
                                               SourceLine at = caller()) {
   if (group.size() != cooperative_groups::thread_block::size()) {
-    cpu::lacks("pipelines shared by part of a block", at);
+    emulator::lacks("pipelines shared by part of a block", at);
   }
   group.sync(at);
   return pipeline<SCOPE>(STAGES);
@@ -79,7 +79,7 @@ template <typename Group, thread_scope SCOPE, std::uint8_t STAGES, typename Role
 __forceinline__ pipeline<SCOPE> make_pipeline(const Group& /*group*/,
                                               pipeline_shared_state<SCOPE, STAGES>* /*state*/,
                                               Role /*role*/, SourceLine at = caller()) {
-  cpu::lacks("pipelines whose producers and consumers are different threads", at);
+  emulator::lacks("pipelines whose producers and consumers are different threads", at);
 }
 
 template <std::uint8_t BATCHES>
@@ -93,12 +93,12 @@ struct barrier {
   struct arrival_token {};
 
   __forceinline__ void arrive_and_wait(SourceLine at = caller()) {
-    cpu::commit_async_copies();
-    cpu::wait_for_async_copies(0);
+    emulator::commit_async_copies();
+    emulator::wait_for_async_copies(0);
     __syncthreads(at);
   }
   __forceinline__ arrival_token arrive(SourceLine at = caller()) {
-    cpu::lacks("barriers that are arrived at and waited for apart", at);
+    emulator::lacks("barriers that are arrived at and waited for apart", at);
   }
   __forceinline__ void wait(arrival_token&& /*token*/) {}
 };
@@ -107,7 +107,7 @@ template <thread_scope SCOPE>
 __forceinline__ void init(barrier<SCOPE>* /*barrier*/, std::ptrdiff_t threads,
                           SourceLine at = caller()) {
   if (threads != cooperative_groups::thread_block::size()) {
-    cpu::lacks("barriers for part of a block", at);
+    emulator::lacks("barriers for part of a block", at);
   }
 }
 
@@ -120,7 +120,7 @@ __forceinline__ void memcpy_async(const Group& group, T* target, const void* sou
 
 template <typename T, typename Size, typename Owner>
 __forceinline__ void memcpy_async(T* target, const void* source, Size bytes, Owner& /*owner*/) {
-  cpu::start_async_copy(IS_TRACED, target, source, bytes, PIECE<T, Size>);
+  emulator::start_async_copy(IS_TRACED, target, source, bytes, PIECE<T, Size>);
 }
 
 }  // namespace emulated

@@ -1,7 +1,7 @@
 // CUDA's vector types, with its alignments. A part of cuda_shim.h.
 #pragma once
 
-namespace cpu::cuda {
+namespace emulator::cuda {
 
 // Kernels read arrays of scalars through these types, hence may_alias.
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -42,4 +42,4 @@ DEFINE_EVEN_VECTORS(ulonglong, unsigned long long)
 
 __forceinline__ uint3 make_uint3(unsigned x, unsigned y, unsigned z) { return {x, y, z}; }
 
-}  // namespace cpu::cuda
+}  // namespace emulator::cuda

@@ -1,7 +1,7 @@
 // What the lanes of a warp do together: barriers, shuffles, votes and sums. A part of cuda_shim.h.
 #pragma once
 
-namespace cpu::cuda {
+namespace emulator::cuda {
 
 __forceinline__ void __syncwarp(unsigned lanes = ~0U, SourceLine where = caller()) {
   wait_for_warp(lanes, where);
@@ -91,4 +91,4 @@ DEFINE_REDUCTION(__reduce_or_sync, a | b)
 DEFINE_REDUCTION(__reduce_xor_sync, a ^ b)
 #undef DEFINE_REDUCTION
 
-}  // namespace cpu::cuda
+}  // namespace emulator::cuda

@@ -1,31 +1,16 @@
-// What is known of a GPU, in a form that needs no CUDA header.
+// What the harness asks of src/gpu, in a form that needs no CUDA header.
 #pragma once
 
-#include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "src/harness/kernel_code.h"
+#include "src/checking/device.h"
+#include "src/harness/lab.h"
+#include "src/product/card.h"
 
-struct Card {
-  std::string name;         // as CUDA gives it
-  int capability = 0;       // 6.1 is 61
-  int multiprocessors = 0;  // of the slice, if one is in use
-  int clock_khz = 0;
-  std::size_t l2_bytes = 0;
-  int threads_per_multiprocessor = 0;
-  int blocks_per_multiprocessor = 0;
-  int registers_per_multiprocessor = 0;
-  int shared_bytes_per_multiprocessor = 0;
-  std::string driver;
-  int sliced_from = 0;  // the whole card's multiprocessors, if a slice is in use
-};
-
-// Letters, digits and hyphens only: "NVIDIA H100 80GB HBM3" gives "H100-80GBHBM3".
-std::string file_name_of(const std::string& gpu_name);
-
-// The limit of the FP32 units at the card's rated clock.
-double peak_gflops(const Card& card);
+namespace gpu {
 
 // What one plain kernel takes of a multiprocessor, as the CUDA runtime reports it.
 struct KernelResources {
@@ -33,8 +18,6 @@ struct KernelResources {
   int shared_bytes_per_block;
   int resident_blocks;
 };
-
-namespace gpu {
 
 // Makes a GPU current. With no number, and no NVIDIA GPU in the machine, gives nothing.
 // Throws RunError for a GPU that is asked for, or is there, but cannot be used.
@@ -46,5 +29,20 @@ void take_slice(Card& card, int wanted);
 
 // For the `gpu` copy of a plain kernel, on the card selected.
 KernelResources resources_of(const KernelCode& code, Type type);
+
+// On the card that select_card chose.
+std::unique_ptr<checking::Device> open_device(const Card& card);
+
+// Why this card cannot run that plain kernel; empty if it can.
+std::string obstacle_to(const KernelCode& code, Type type);
+
+// Through multiply_on_gpu in matmul.cu, for matrices that are in the host's memory.
+TripTimes multiply_from_host(const KernelCode& code, const Operands& on_host);
+
+// What else is using the selected card and may disturb its times.
+std::vector<std::string> disturbances();
+
+// "13.0", or "none" in a build without CUDA.
+std::string toolkit_version();
 
 }  // namespace gpu

@@ -1,14 +1,23 @@
 // What the build learnt from nvcc of each plain kernel: its registers, shared memory and loads.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "src/common/element_type.h"
-#include "src/explain/joining.h"
-#include "src/explain/occupancy.h"
+#include "src/product/element_type.h"
+
+inline namespace product {
+
+// What the compiled kernel takes.
+struct Footprint {
+  int registers_per_thread, shared_bytes_per_block;
+};
+
+// Loads of shared memory of up to 4, of 8 and of 16 bytes a lane.
+using LoadWidths = std::array<int, 3>;
 
 struct CompiledKernel {
   std::string name;
@@ -30,3 +39,5 @@ const std::vector<CompiledKernel>& compiled_kernels();
 std::optional<CompiledKernel> compiled_among(const std::vector<CompiledKernel>& kernels,
                                              std::string_view name, Type type,
                                              std::optional<int> block, int capability);
+
+}  // namespace product

@@ -3,18 +3,13 @@
 
 #include <cstddef>
 #include <memory>
-#include <optional>
-#include <string>
-#include <vector>
 
 #include "src/checking/layout.h"
 #include "src/checking/reference.h"
-#include "src/harness/card.h"
-#include "src/harness/kernel_code.h"
-#include "src/harness/sampling.h"
+#include "src/product/burst.h"
+#include "src/product/kernel_code.h"
 
-// src/data has a Device too, and the linker would merge the two.
-inline namespace measuring {
+namespace checking {
 
 class Device {
  public:
@@ -38,24 +33,7 @@ class Device {
   virtual Burst time(const KernelCode& code, const Operands& operands, int samples, bool cold) = 0;
 };
 
-}  // namespace measuring
+// The emulator, with the host's memory.
+std::unique_ptr<Device> open_emulator();
 
-namespace cpu {
-std::unique_ptr<Device> open_device();
-}
-
-namespace gpu {
-
-// On the card that select_card chose.
-std::unique_ptr<Device> open_device(const Card& card);
-
-// Why this card cannot run that plain kernel; empty if it can.
-std::string obstacle_to(const KernelCode& code, Type type);
-
-// What else is using the selected card and may disturb its times.
-std::vector<std::string> disturbances();
-
-// "13.0", or "none" in a build without CUDA.
-std::string toolkit_version();
-
-}  // namespace gpu
+}  // namespace checking

@@ -1,4 +1,4 @@
-#include "src/harness/kernel_table.h"
+#include "src/product/kernel_table.h"
 
 // Each copy is a function in an object of its own, such as naive_gpu: see plain_copy.cu.
 #define COPY_OF(name, copy)        \
@@ -13,8 +13,8 @@
 #endif
 #define PLAIN(name) GPU_COPY_OF(name), COPY_OF(name, emulated), COPY_OF(name, traced)
 
-const std::vector<Kernel>& kernel_table() {
-  static const std::vector<Kernel> table = {
+static std::vector<Kernel> all_kernels() {
+  return {
       {"uncoalesced", "as global, but x runs along rows", PLAIN(uncoalesced)},
       {"naive", "the sum is kept in global memory", PLAIN(naive)},
       {"global", "one element for each thread, read from global memory", PLAIN(global)},
@@ -27,6 +27,12 @@ const std::vector<Kernel>& kernel_table() {
       {"cublas", "NVIDIA's library, the yardstick", GPU_COPY_OF(cublas), nullptr, nullptr},
       {"yours", "the kernel in kernels/yours.cu", PLAIN(yours)},
   };
+}
+
+inline namespace product {
+
+const std::vector<Kernel>& kernel_table() {
+  static const std::vector<Kernel> table = all_kernels();
   return table;
 }
 
@@ -36,3 +42,5 @@ const Kernel* find_kernel(std::string_view name) {
   }
   return nullptr;
 }
+
+}  // namespace product

@@ -1,8 +1,8 @@
-#include "src/harness/card.h"
+#include "src/product/card.h"
 
 #include <cctype>
 
-#include "src/explain/generations.h"
+inline namespace product {
 
 std::string file_name_of(const std::string& gpu_name) {
   std::string rest = gpu_name;
@@ -23,7 +23,4 @@ std::string file_name_of(const std::string& gpu_name) {
   return name.empty() ? "GPU" : name;
 }
 
-double peak_gflops(const Card& card) {
-  const int units = nearest_generation(card.capability).fp32_units;
-  return 2.0 * units * card.multiprocessors * card.clock_khz / 1e6;
-}
+}  // namespace product

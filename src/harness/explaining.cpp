@@ -1,4 +1,4 @@
-#include "src/explain/explain.h"
+#include "src/harness/explaining.h"
 
 #include <cstdio>
 #include <string>
@@ -10,8 +10,10 @@
 #include "src/common/notice.h"
 #include "src/common/text.h"
 #include "src/explain/explainer.h"
-#include "src/harness/card.h"
+#include "src/harness/gpu.h"
+#include "src/product/card.h"
 
+namespace harness {
 namespace {
 
 // The machine's own GPU supplies what the options do not say.
@@ -27,8 +29,8 @@ std::optional<Card> card_for(const Options& options) {
   }
 }
 
-Target target_for(const Options& options, const std::optional<Card>& card) {
-  Target target{"", options.multiprocessors, options.capability, std::nullopt};
+explain::Target target_for(const Options& options, const std::optional<Card>& card) {
+  explain::Target target{"", options.multiprocessors, options.capability, std::nullopt};
   if (card && !options.multiprocessors && !options.capability) target.name = card->name;
   if (card && !options.multiprocessors) target.multiprocessors = card->multiprocessors;
   if (card && !options.capability) {
@@ -36,13 +38,13 @@ Target target_for(const Options& options, const std::optional<Card>& card) {
     target.capacity = {card->threads_per_multiprocessor, card->blocks_per_multiprocessor,
                        card->registers_per_multiprocessor, card->shared_bytes_per_multiprocessor};
   }
-  if (options.capability) target.capacity = capacity_of(*options.capability);
+  if (options.capability) target.capacity = explain::capacity_of(*options.capability);
   return target;
 }
 
 // The CUDA runtime knows best, where the target is the machine's own card.
-Residency known_to_runtime(const Kernel& kernel, const Options& options) {
-  Residency residency;
+explain::Residency known_to_runtime(const Kernel& kernel, const Options& options) {
+  explain::Residency residency;
   if (kernel.gpu == nullptr) return residency;
   const KernelResources used = gpu::resources_of(kernel.gpu(options.block), options.type);
   residency.footprint = {used.registers_per_thread, used.shared_bytes_per_block};
@@ -69,27 +71,29 @@ std::vector<const Kernel*> traceable_kernels(const Options& options) {
 
 void print(const std::string& text) { std::fputs(text.c_str(), stdout); }
 
-void print_shapes(Explainer& explainer, const Options& options) {
+void print_shapes(explain::Explainer& explainer, const Options& options) {
   const bool as_table = !options.csv && !options.lines && options.shapes.size() > 1;
-  if (as_table) print(table_heading(explainer.outline()));
+  if (as_table) print(explain::table_heading(explainer.outline()));
   for (const Shape& shape : options.shapes) {
     if (options.csv || as_table) {
-      const Explanation e = explainer.explain(shape);
-      print(as_table ? table_row(e) : options.lines ? lines_csv_rows(e) : csv_row(e));
+      const explain::Explanation e = explainer.explain(shape);
+      print(as_table        ? explain::table_row(e)
+            : options.lines ? explain::lines_csv_rows(e)
+                            : explain::csv_row(e));
       continue;
     }
-    const Explanation e = explainer.explain(shape, Explainer::Detail::advice);
+    const explain::Explanation e = explainer.explain(shape, explain::Explainer::Detail::advice);
     if (&shape != &options.shapes.front()) print("\n");
-    print(options.lines ? line_by_line(e) : in_sentences(e));
+    print(options.lines ? explain::line_by_line(e) : explain::in_sentences(e));
   }
 }
 
 }  // namespace
 
-int explain(const Options& options) {
+int run_explain(const Options& options) {
   const std::vector<const Kernel*> kernels = traceable_kernels(options);
   const std::optional<Card> card = card_for(options);
-  if (options.csv) print(options.lines ? lines_csv_header() : csv_header());
+  if (options.csv) print(options.lines ? explain::lines_csv_header() : explain::csv_header());
 
   int status = 0;
   for (const Kernel* kernel : kernels) {
@@ -97,17 +101,20 @@ int explain(const Options& options) {
     if (const char* caveat = kernel->traced(options.block).caveat; *caveat != 0) notice(caveat);
     try {
       const bool ask_runtime = card && !options.capability;
-      Explainer explainer(*kernel, options.block, options.type, target_for(options, card),
-                          ask_runtime ? known_to_runtime(*kernel, options) : Residency{});
+      explain::Explainer explainer(
+          *kernel, options.block, options.type, target_for(options, card),
+          ask_runtime ? known_to_runtime(*kernel, options) : explain::Residency{});
       print_shapes(explainer, options);
     } catch (const RunError& fault) {
       std::fflush(stdout);
       const std::string text = trimmed(fault.what(), ". \n");
-      print_fault(format("%s cannot be traced:%c%s%s", kernel->name,
-                         names_a_line(text) ? '\n' : ' ', text.c_str(),
-                         ends_with(text, "?") ? "" : "."));
+      checking::print_fault(format("%s cannot be traced:%c%s%s", kernel->name,
+                                   checking::names_a_line(text) ? '\n' : ' ', text.c_str(),
+                                   ends_with(text, "?") ? "" : "."));
       status = 1;
     }
   }
   return status;
 }
+
+}  // namespace harness

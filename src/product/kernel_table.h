@@ -4,7 +4,9 @@
 #include <string_view>
 #include <vector>
 
-#include "src/harness/kernel_code.h"
+#include "src/product/kernel_code.h"
+
+inline namespace product {
 
 // Gives the copy for one block size. Null where a kernel has no such copy in this build.
 using CopyFor = KernelCode (*)(int block);
@@ -22,3 +24,5 @@ const std::vector<Kernel>& kernel_table();
 
 // Null for an unknown name.
 const Kernel* find_kernel(std::string_view name);
+
+}  // namespace product

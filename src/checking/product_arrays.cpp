@@ -1,32 +1,34 @@
-#include "src/emulator/product_arrays.h"
+#include "src/checking/product_arrays.h"
 
 #include <algorithm>
 
 #include "src/checking/layout.h"
-#include "src/harness/slabs.h"
+#include "src/product/slabs.h"
 
-namespace cpu {
+namespace checking {
 namespace {
 
 // Some ten times what a checked term takes, so that no right kernel is ever stopped.
 constexpr double PATIENCE_FOR_A_TERM = 200e-9;
 constexpr double LEAST_PATIENCE = 1;
 
-Array matrix(const char* name, const void* start, int rows, int cols, int stride, Type type) {
+emulator::Array matrix(const char* name, const void* start, int rows, int cols, int stride,
+                       Type type) {
   const std::size_t elements = static_cast<std::size_t>(rows - 1) * stride + cols;
   return {name, const_cast<void*>(start), elements * size_of(type), size_of(type)};
 }
 
 template <typename T>
-void run_plain(const KernelCode& code, const Product<T>& product, Observer* observer) {
+void run_plain(const KernelCode& code, const Product<T>& product, emulator::Observer* observer) {
   const KernelFunction<T> kernel = code.function<T>();
   for_each_slab(code.tiling, product, [&](const Product<T>& slab) {
     const Shape& s = slab.shape;
-    LaunchPlan plan = plan_for(code.tiling, s);
+    emulator::LaunchPlan plan = plan_for(code.tiling, s);
     plan.observer = observer;
     // Nothing forbids one block to do the work of all.
     plan.patience_seconds += PATIENCE_FOR_A_TERM / 4 * s.m * s.n * s.k;
-    emulate(plan, [&] { kernel(slab.a, slab.b, slab.c, s.m, s.n, s.k, s.lda, s.ldb, s.ldc); });
+    emulator::emulate(plan,
+                      [&] { kernel(slab.a, slab.b, slab.c, s.m, s.n, s.k, s.lda, s.ldb, s.ldc); });
   });
 }
 
@@ -49,19 +51,19 @@ ProductArrays::ProductArrays(const Operands& operands)
       "C starts as rubbish, and 0 x NaN is NaN. Store the sum, or clear the element before adding.";
 }
 
-LaunchPlan plan_for(const Tiling& tiling, const Shape& shape) {
+emulator::LaunchPlan plan_for(const Tiling& tiling, const Shape& shape) {
   const Grid grid = grid_for(tiling, shape.m, shape.n);
-  LaunchPlan plan{
+  emulator::LaunchPlan plan{
       {static_cast<unsigned>(grid.x), static_cast<unsigned>(grid.y)},
       {static_cast<unsigned>(tiling.threads_x), static_cast<unsigned>(tiling.threads_y)},
       static_cast<std::size_t>(tiling.shared_bytes),
-      MOST_SHARED};
+      emulator::MOST_SHARED};
   const double width = std::max(1.0 * tiling.rows * tiling.cols, 1.0 * plan.block.x * plan.block.y);
   plan.patience_seconds = LEAST_PATIENCE + PATIENCE_FOR_A_TERM * width * (shape.k + tiling.depth);
   return plan;
 }
 
-void run_product(const KernelCode& code, const Operands& operands, Observer* observer) {
+void run_product(const KernelCode& code, const Operands& operands, emulator::Observer* observer) {
   const ProductArrays arrays(operands);
   if (code.is_plain()) {
     return with_type(operands.type,
@@ -69,8 +71,8 @@ void run_product(const KernelCode& code, const Operands& operands, Observer* obs
   }
   const std::size_t bytes =
       code.scratch_bytes != nullptr ? code.scratch_bytes(operands.type, operands.shape) : 0;
-  const Array scratch("scratch", operands.scratch, bytes);
+  const emulator::Array scratch("scratch", operands.scratch, bytes);
   code.multiply(operands);
 }
 
-}  // namespace cpu
+}  // namespace checking

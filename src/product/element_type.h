@@ -3,6 +3,8 @@
 
 #include <cstddef>
 
+inline namespace product {
+
 enum class Type { float32, float64, int32 };
 
 // Calls action(T{}) with the C++ type that the kernels use for `type`.
@@ -18,3 +20,5 @@ constexpr const char* name_of(Type type) {
 }
 
 constexpr std::size_t size_of(Type type) { return type == Type::float64 ? 8 : 4; }
+
+}  // namespace product

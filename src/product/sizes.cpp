@@ -1,12 +1,13 @@
-#include "src/common/sizes.h"
+#include "src/product/sizes.h"
 
 #include <algorithm>
-#include <charconv>
 #include <climits>
 
 #include "src/common/errors.h"
 #include "src/common/format.h"
+#include "src/common/text.h"
 
+inline namespace product {
 namespace {
 
 // Short of INT_MAX, so that an index a few tiles past the end still fits an int.
@@ -78,21 +79,4 @@ std::string size_text(const Shape& shape) {
   return format("%dx%dx%d", shape.m, shape.n, shape.k);
 }
 
-std::optional<long long> whole_number(const std::string& word) {
-  if (word.empty() || word.find_first_not_of("0123456789") != std::string::npos) return {};
-  long long number = LLONG_MAX;  // from_chars leaves it alone on overflow
-  std::from_chars(word.data(), word.data() + word.size(), number);
-  return number;
-}
-
-std::vector<std::string> split(const std::string& text, char separator) {
-  std::vector<std::string> parts(1);
-  for (const char letter : text) {
-    if (letter == separator) {
-      parts.emplace_back();
-    } else {
-      parts.back() += letter;
-    }
-  }
-  return parts;
-}
+}  // namespace product

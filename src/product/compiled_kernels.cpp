@@ -1,10 +1,11 @@
-#include "src/explain/compiled_kernels.h"
+#include "src/product/compiled_kernels.h"
 
 #include <cstdlib>
 
 // Built in by make/kernels.mk.
 extern const char* const PTXAS_REPORT;
 
+inline namespace product {
 namespace {
 
 int number_before(const std::string& text, const char* unit) {
@@ -68,3 +69,5 @@ std::optional<CompiledKernel> compiled_among(const std::vector<CompiledKernel>& 
   if (best == nullptr) return std::nullopt;
   return *best;
 }
+
+}  // namespace product

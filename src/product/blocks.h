@@ -4,7 +4,11 @@
 #include <string>
 #include <vector>
 
+inline namespace product {
+
 std::vector<int> block_sizes();
 
 // As in the names of executables and data files: 8 gives "08".
 std::string block_text(int block);
+
+}  // namespace product

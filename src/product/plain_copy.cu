@@ -7,7 +7,7 @@
 #include <cuda_runtime.h>
 
 #include "block_sizes.h"
-#include "src/harness/kernel_code.h"
+#include "src/product/kernel_code.h"
 
 #define PASTE(left, right) left##_##right
 #define JOIN(left, right) PASTE(left, right)

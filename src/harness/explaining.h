@@ -3,5 +3,9 @@
 
 #include "src/harness/options.h"
 
+namespace harness {
+
 // Gives the exit status.
-int explain(const Options& options);
+int run_explain(const Options& options);
+
+}  // namespace harness

@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "src/emulator/emulator.h"
-#include "src/harness/kernel_code.h"
+#include "src/product/kernel_code.h"
 
-namespace cpu {
+namespace explain {
 
 enum class Memory { a, b, c, shared };
 constexpr int MEMORY_COUNT = 4;
@@ -36,7 +36,8 @@ struct AccessSite {
 };
 
 constexpr std::int64_t IDLE = -1;
-using Offsets = std::array<std::int64_t, WARP_SIZE>;  // bytes from an array's start, or IDLE
+using Offsets =
+    std::array<std::int64_t, emulator::WARP_SIZE>;  // bytes from an array's start, or IDLE
 
 // The i-th visits of a warp's lanes to one site, since the last barrier.
 struct Request {
@@ -99,4 +100,4 @@ class Tracer {
   Phase phase_;  // kept for its memory
 };
 
-}  // namespace cpu
+}  // namespace explain

@@ -5,8 +5,10 @@
 #include <string>
 #include <tuple>
 
-#include "src/common/element_type.h"
 #include "src/kernel.h"
+#include "src/product/element_type.h"
+
+inline namespace product {
 
 // A product whose element type is chosen at run time.
 struct Operands {
@@ -49,3 +51,5 @@ struct KernelCode {
     return std::get<KernelFunction<T>>(functions);
   }
 };
+
+}  // namespace product

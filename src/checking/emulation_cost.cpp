@@ -1,11 +1,11 @@
-#include "src/emulator/emulation_cost.h"
+#include "src/checking/emulation_cost.h"
 
 #include <cmath>
 
 #include "src/common/errors.h"
 #include "src/common/format.h"
 
-namespace cpu {
+namespace checking {
 namespace {
 
 constexpr double LONGEST_SECONDS = 60;
@@ -72,4 +72,4 @@ void refuse_long_emulation(const std::vector<Shape>& shapes, const std::vector<K
              seconds, LONGEST_SECONDS, largest));
 }
 
-}  // namespace cpu
+}  // namespace checking

@@ -5,22 +5,23 @@
 
 #include "src/emulator/access.h"
 #include "src/emulator/emulator.h"
-#include "src/harness/kernel_code.h"
+#include "src/product/kernel_code.h"
 
-namespace cpu {
+namespace checking {
 
 // The padding of their rows is outside them. C counts as unwritten where it holds its poison.
 class ProductArrays {
  public:
   explicit ProductArrays(const Operands& operands);
 
-  Array a, b, c;
+  emulator::Array a, b, c;
 };
 
 // Its patience suits the work of one tile.
-LaunchPlan plan_for(const Tiling& tiling, const Shape& shape);
+emulator::LaunchPlan plan_for(const Tiling& tiling, const Shape& shape);
 
 // Runs any emulated or traced copy. The observer hears only of a plain kernel.
-void run_product(const KernelCode& code, const Operands& operands, Observer* observer = nullptr);
+void run_product(const KernelCode& code, const Operands& operands,
+                 emulator::Observer* observer = nullptr);
 
-}  // namespace cpu
+}  // namespace checking

@@ -6,6 +6,8 @@
 
 #include "src/kernel.h"
 
+inline namespace product {
+
 template <typename T, typename Launch>
 void for_each_slab(const Tiling& tiling, const Product<T>& product, Launch launch_slab) {
   const Shape& whole = product.shape;
@@ -27,3 +29,5 @@ void for_each_slab(const Tiling& tiling, const Product<T>& product, Launch launc
     launch_slab(slab);
   }
 }
+
+}  // namespace product

@@ -1,12 +1,12 @@
-#include "src/emulator/tracer.h"
+#include "src/explain/tracer.h"
 
 #include <algorithm>
 #include <utility>
 
+#include "src/checking/product_arrays.h"
 #include "src/emulator/access.h"
-#include "src/emulator/product_arrays.h"
 
-namespace cpu {
+namespace explain {
 namespace {
 
 constexpr int MOST_REQUESTS_IN_A_PHASE = 600000;  // 160 MB
@@ -22,9 +22,11 @@ constexpr Request NO_LANES = [] {
 // A place in the code, and the array that it touches.
 struct Source {
   const void* code;
-  const Array* array;
+  const emulator::Array* array;
 
-  bool is_of(const Access& access) const { return code == access.code && array == &access.array; }
+  bool is_of(const emulator::Access& access) const {
+    return code == access.code && array == &access.array;
+  }
 };
 
 // What the threads have done at one site since the last barrier.
@@ -47,27 +49,29 @@ struct Follower {
 
 }  // namespace
 
-class Tracer::Recorder : public Observer {
+class Tracer::Recorder : public emulator::Observer {
  public:
-  Recorder(Tracer& tracer, const ProductArrays& matrices, const std::function<void(Phase&)>& report)
+  Recorder(Tracer& tracer, const checking::ProductArrays& matrices,
+           const std::function<void(Phase&)>& report)
       : tracer_(tracer), phase_(tracer.phase_), matrices_(matrices), report_(report) {
     const int threads = tracer.code_.tiling.threads_x * tracer.code_.tiling.threads_y;
-    phase_.warps.resize((threads + WARP_SIZE - 1) / WARP_SIZE);
+    phase_.warps.resize((threads + emulator::WARP_SIZE - 1) / emulator::WARP_SIZE);
     sources_.resize(phase_.warps.size());
     followed_.resize(threads);
     start_phase();
   }
 
   // Most lanes follow the first of their warp, request by request.
-  void access(const Access& access) override {
-    if (place.rank != lane_.rank || lane_.next == lane_.end || !lane_.next->is_of(access)) {
+  void access(const emulator::Access& access) override {
+    if (emulator::place.rank != lane_.rank || lane_.next == lane_.end ||
+        !lane_.next->is_of(access)) {
       return find_request(access);
     }
     follow(access);
   }
 
   void warp_operation(bool is_shuffle) override {
-    if (is_shuffle && place.rank % WARP_SIZE == 0) ++phase_.shuffles;
+    if (is_shuffle && emulator::place.rank % emulator::WARP_SIZE == 0) ++phase_.shuffles;
   }
 
   void barrier() override {
@@ -78,27 +82,27 @@ class Tracer::Recorder : public Observer {
  private:
   static constexpr std::size_t STRAYED = SIZE_MAX;
 
-  void follow(const Access& access) {
+  void follow(const emulator::Access& access) {
     ++lane_.next;
-    (lane_.request++)->offsets[static_cast<unsigned>(place.rank) % WARP_SIZE] =
+    (lane_.request++)->offsets[static_cast<unsigned>(emulator::place.rank) % emulator::WARP_SIZE] =
         static_cast<std::int64_t>(access.offset);
   }
 
-  [[gnu::noinline]] void find_request(const Access& access) {
-    const unsigned warp = place.rank / WARP_SIZE;
+  [[gnu::noinline]] void find_request(const emulator::Access& access) {
+    const unsigned warp = emulator::place.rank / emulator::WARP_SIZE;
     if (lane_.rank != NOBODY) followed_[lane_.rank] = lane_.next - lane_.first;
     lane_ = {};
     const std::vector<Source>& sources = sources_[warp];
-    const std::size_t next = followed_[place.rank];
+    const std::size_t next = followed_[emulator::place.rank];
     if (next >= sources.size() || !sources[next].is_of(access)) return go_own_way(access);
-    lane_ = {place.rank, sources.data(), &sources[next], sources.data() + sources.size(),
+    lane_ = {emulator::place.rank, sources.data(), &sources[next], sources.data() + sources.size(),
              &phase_.warps[warp][next]};
     follow(access);
   }
 
-  void go_own_way(const Access& access) {
-    const unsigned rank = place.rank;
-    std::vector<Request>& requests = phase_.warps[rank / WARP_SIZE];
+  void go_own_way(const emulator::Access& access) {
+    const unsigned rank = emulator::place.rank;
+    std::vector<Request>& requests = phase_.warps[rank / emulator::WARP_SIZE];
     const std::size_t followed = std::exchange(followed_[rank], STRAYED);
     for (std::size_t i = 0; followed != STRAYED && i < followed; ++i) {
       for (Visits& visits : visits_) visits.of_thread[rank] += visits.site == requests[i].site;
@@ -106,13 +110,14 @@ class Tracer::Recorder : public Observer {
 
     Visits& visits = visits_to(access);
     if (visits.site < 0) return;
-    std::vector<int>& places = visits.requests_of_warp[rank / WARP_SIZE];
+    std::vector<int>& places = visits.requests_of_warp[rank / emulator::WARP_SIZE];
     const std::size_t visit = visits.of_thread[rank]++;
     if (visit == places.size()) {
       add_request(visits.site, access, requests, places);
-      sources_[rank / WARP_SIZE].push_back(visits.source);
+      sources_[rank / emulator::WARP_SIZE].push_back(visits.source);
     }
-    requests[places[visit]].offsets[rank % WARP_SIZE] = static_cast<std::int64_t>(access.offset);
+    requests[places[visit]].offsets[rank % emulator::WARP_SIZE] =
+        static_cast<std::int64_t>(access.offset);
   }
 
   void start_phase() {
@@ -128,10 +133,10 @@ class Tracer::Recorder : public Observer {
     }
   }
 
-  void add_request(int site, const Access& access, std::vector<Request>& requests,
+  void add_request(int site, const emulator::Access& access, std::vector<Request>& requests,
                    std::vector<int>& places) {
     if (++requests_ > MOST_REQUESTS_IN_A_PHASE) {
-      stop_kernel("does not finish, or runs too long between barriers to be traced");
+      emulator::stop_kernel("does not finish, or runs too long between barriers to be traced");
     }
     Request& request = requests.emplace_back(NO_LANES);
     request.site = site;
@@ -140,17 +145,17 @@ class Tracer::Recorder : public Observer {
     places.push_back(static_cast<int>(requests.size()) - 1);
   }
 
-  bool is_at(std::size_t index, const Access& access) const {
+  bool is_at(std::size_t index, const emulator::Access& access) const {
     return visits_[index].source.is_of(access);
   }
 
-  Visits& visits_to(const Access& access) {
+  Visits& visits_to(const emulator::Access& access) {
     if (visits_.empty() || !is_at(visits_[last_].followed_by, access)) search_for(access);
     last_ = visits_[last_].followed_by;
     return visits_[last_];
   }
 
-  [[gnu::noinline]] void search_for(const Access& access) {
+  [[gnu::noinline]] void search_for(const emulator::Access& access) {
     std::size_t found = 0;
     while (found < visits_.size() && !is_at(found, access)) ++found;
     if (found == visits_.size()) {
@@ -158,14 +163,14 @@ class Tracer::Recorder : public Observer {
       visits_.push_back({{access.code, &access.array},
                          site_of(access),
                          0,
-                         std::vector<int>(warps * WARP_SIZE),
+                         std::vector<int>(warps * emulator::WARP_SIZE),
                          std::vector<std::vector<int>>(warps)});
     }
     visits_[last_].followed_by = found;
   }
 
   // Negative for a __device__ variable, which is not counted.
-  int site_of(const Access& access) {
+  int site_of(const emulator::Access& access) {
     const int array = index_of(access.array);
     if (array < 0) return -1;
     std::vector<AccessSite>& sites = tracer_.sites_;
@@ -174,13 +179,14 @@ class Tracer::Recorder : public Observer {
     }
     sites.push_back({access.code, array, tracer_.arrays_[array].memory,
                      static_cast<int>(access.width), access.is_store,
-                     access.manner == Manner::plain, access.manner == Manner::async});
+                     access.manner == emulator::Manner::plain,
+                     access.manner == emulator::Manner::async});
     return static_cast<int>(sites.size()) - 1;
   }
 
-  int index_of(const Array& array) {
+  int index_of(const emulator::Array& array) {
     TracedArray traced{array.name, Memory::shared, static_cast<int>(array.element_bytes), 0, 0};
-    if (array.space == Space::shared) {
+    if (array.space == emulator::Space::shared) {
       traced.bytes = static_cast<int>(array.bytes);
       if (array.extents.size() > 1) {
         traced.row_bytes = static_cast<int>(array.extents.back() * array.element_bytes);
@@ -206,7 +212,7 @@ class Tracer::Recorder : public Observer {
 
   Tracer& tracer_;
   Phase& phase_;
-  const ProductArrays& matrices_;
+  const checking::ProductArrays& matrices_;
   const std::function<void(Phase&)>& report_;
   std::vector<std::vector<Source>> sources_;  // of each warp's requests
   std::vector<std::size_t> followed_;         // how many of those each thread has joined in order
@@ -226,7 +232,7 @@ void* Tracer::room_in(Matrix& matrix, int rows, int stride) const {
   if (matrix.stride != stride || matrix.rows < static_cast<std::size_t>(rows)) {
     const std::size_t room = rows + (matrix.stride == stride ? SPARE_ROWS : 0);
     matrix = {};
-    matrix = {allocate_guarded(size_of(type_) * room * stride), room, stride};
+    matrix = {emulator::allocate_guarded(size_of(type_) * room * stride), room, stride};
   }
   return matrix.memory.get();
 }
@@ -235,20 +241,21 @@ void Tracer::trace(const Shape& shape, int tile_row, int tile_col, Run run,
                    const std::function<void(Phase&)>& report) {
   const Operands operands{type_, room_in(a_, shape.m, shape.lda), room_in(b_, shape.k, shape.ldb),
                           room_in(c_, shape.m, shape.ldc), shape};
-  const ProductArrays matrices(operands);
+  const checking::ProductArrays matrices(operands);
   Recorder recorder(*this, matrices, report);
 
-  LaunchPlan plan = plan_for(code_.tiling, shape);
+  emulator::LaunchPlan plan = checking::plan_for(code_.tiling, shape);
   const auto row = static_cast<unsigned>(tile_row);
   const auto col = static_cast<unsigned>(tile_col);
-  plan.only_block = code_.tiling.x_along_rows ? Index{row, col, 0} : Index{col, row, 0};
+  plan.only_block =
+      code_.tiling.x_along_rows ? emulator::Index{row, col, 0} : emulator::Index{col, row, 0};
   plan.bounds_only = true;
   plan.observer = &recorder;
   if (run == Run::trial) plan.patience_seconds *= PATIENCE_OF_A_TRIAL;
   with_type(type_, [&](auto zero) {
     using T = decltype(zero);
     const Product<T> product = operands.as<T>();
-    emulate(plan, [&] {
+    emulator::emulate(plan, [&] {
       code_.function<T>()(product.a, product.b, product.c, shape.m, shape.n, shape.k, shape.lda,
                           shape.ldb, shape.ldc);
     });
@@ -256,4 +263,4 @@ void Tracer::trace(const Shape& shape, int tile_row, int tile_col, Run run,
   report(phase_);
 }
 
-}  // namespace cpu
+}  // namespace explain

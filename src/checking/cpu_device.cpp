@@ -1,4 +1,4 @@
-// The emulator as a Device: host memory, and kernels run by cpu::emulate.
+// The emulator as a Device: host memory, and kernels run by emulator::emulate.
 
 #include <unistd.h>
 
@@ -6,11 +6,11 @@
 #include <cstring>
 #include <vector>
 
+#include "src/checking/device.h"
+#include "src/checking/product_arrays.h"
 #include "src/common/statistics.h"
-#include "src/emulator/product_arrays.h"
-#include "src/harness/device.h"
 
-namespace cpu {
+namespace checking {
 namespace {
 
 template <typename T>
@@ -57,7 +57,9 @@ class CpuDevice final : public Device {
     return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
   }
 
-  std::shared_ptr<void> allocate(std::size_t bytes) override { return allocate_guarded(bytes); }
+  std::shared_ptr<void> allocate(std::size_t bytes) override {
+    return emulator::allocate_guarded(bytes);
+  }
 
   void copy_in(void* target, const void* source, std::size_t bytes) override {
     std::memcpy(target, source, bytes);
@@ -108,6 +110,6 @@ class CpuDevice final : public Device {
 
 }  // namespace
 
-std::unique_ptr<Device> open_device() { return std::make_unique<CpuDevice>(); }
+std::unique_ptr<Device> open_emulator() { return std::make_unique<CpuDevice>(); }
 
-}  // namespace cpu
+}  // namespace checking

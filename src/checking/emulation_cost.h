@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include "src/harness/kernel_code.h"
+#include "src/product/kernel_code.h"
 
-namespace cpu {
+namespace checking {
 
 bool is_quick_to_trace(const Shape& shape);
 
@@ -13,4 +13,4 @@ bool is_quick_to_trace(const Shape& shape);
 void refuse_long_emulation(const std::vector<Shape>& shapes, const std::vector<KernelCode>& kernels,
                            Type type);
 
-}  // namespace cpu
+}  // namespace checking
