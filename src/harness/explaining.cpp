@@ -46,7 +46,7 @@ explain::Target target_for(const Options& options, const std::optional<Card>& ca
 explain::Residency known_to_runtime(const Kernel& kernel, const Options& options) {
   explain::Residency residency;
   if (kernel.gpu == nullptr) return residency;
-  const KernelResources used = gpu::resources_of(kernel.gpu(options.block), options.type);
+  const gpu::KernelResources used = gpu::resources_of(kernel.gpu(options.block), options.type);
   residency.footprint = {used.registers_per_thread, used.shared_bytes_per_block};
   residency.blocks = used.resident_blocks;
   return residency;

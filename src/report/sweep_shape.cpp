@@ -149,9 +149,8 @@ std::optional<Cause> SweepShape::load_cause(int i, int beside, int other, int si
       return loads.per_request(loads.*cost.count);
     };
     const auto overall = [&](int place) { return average(counts(place).traffic.global_loads()); };
-    const double others =
-        sign * std::max(sign * explain::overall(beside), sign * explain::overall(other));
-    if (others == 0 || std::pow(explain::overall(i) / others, sign) <= 1 + least) continue;
+    const double others = sign * std::max(sign * overall(beside), sign * overall(other));
+    if (others == 0 || std::pow(overall(i) / others, sign) <= 1 + least) continue;
 
     // The words are about one matrix, as the explorer's panels are: the one that changed most.
     const auto at = [&](int place, explain::Memory matrix) {

@@ -21,6 +21,7 @@
 
 namespace {
 
+using namespace checking;
 using namespace kernel_compiler;  // NOLINT(google-build-using-namespace)
 
 std::set<int> blamed_lines;
@@ -69,15 +70,14 @@ INSTANTIATE_TEST_SUITE_P(Kernels, AccessChecker,
                          [](const auto& which) { return checker_cases()[which.param].name; });
 
 // Terms that are distinct powers of two make every sum tell what is in it.
-std::string explanation_of(const std::vector<checking::Stretch>& made, int k, int depth) {
-  const auto sum_of = [](const std::vector<checking::Stretch>& stretches) {
+std::string explanation_of(const std::vector<Stretch>& made, int k, int depth) {
+  const auto sum_of = [](const std::vector<Stretch>& stretches) {
     long long sum = 0;
     for (const auto& [first, end, times] : stretches)
       sum += times * ((1LL << end) - (1LL << first));
     return sum;
   };
-  return checking::explain_sum(k, depth,
-                               [&](const auto& tried) { return sum_of(tried) == sum_of(made); });
+  return explain_sum(k, depth, [&](const auto& tried) { return sum_of(tried) == sum_of(made); });
 }
 
 TEST(WrongSums, EachMistakeAlongKIsNamed) {
@@ -295,7 +295,6 @@ TEST(CompilerMessages, AWarningIsShownOnceWhateverTheInstances) {
 TEST(KernelText, IsReadAsEditorsSaveIt) {
   const std::string text = "#include <mma.h>\n # include \"cuda_fp16.h\"\n#if __CUDA_ARCH__>=800\n";
 
-  using namespace checking;
   for (const std::string& saved : {text, "\xEF\xBB\xBF" + replaced(text, "\n", "\r\n")}) {
     EXPECT_EQ(joined(library_headers({{"k.cu", saved}}), " "), "mma.h cuda_fp16.h");
     EXPECT_TRUE(mentions(unchecked_branch({{"k.cu", saved}}), "k.cu:3: the __CUDA_ARCH__ branch"));
