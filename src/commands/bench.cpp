@@ -6,11 +6,11 @@
 #include <cstdio>
 
 #include "src/commands/command.h"
-#include "src/commands/usage.h"
 #include "src/common/errors.h"
 #include "src/common/files.h"
 #include "src/common/format.h"
 #include "src/common/notice.h"
+#include "src/common/options.h"
 #include "src/common/process.h"
 #include "src/common/text.h"
 #include "src/plots/drawing.h"
@@ -32,14 +32,6 @@ cuBLAS's and of error. With no option but --device it has four parts, each of th
 
 Where there is gnuplot, pictures are drawn beside those files. With options it runs one part:
 
-  --part NAME                 (ladder, or with --shapes, shapes)
-  --window FIRST:LAST[:STEP]  sizes summarised by their geometric mean and their worst
-  --sizes LIST                sizes and shapes shown one by one, such as 4096,4096x1x4096
-  --shapes N                  N random shapes, with one or two sides from 1 to 256 and the rest from
-                              2000 to 20000; a matrix can take 1.6 GB
-  --seed N                    for those shapes (1)
-  --kernels, --type, --fill, --device, --pad   as for matmul32
-  --from CSV                  measure nothing: the tables and pictures of such a file
 )";
 
 constexpr const char* LADDER_USAGE =
@@ -78,15 +70,6 @@ std::string part_saved_in(const std::string& path) {
   return "ladder";
 }
 
-int whole_option(const std::string& name, const std::string& value, int least, int most) {
-  const long long number = whole_number(value).value_or(-1);
-  if (number < least || number > most) {
-    throw UsageError(format("%s takes a number from %d to %d, not \"%s\".", name.c_str(), least,
-                            most, value.c_str()));
-  }
-  return number;
-}
-
 plots::Window parse_window(const std::string& text) {
   if (text.empty()) return {};
   if (!contains(text, ":") || text.find_first_not_of("0123456789:") != std::string::npos) {
@@ -96,16 +79,30 @@ plots::Window parse_window(const std::string& text) {
   return {shapes.front().n, shapes.back().n, shapes.size() > 1 ? shapes[1].n - shapes[0].n : 1};
 }
 
+// Each value is kept as typed.
+OptionTable table_for(Options& options) {
+  const auto kept = [&options](const char* name, const char* value, const char* help) {
+    return Option{name, value, help, [&options, name](Word word) { options[name] = word; }};
+  };
+  return {kept("--part", "NAME", "(ladder, or with --shapes, shapes)"),
+          kept("--window", "FIRST:LAST[:STEP]",
+               "sizes summarised by their geometric mean and their worst"),
+          kept("--sizes", "LIST", "sizes and shapes shown one by one, such as 4096,4096x1x4096"),
+          kept("--shapes", "N",
+               "N random shapes, with one or two sides from 1 to 256 and the rest\n"
+               "from 2000 to 20000; a matrix can take 1.6 GB"),
+          kept("--seed", "N", "for those shapes (1)"),
+          kept("--kernels", "LIST", "as for matmul32"),
+          kept("--type", "TYPE", "as for matmul32"),
+          kept("--fill", "KIND", "as for matmul32"),
+          kept("--device", "N|cpu", "as for matmul32"),
+          kept("--pad", "N", "as for matmul32"),
+          kept("--from", "CSV", "measure nothing: the tables and pictures of such a file")};
+}
+
 Options parse_options(const Arguments& words) {
   Options options;
-  for (size_t i = 0; i < words.size(); i += 2) {
-    if (!is_one_of(words[i], PASSED_ON) &&
-        !is_one_of(words[i], "--part --window --sizes --shapes --seed --from")) {
-      throw UsageError("\"" + words[i] + "\" is not an option. See --help.");
-    }
-    if (i + 1 == words.size()) throw UsageError(words[i] + " needs a value. See --help.");
-    if (!words[i + 1].empty()) options[words[i]] = words[i + 1];
-  }
+  read_only_options(words, table_for(options));
   if (options.count("--part") > 0 && PARTS.count(options["--part"]) == 0) {
     throw UsageError("--part takes ladder, small, shapes or double.");
   }
@@ -113,11 +110,11 @@ Options parse_options(const Arguments& words) {
   if (options.count("--shapes") > 0) {
     options.emplace("--part", "shapes");
     options.emplace("--seed", "1");
-    const int count = whole_option("--shapes", options["--shapes"], 1, 1000);
+    const int count = number_between("--shapes", options["--shapes"], 1, 1000);
     options["--sizes"] +=
-        "," +
-        joined(plots::seeded_shapes(count, whole_option("--seed", options["--seed"], 0, 999999999)),
-               ",");
+        "," + joined(plots::seeded_shapes(
+                         count, number_between("--seed", options["--seed"], 0, 999999999)),
+                     ",");
   } else if (options.count("--seed") > 0) {
     throw UsageError("--seed goes with --shapes N.");
   }
@@ -231,8 +228,9 @@ int run_part(const std::string& part, Options options, bool& has_cublas) {
 
 int bench(const Arguments& words) {
   speak_as("bench.sh");
-  if (asks_for_help(words)) return show_usage(BENCH_USAGE, 0);
-  Options options = parse_options(words);
+  Options options;
+  if (asks_for_help(words)) return show_usage(BENCH_USAGE + options_help(table_for(options)), 0);
+  options = parse_options(words);
   if (options.count("--from") > 0) {
     const plots::BenchRows rows = read_rows(options["--from"]);
     const std::string part =

@@ -1,6 +1,7 @@
 // One subcommand of build/matmul-lab. Defining a Command at file scope adds it to the program.
 #pragma once
 
+#include <cstdio>
 #include <string>
 #include <vector>
 
@@ -17,5 +18,11 @@ struct Command {
   const char* summary;
   int (*run)(const Arguments&);
 };
+
+// Gives `status` back. Unless that is 0, the text goes to standard error.
+inline int show_usage(const std::string& text, int status) {
+  std::fputs(text.c_str(), status == 0 ? stdout : stderr);
+  return status;
+}
 
 }  // namespace commands

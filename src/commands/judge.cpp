@@ -6,6 +6,7 @@
 #include "src/commands/command.h"
 #include "src/common/errors.h"
 #include "src/common/files.h"
+#include "src/common/options.h"
 #include "src/common/process.h"
 #include "src/common/text.h"
 #include "src/data/data_file.h"
@@ -42,7 +43,7 @@ std::string without_slice(const std::string& path) {
 
 int judge_windows(const Arguments& words) {
   speak_as("judge_model.sh");
-  if (!words.empty() && words[0] == "--help") return std::puts(MODEL_USAGE) < 0;
+  if (asks_for_help(words)) return std::puts(MODEL_USAGE) < 0;
   for (const std::string& word : words) {
     if (!is_folder(word)) throw UsageError(word + " is not a folder. See --help.");
   }

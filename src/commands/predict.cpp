@@ -4,6 +4,7 @@
 #include "src/common/errors.h"
 #include "src/common/format.h"
 #include "src/common/notice.h"
+#include "src/common/options.h"
 #include "src/common/process.h"
 #include "src/common/text.h"
 #include "src/data/data_file.h"
@@ -19,39 +20,29 @@ const char* const USAGE = R"(Usage: predict.sh FILE FIRST:LAST[:STEP]... [--sms 
 Fits a model to the times in FILE alone, and prints "size seconds" for each size asked for.
 The seconds are predictions. Where the model fits FILE badly, standard error says so.
 
-  --details   For FILE's own sizes: measured, predicted, the residual and each cause's seconds.
-  --sms N     Predict for N multiprocessors of FILE's card: a slice of it. With --details, or if
-              FILE has no "# multiprocessors:" line, N is the number that FILE was measured on.
-
-Exit status: 0 success, 1 FILE cannot be modelled, 2 bad usage.)";
-
-int multiprocessors_in(const std::string& word) {
-  const long long count = whole_number(word).value_or(0);
-  if (count >= 1 && count <= 9999) return count;
-  throw UsageError("--sms takes a number from 1 to 9999, not \"" + word + "\".");
-}
+%s
+Exit status: 0 success, 1 FILE cannot be modelled, 2 bad usage.
+)";
 
 int predict(const Arguments& words) {
   speak_as("predict.sh");
-  std::string file;
-  Arguments ranges;
   bool details = false;
   int sms = 0;
-  for (auto word = words.begin(); word != words.end(); ++word) {
-    if (*word == "--help") return std::puts(USAGE) < 0;
-    if (*word == "--details") {
-      details = true;
-    } else if (*word == "--sms") {
-      sms = multiprocessors_in(word + 1 == words.end() ? "" : *++word);
-    } else if (starts_with(*word, "--")) {
-      throw UsageError("unknown option " + *word + ". See --help.");
-    } else if (file.empty()) {
-      file = *word;
-    } else if (word->find_first_not_of("0123456789:") == std::string::npos) {
-      ranges.push_back(*word);
-    } else {
-      throw UsageError("\"" + *word + "\" is not a range such as 2000:2040.");
-    }
+  const OptionTable table = {
+      {"--details", nullptr,
+       "For FILE's own sizes: measured, predicted, the residual and each cause's seconds.",
+       [&](Word) { details = true; }},
+      {"--sms", "N",
+       "Predict for N multiprocessors of FILE's card: a slice of it. With --details, or if\n"
+       "FILE has no \"# multiprocessors:\" line, N is the number that FILE was measured on.",
+       [&](Word word) { sms = number_between("--sms", word, 1, 9999); }}};
+  if (asks_for_help(words)) return show_usage(format(USAGE, options_help(table).c_str()), 0);
+  Arguments ranges = read_options(words, table);
+  const std::string file = ranges.empty() ? "" : ranges[0];
+  if (!ranges.empty()) ranges.erase(ranges.begin());
+  for (const std::string& range : ranges) {
+    if (range.find_first_not_of("0123456789:") == std::string::npos) continue;
+    throw UsageError("\"" + range + "\" is not a range such as 2000:2040.");
   }
   if (file.empty() || details != ranges.empty()) {
     throw UsageError(

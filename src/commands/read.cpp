@@ -1,11 +1,9 @@
 // scripts/read_data.sh and scripts/compare.sh
 
-#include <algorithm>
 #include <cstdio>
 
 #include "src/commands/command.h"
-#include "src/commands/usage.h"
-#include "src/common/errors.h"
+#include "src/common/options.h"
 #include "src/common/process.h"
 #include "src/common/text.h"
 #include "src/data/compare.h"
@@ -45,11 +43,11 @@ Exit status: 0 compared, 1 a file cannot be read or no size is shared, 2 bad usa
 )";
 
 int read(const Arguments& words) {
-  const bool many = !words.empty() && words[0] == "--many";
-  const Arguments paths(words.begin() + many, words.end());
   if (asks_for_help(words)) return show_usage(READ_USAGE, 0);
-  if (paths.empty() || (!many && (paths.size() > 1 || starts_with(paths[0], "--"))))
-    return show_usage(READ_USAGE, 2);
+  bool many = false;
+  const Arguments paths =
+      read_options(words, {{"--many", nullptr, "", [&](Word) { many = true; }}});
+  if (paths.empty() || (!many && paths.size() > 1)) return show_usage(READ_USAGE, 2);
   const std::vector<data::Series> all = data::read_each(paths);
   for (const data::Series& series : all) {
     if (many) std::printf("# file: %s\n# device: %s\n", series.path.c_str(), series.device.c_str());
@@ -59,13 +57,11 @@ int read(const Arguments& words) {
   return all.size() == paths.size() ? 0 : 1;
 }
 
-int compare(const Arguments& paths) {
+int compare(const Arguments& words) {
   speak_as("compare.sh");
-  if (asks_for_help(paths) || paths.empty())
-    return show_usage(COMPARE_USAGE, paths.empty() ? 2 : 0);
-  for (const std::string& path : paths) {
-    if (starts_with(path, "--")) throw UsageError("unknown option " + path + ". See --help.");
-  }
+  if (asks_for_help(words)) return show_usage(COMPARE_USAGE, 0);
+  const Arguments paths = read_options(words, {});
+  if (paths.empty()) return show_usage(COMPARE_USAGE, 2);
   const std::vector<data::Series> all = data::read_each(paths);
   if (all.size() < paths.size()) return 1;
   std::fputs(data::comparison_table(all).c_str(), stdout);

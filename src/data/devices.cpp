@@ -8,6 +8,7 @@
 #include "src/common/files.h"
 #include "src/common/format.h"
 #include "src/common/notice.h"
+#include "src/common/options.h"
 #include "src/common/text.h"
 #include "src/data/data_file.h"
 #include "src/data/file_name.h"
@@ -216,25 +217,15 @@ const char* const REQUEST_HELP =
 
 Request parse_request(const std::vector<std::string>& words) {
   Request request;
+  request.help = asks_for_help(words);
+  if (request.help) return request;
+  const OptionTable table = {{"--into", "FOLDER", "", [&](Word word) { request.into = word; }},
+                             {"--few", nullptr, "", [&](Word) { request.few = true; }},
+                             {"--pick", "NAME", "", [&](Word word) { request.pick = word; }}};
   bool has_folder = false;
-  for (size_t i = 0; i < words.size() && !request.help; i++) {
-    const std::string& word = words[i];
-    if (word == "-h" || word == "--help") {
-      request.help = true;
-    } else if (word == "--few") {
-      request.few = true;
-    } else if (word == "--pick") {
-      if (++i == words.size() || words[i].empty())
-        throw UsageError("--pick needs a machine's name.");
-      request.pick = words[i];
-    } else if (word == "--into") {
-      if (++i == words.size() || words[i].empty()) throw UsageError("--into needs a folder.");
-      request.into = words[i];
-    } else if (starts_with(word, "--")) {
-      throw UsageError("unknown option " + printable(word) + ". See --help.");
-    } else if (word.empty()) {
-      throw UsageError("an argument is empty. See --help.");
-    } else if (word == "dumb") {
+  for (const std::string& word : read_options(words, table)) {
+    if (word.empty()) throw UsageError("an argument is empty. See --help.");
+    if (word == "dumb") {
       request.dumb = true;
     } else if (!has_folder) {
       request.folder = word;

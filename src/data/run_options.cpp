@@ -1,10 +1,10 @@
 #include "src/data/run_options.h"
 
 #include <algorithm>
-#include <deque>
 
 #include "src/common/errors.h"
 #include "src/common/format.h"
+#include "src/common/options.h"
 #include "src/common/text.h"
 #include "src/data/file_name.h"
 #include "src/data/run_names.h"
@@ -92,74 +92,81 @@ Words hosts_in(const Argument& given) {
   return hosts;
 }
 
-void set_option(RunOptions& options, const Argument& given) {
-  const auto& [option, value] = given;
-  if (option == "--range") options.range = parse_range(value);
-  if (option == "--blocks") options.programs = programs_for(given);
-  if (option == "--data") options.data = given.line();
-  if (option == "--hosts") options.targets = hosts_in(given);
-  if (option == "--pad") options.settings["pad"] = std::to_string(parse_size(option, value));
-  if (option == "--slice") options.settings["slice"] = std::to_string(parse_size(option, value));
-  if (option == "--kernels") {
-    options.kernels =
-        joined(given.list(is_kernel_name, "a kernel. \"matmul16 --list\" names them"), ",");
-  } else if (option == "--type") {
-    options.settings["type"] =
-        given.checked(is_one_of(value, "float double int"), "float, double or int");
-  } else if (option == "--fill") {
-    options.settings["fill"] =
-        given.checked(is_one_of(value, "random positive ones"), "random, positive or ones");
-  } else if (option == "--device") {
-    options.device = given.checked(value == "cpu" || whole_number(value), "a GPU's number or cpu");
-  } else if (option == "--label") {
-    given.require(value.size() <= LONGEST_LABEL,
-                  format("%zu bytes is over the limit of %zu", value.size(), LONGEST_LABEL));
-    given.require(!trimmed(given.line()).empty(), "the text is blank");
-    options.settings["label"] = printable(trimmed(value));
-  } else if (option == "--slurm") {
-    options.targets = given.list(is_slurm_name, "a GPU type. \"sinfo -o %G\" lists them");
-  } else if (option == "--partition") {
-    options.partition = joined(given.list(is_slurm_name, "a partition's name"), ",");
-  }
+std::string label_in(const Argument& given) {
+  given.require(given.value.size() <= LONGEST_LABEL,
+                format("%zu bytes is over the limit of %zu", given.value.size(), LONGEST_LABEL));
+  given.require(!trimmed(given.line()).empty(), "the text is blank");
+  return printable(trimmed(given.value));
 }
 
-// Takes one option, and its value, from the front of the words.
-std::string take_option(RunOptions& options, std::deque<std::string>& words) {
-  std::string option = words.front();
-  words.pop_front();
-  if (const size_t equals = option.find('='); starts_with(option, "--") && contains(option, "=")) {
-    words.push_front(option.substr(equals + 1));
-    option.erase(equals);
-    if (is_one_of(option, "--cold --resume")) throw UsageError(option + " takes no value.");
+void set_mode(RunOptions& options, const std::string& mode) {
+  if (options.mode != "local" && options.mode != mode) {
+    throw UsageError("--" + options.mode + " and --" + mode + " cannot be used together.");
   }
-  if (is_one_of(option, "--split --hosts --slurm")) {
-    if (options.mode != "local" && "--" + options.mode != option) {
-      throw UsageError("--" + options.mode + " and " + option + " cannot be used together.");
-    }
-    options.mode = option.substr(2);
-  }
-  const std::string next = words.empty() ? "--" : words.front();
-  if (option == "--cold") {
-    options.settings["cold"] = "yes";
-  } else if (option == "--resume") {
-    options.resume = true;
-  } else if (option == "--split") {
-    return option;  // its logs are the words that belong to no option
-  } else if (options.mode == "split" && !starts_with(option, "-")) {
-    options.logs.push_back(option);
-    return "--split";
-  } else if (!is_one_of(option,
-                        "--range --blocks --kernels --type --fill --device --pad --label --data "
-                        "--hosts --slurm --partition --slice")) {
-    throw UsageError("\"" + option + "\" is not an option. See --help.");
-  } else if (option != "--slurm" || !starts_with(next, "-")) {
-    if (next.empty() || starts_with(next, "--")) {
-      throw UsageError(option + " needs a value. See --help.");
-    }
-    set_option(options, {option, next});
-    words.pop_front();
-  }
-  return option;
+  options.mode = mode;
+}
+
+// scripts/collect/usage.txt describes them, so that --help needs no build. `sweep_option` gets the
+// name of one that --split cannot take.
+OptionTable table_for(RunOptions& o, std::string& sweep_option) {
+  const auto row = [&](const char* name, const char* value,
+                       const std::function<void(const Argument&)>& apply) {
+    return Option{name, value, "", [&sweep_option, name, apply](Word word) {
+                    if (!is_one_of(name, "--split --data --label")) sweep_option = name;
+                    apply({name, word});
+                  }};
+  };
+  using Given = const Argument&;
+  const auto setting = [&o](Given given, const std::string& value) {
+    o.settings[given.option.substr(2)] = value;
+  };
+  const auto number = [=](Given given) {
+    setting(given, std::to_string(parse_size(given.option, given.value)));
+  };
+  const auto one_of = [=](const char* choices, const char* in_words) {
+    return [=](Given given) {
+      setting(given, given.checked(is_one_of(given.value, choices), in_words));
+    };
+  };
+  return {row("--range", "RANGE", [&](Given given) { o.range = parse_range(given.value); }),
+          row("--blocks", "LIST", [&](Given given) { o.programs = programs_for(given); }),
+          row("--kernels", "LIST",
+              [&](Given given) {
+                o.kernels = joined(
+                    given.list(is_kernel_name, "a kernel. \"matmul16 --list\" names them"), ",");
+              }),
+          row("--type", "TYPE", one_of("float double int", "float, double or int")),
+          row("--fill", "KIND", one_of("random positive ones", "random, positive or ones")),
+          row("--pad", "N", number),
+          row("--slice", "N", number),
+          row("--cold", nullptr, [=](Given given) { setting(given, "yes"); }),
+          row("--label", "TEXT", [=](Given given) { setting(given, label_in(given)); }),
+          row("--device", "N|cpu",
+              [&](Given given) {
+                o.device = given.checked(given.value == "cpu" || whole_number(given.value),
+                                         "a GPU's number or cpu");
+              }),
+          row("--hosts", "LIST",
+              [&](Given given) {
+                set_mode(o, "hosts");
+                o.targets = hosts_in(given);
+              }),
+          row("--slurm", "[LIST]",
+              [&](Given given) {
+                set_mode(o, "slurm");
+                if (given.value.empty()) return;
+                o.targets = given.list(is_slurm_name, "a GPU type. \"sinfo -o %G\" lists them");
+              }),
+          row("--partition", "NAME",
+              [&](Given given) {
+                o.partition = joined(given.list(is_slurm_name, "a partition's name"), ",");
+              }),
+          row("--data", "DIR", [&](Given given) { o.data = given.line(); }),
+          row("--resume", nullptr, [&](Given) { o.resume = true; }),
+          row("--split", "[LOG]", [&](Given given) {
+            set_mode(o, "split");
+            if (!given.value.empty()) o.logs.push_back(given.value);
+          })};
 }
 
 }  // namespace
@@ -172,10 +179,10 @@ RunOptions parse_run_options(const std::vector<std::string>& command) {
   options.data = data != nullptr && *data != '\0' ? data : project_path("data");
 
   std::string sweep_option;
-  for (std::deque words(command.begin() + 1, command.end()); !words.empty();) {
-    const std::string option = take_option(options, words);
-    if (!is_one_of(option, "--split --data --label")) sweep_option = option;
-  }
+  const Words others =
+      read_options({command.begin() + 1, command.end()}, table_for(options, sweep_option));
+  if (options.mode != "split") read_only_options(others, {});
+  options.logs.insert(options.logs.end(), others.begin(), others.end());
   if (options.mode == "split" && options.logs.empty()) {
     throw UsageError("--split needs a value. See --help.");
   }

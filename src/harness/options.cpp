@@ -1,7 +1,5 @@
 #include "src/harness/options.h"
 
-#include <getopt.h>
-
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
@@ -9,6 +7,7 @@
 
 #include "src/common/errors.h"
 #include "src/common/format.h"
+#include "src/common/options.h"
 #include "src/common/text.h"
 #include "src/product/sizes.h"
 
@@ -36,28 +35,10 @@ constexpr std::pair<const char*, checking::Fill> FILLS[] = {
     {"subnormal", checking::Fill::subnormal},
     {"nonfinite", checking::Fill::nonfinite}};
 
-template <typename Value, std::size_t COUNT>
-Value choose(const char* option, const std::string& word,
-             const std::pair<const char*, Value> (&choices)[COUNT]) {
-  std::string names;
-  for (const auto& [name, value] : choices) {
-    if (word == name) return value;
-    names += (names.empty() ? "" : ", ") + std::string(name);
-  }
-  throw UsageError(format("%s takes one of %s, not \"%s\".", option, names.c_str(), word.c_str()));
-}
-
-int number_between(const char* option, const std::string& word, int least, int most) {
-  const std::optional<long long> value = whole_number(word);
-  if (value && *value >= least && *value <= most) return static_cast<int>(*value);
-  throw UsageError(format("%s takes a whole number from %d to %d, not \"%s\".", option, least, most,
-                          word.c_str()));
-}
-
 int parse_device(const std::string& word) {
   if (word == "cpu") return EMULATOR;
   if (whole_number(word)) return number_between("--device", word, 0, 255);
-  throw UsageError(format("--device takes a GPU's number or cpu, not \"%s\".", word.c_str()));
+  refuse_value("--device", "a GPU's number or cpu", word);
 }
 
 int parse_capability(const std::string& word) {
@@ -67,15 +48,14 @@ int parse_capability(const std::string& word) {
       whole_number(parts[1])) {
     return static_cast<int>(major * 10 + *whole_number(parts[1]));
   }
-  throw UsageError(format("--capability takes a version such as 6.1, not \"%s\".", word.c_str()));
+  refuse_value("--capability", "a version such as 6.1", word);
 }
 
 double parse_pace(const std::string& word) {
   char* end = nullptr;
   const double pace = std::strtod(word.c_str(), &end);
   if (*end == '\0' && std::isfinite(pace) && pace > 0) return pace;
-  throw UsageError(
-      format("--pace takes a time from the pace column of --csv, not \"%s\".", word.c_str()));
+  refuse_value("--pace", "a time from the pace column of --csv", word);
 }
 
 void parse_kernels(const std::string& list, Options& options) {
@@ -99,104 +79,59 @@ void parse_kernels(const std::string& list, Options& options) {
   }
 }
 
-struct Flag {
-  const char* name;
-  const char* value;  // null for an option that takes none
-  const char* help;
-  void (*apply)(Options&, const std::string&);
-};
-
-using Word = const std::string&;
-
 // clang-format off
-const Flag FLAGS[] = {
-    {"kernels", "LIST", "kernels to run, or all (default global,shared)",
-     [](Options& o, Word list) { parse_kernels(list, o); }},
-    {"list", nullptr, "describe the kernels",
-     [](Options& o, Word) { o.action = Action::list; }},
-    {"type", "TYPE", "float (default), double or int",
-     [](Options& o, Word word) { o.type = choose("--type", word, TYPES); }},
-    {"device", "N|cpu", "a GPU by CUDA's number, or the CPU emulator",
-     [](Options& o, Word word) { o.device = parse_device(word); }},
-    {"slice", "N", "run on N of the GPU's multiprocessors, to stand for a smaller card",
-     [](Options& o, Word word) { o.slice = number_between("--slice", word, 1, 10000); }},
-    {"pad", "N", "round each row's stride up to a multiple of N elements",
-     [](Options& o, Word word) { o.pad = number_between("--pad", word, 1, MOST_PADDING); }},
-    {"fill", "KIND", "inputs: random (default), positive, ones, normal; more in docs/checking.md",
-     [](Options& o, Word word) { o.fill = choose("--fill", word, FILLS); }},
-    {"cold", nullptr, "flush the L2 cache before each sample",
-     [](Options& o, Word) { o.cold = true; }},
-    {"csv", nullptr, "one row for each size and kernel",
-     [](Options& o, Word) { o.csv = true; }},
-    {"explain", nullptr, "counts that explain the times; needs no GPU",
-     [](Options& o, Word) { o.action = Action::explain; }},
-    {"lines", nullptr, "with --explain: what each line of the kernel costs",
-     [](Options& o, Word) { o.lines = true; }},
-    {"sms", "N", "with --explain: a card with N multiprocessors",
-     [](Options& o, Word word) { o.multiprocessors = number_between("--sms", word, 1, 10000); }},
-    {"capability", "X.Y", "with --explain: a card of that compute capability",
-     [](Options& o, Word word) { o.capability = parse_capability(word); }},
-    {"check-only", nullptr, "check the products and time nothing",
-     [](Options& o, Word) { o.check_only = true; }},
-    {"check-kernel", nullptr, "check yours on the emulator, at every kind of shape",
-     [](Options& o, Word) { o.action = Action::check_kernel; }},
-    {"no-margins", nullptr, "allocate the matrices exactly, for compute-sanitizer",
-     [](Options& o, Word) { o.margins = false; }},
-    {"live", nullptr, "with --csv: print rows as measured; a later row replaces an earlier one",
-     [](Options& o, Word) { o.live = true; }},
-    {"pace", "X", "believe only times taken at an earlier run's pace",
-     [](Options& o, Word word) { o.pace = parse_pace(word); }},
-    {"describe", nullptr, "print the device and the kernels that it can run",
-     [](Options& o, Word) { o.action = Action::describe; }},
-    {"help", nullptr, "print this",
-     [](Options& o, Word) { o.action = Action::help; }},
-};
-// clang-format on
-
-// Applies the options, and gives the other words.
-std::vector<std::string> read_flags(std::vector<std::string> words, Options& options) {
-  // getopt reports an option by this value plus its index, clear of the characters it returns.
-  constexpr int FIRST_FLAG = 256;
-  std::vector<option> known;
-  for (const Flag& flag : FLAGS) {
-    known.push_back({flag.name, flag.value != nullptr ? required_argument : no_argument, nullptr,
-                     FIRST_FLAG + static_cast<int>(known.size())});
-  }
-  known.push_back({});
-
-  words.insert(words.begin(), "matmul");
-  std::vector<char*> argv(words.size() + 1);
-  std::transform(words.begin(), words.end(), argv.begin(), [](auto& word) { return word.data(); });
-
-  std::vector<std::string> sizes;
-  optind = 0;
-  for (;;) {
-    const char* word = argv[std::max(optind, 1)];
-    const int found =
-        getopt_long(static_cast<int>(words.size()), argv.data(), "-:h", known.data(), nullptr);
-    if (found == -1) break;
-    if (found >= FIRST_FLAG) {
-      FLAGS[found - FIRST_FLAG].apply(options, optarg != nullptr ? optarg : "");
-    } else if (found == 1) {
-      sizes.emplace_back(optarg);
-    } else if (found == 'h') {
-      options.action = Action::help;
-    } else if (found == ':') {
-      throw UsageError(format("%s needs a value. See --help.", word));
-    } else {
-      throw UsageError(format("\"%s\" is neither an option nor a size. See --help.", word));
-    }
-  }
-  sizes.insert(sizes.end(), words.begin() + optind, words.end());
-  return sizes;
+OptionTable table_for(Options& o) {
+  return {
+    {"--kernels", "LIST", "kernels to run, or all (default global,shared)",
+     [&](Word list) { parse_kernels(list, o); }},
+    {"--list", nullptr, "describe the kernels",
+     [&](Word) { o.action = Action::list; }},
+    {"--type", "TYPE", "float (default), double or int",
+     [&](Word word) { o.type = choose("--type", word, TYPES); }},
+    {"--device", "N|cpu", "a GPU by CUDA's number, or the CPU emulator",
+     [&](Word word) { o.device = parse_device(word); }},
+    {"--slice", "N", "run on N of the GPU's multiprocessors, to stand for a smaller card",
+     [&](Word word) { o.slice = number_between("--slice", word, 1, 10000); }},
+    {"--pad", "N", "round each row's stride up to a multiple of N elements",
+     [&](Word word) { o.pad = number_between("--pad", word, 1, MOST_PADDING); }},
+    {"--fill", "KIND", "inputs: random (default), positive, ones, normal; more in docs/checking.md",
+     [&](Word word) { o.fill = choose("--fill", word, FILLS); }},
+    {"--cold", nullptr, "flush the L2 cache before each sample",
+     [&](Word) { o.cold = true; }},
+    {"--csv", nullptr, "one row for each size and kernel",
+     [&](Word) { o.csv = true; }},
+    {"--explain", nullptr, "counts that explain the times; needs no GPU",
+     [&](Word) { o.action = Action::explain; }},
+    {"--lines", nullptr, "with --explain: what each line of the kernel costs",
+     [&](Word) { o.lines = true; }},
+    {"--sms", "N", "with --explain: a card with N multiprocessors",
+     [&](Word word) { o.multiprocessors = number_between("--sms", word, 1, 10000); }},
+    {"--capability", "X.Y", "with --explain: a card of that compute capability",
+     [&](Word word) { o.capability = parse_capability(word); }},
+    {"--check-only", nullptr, "check the products and time nothing",
+     [&](Word) { o.check_only = true; }},
+    {"--check-kernel", nullptr, "check yours on the emulator, at every kind of shape",
+     [&](Word) { o.action = Action::check_kernel; }},
+    {"--no-margins", nullptr, "allocate the matrices exactly, for compute-sanitizer",
+     [&](Word) { o.margins = false; }},
+    {"--live", nullptr, "with --csv: print rows as measured; a later row replaces an earlier one",
+     [&](Word) { o.live = true; }},
+    {"--pace", "X", "believe only times taken at an earlier run's pace",
+     [&](Word word) { o.pace = parse_pace(word); }},
+    {"--describe", nullptr, "print the device and the kernels that it can run",
+     [&](Word) { o.action = Action::describe; }},
+    {"--help", nullptr, "print this",
+     [&](Word) { o.action = Action::help; }},
+  };
 }
+// clang-format on
 
 }  // namespace
 
 Options parse_options(const std::vector<std::string>& arguments, int block) {
   Options options;
   options.block = block;
-  std::vector<std::string> sizes = read_flags(arguments, options);
+  std::vector<std::string> sizes = read_options(arguments, table_for(options));
   const char* const usual = options.action == Action::check_kernel ? "yours" : "global,shared";
   if (options.kernels.empty()) parse_kernels(usual, options);
   if (sizes.empty()) sizes = {"4"};
@@ -222,14 +157,12 @@ Options parse_options(const std::vector<std::string>& arguments, int block) {
 }
 
 std::string usage(const std::string& program) {
-  std::string text = "Usage: " + program + " [SIZE...] [OPTION...]\n\n" +
-                     "Multiplies matrices with each kernel, checks every element, and times it.\n"
-                     "SIZE is N, FIRST:LAST[:STEP] or MxNxK (A is MxK, B is KxN). Default 4.\n\n";
-  for (const Flag& flag : FLAGS) {
-    const std::string spelling = format("--%s %s", flag.name, flag.value ? flag.value : "");
-    text += format("  %-17s %s\n", spelling.c_str(), flag.help);
-  }
-  return text + "\nExit status: 0 success, 1 a wrong product or a failed run, 2 bad usage.\n";
+  Options unused;
+  return "Usage: " + program + " [SIZE...] [OPTION...]\n\n" +
+         "Multiplies matrices with each kernel, checks every element, and times it.\n"
+         "SIZE is N, FIRST:LAST[:STEP] or MxNxK (A is MxK, B is KxN). Default 4.\n\n" +
+         options_help(table_for(unused)) +
+         "\nExit status: 0 success, 1 a wrong product or a failed run, 2 bad usage.\n";
 }
 
 }  // namespace harness
