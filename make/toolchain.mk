@@ -110,6 +110,9 @@ OBJ := $(BUILD)/$(CONFIGURATION)
 # What g++ alone compiles is the same with and without nvcc, and is shared.
 HOST_OBJ := $(BUILD)/host-$(firstword $(shell { $(CXX) --version; echo $(HOST_FLAGS) $(LDFLAGS) $(BLOCKS); } | cksum))
 
+# Before glibc 2.34, threads are a library of their own.
+LDFLAGS += -pthread
+
 # Runs a command that writes "$tmp", then renames that to the target. Another host may be running
 # the target, or building it too, and must never see half a file.
 define atomically

@@ -142,7 +142,7 @@ int once(const Options& options) {
     generate(options, which, options.timed_size, beside / which);
     move_file(beside / which, path);
   }
-  return Process({program, input, expected}).wait();
+  return run_command({{program, input, expected}}).shell_status();
 }
 
 int dispatch(const std::vector<std::string>& words) {

@@ -4,9 +4,15 @@
 #include <string>
 #include <vector>
 
-#include "homework/grader/process.h"
+#include "src/common/parallel.h"
+#include "src/common/process.h"
 
 namespace homework {
+
+inline Ending run_within(double seconds, const std::vector<std::string>& words,
+                         const std::string& folder = "") {
+  return run_command({words, Output::captured, "", folder}, seconds);
+}
 
 enum class Status { correct, wrong, does_not_compile, crashed, timed_out, not_checked };
 

@@ -10,7 +10,9 @@
 namespace homework {
 
 void generate(const Options& options, const char* which, int n, const std::string& path) {
-  if (Process({options.generator, which, std::to_string(n)}, "", path).wait() == 0) return;
+  if (run_command({{options.generator, which, std::to_string(n)}, Output::to_file, path})
+          .succeeded())
+    return;
   throw RunError("cannot make the files for n = " + std::to_string(n) + " in " + path +
                  ". Set TMPDIR or HOMEWORK_DATA to a roomier folder.");
 }

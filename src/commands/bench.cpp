@@ -129,7 +129,8 @@ int run_matmul(Arguments words, const Options& options, const std::string& outpu
   for (const auto& [name, value] : options) {
     if (is_one_of(name, PASSED_ON)) words.insert(words.end(), {name, value});
   }
-  return Process(words, "", output, false).wait();
+  return run_command({words, output.empty() ? Output::shown : Output::to_file, output})
+      .shell_status();
 }
 
 data::Header facts_in(const std::string& description) {

@@ -1,6 +1,5 @@
 #include "src/plots/drawing.h"
 
-#include <sched.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -9,6 +8,7 @@
 #include <cstdio>
 
 #include "src/common/format.h"
+#include "src/common/parallel.h"
 #include "src/common/text.h"
 #include "src/product/blocks.h"
 
@@ -38,7 +38,9 @@ void start_gnuplot(std::list<Process>& gnuplots, const ScratchFolder& work,
   try {
     const std::vector<std::string> words = {from_environment("GNUPLOT", "gnuplot"),
                                             "--default-settings", name};
-    gnuplots.emplace_back(words, work.path(), output).give_way();  // to the tracing
+    const Output where = output.empty() ? Output::shown : Output::to_file;
+    gnuplots.emplace_back(Invocation{words, where, output, work.path()})
+        .give_way();  // to the tracing
   } catch (const RunError&) {
     throw NoGnuplot(
         "gnuplot is not installed. Get it with: apt-get install gnuplot-nox, or run make lab.");
@@ -78,9 +80,7 @@ Drawing::Drawing(const std::string& folder) : folder_(folder), work_(check_writa
 
 // Most of the time goes to compressing PNGs, so several gnuplots share them.
 void Drawing::start(const Pictures& pictures) {
-  cpu_set_t cores;
-  sched_getaffinity(0, sizeof cores, &cores);
-  std::vector<std::vector<std::string>> shares(std::clamp(CPU_COUNT(&cores), 1, 8));
+  std::vector<std::vector<std::string>> shares(std::min<size_t>(core_count(), 8));
   size_t turn = 0;
   for (const Picture& picture : pictures) {
     if (picture.formats.empty()) continue;

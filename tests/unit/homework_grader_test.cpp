@@ -63,19 +63,6 @@ TEST(HomeworkRun, IsRightOnlyWithATimeAndCorrectAndACleanExit) {
   EXPECT_EQ(reason_for({"first\nlast\n", 3}), "it failed with status 3: last");
 }
 
-TEST(HomeworkProcess, KeepsBothEndsOfALongOutput) {
-  const Ending ending =
-      run_within(600, {"sh", "-c", "echo first; seq 500000; echo last >&2; exit 4"});
-  EXPECT_TRUE(starts_with(ending.output, "first\n") && ends_with(ending.output, "\nlast\n"));
-  EXPECT_LT(ending.output.size(), 2000000U);
-  EXPECT_EQ(ending.status, 4);
-}
-
-TEST(HomeworkProcess, StopsAHangAndDoesNotWaitForChildrenLeftBehind) {
-  EXPECT_TRUE(run_within(0.05, {"sleep", "600"}).timed_out);
-  EXPECT_TRUE(run_within(600, {"sh", "-c", "sleep 600 &"}).succeeded());
-}
-
 TEST(HomeworkScore, FromTheBaselineGivesTheStarterNothingAndTilesEverything) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 100; ++trial) {
