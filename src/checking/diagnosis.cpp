@@ -1,239 +1,73 @@
 #include "src/checking/diagnosis.h"
 
-#include <algorithm>
-#include <cmath>
-#include <cstring>
 #include <vector>
 
-#include "src/checking/wrong_sums.h"
 #include "src/common/format.h"
 
 namespace checking {
 namespace {
 
-// Hypotheses that cost a whole sum each are tried on this many wrong elements.
-constexpr std::size_t WITNESSES = 8;
-constexpr int LONGEST_SUM_TAKEN_APART = 1 << 20;
+template <typename T>
+std::string strays(const std::vector<T>& c, const Layout& layout) {
+  for (std::int64_t index = 0; index < layout.elements(); ++index) {
+    Element at{};
+    if (layout.locate(index, at.row, at.col) || is_unwritten(c[index])) continue;
+    return format("it writes outside C, first at c[%lld]. Guard the store with row < m && col < n.",
+                  static_cast<long long>(index - layout.before));
+  }
+  return "";
+}
+
+std::string usual_suspects(const Symptoms& symptoms, bool are_accesses_legal) {
+  if (symptoms.are_all_nan) {
+    if (are_accesses_legal) return "They are NaN: a value that was never set has reached them.";
+    return "They are NaN. That comes of reading beyond an edge of A or B, or of reading shared\n"
+           "memory before it is filled (a missing __syncthreads()).";
+  }
+  if (are_accesses_legal) return "Every access is legal, so look for a wrong index or stride.";
+  return "Look for a wrong index or stride, a read beyond an edge, or a missing __syncthreads().";
+}
 
 template <typename T>
-class WrongProduct {
- public:
-  WrongProduct(const Matrices& matrices, const Tiling& tiling, bool are_accesses_legal)
-      : are_accesses_legal_(are_accesses_legal),
-        shape_(matrices.shape()),
-        fill_(matrices.fill()),
-        tiling_(tiling),
-        layout_(matrices.layout(Operand::c)),
-        reference_(matrices.reference()),
-        c_(matrices.download<T>(Operand::c)),
-        values_(matrices.download<double>(reference_.values, elements())),
-        magnitudes_(matrices.download<T>(reference_.magnitudes, elements())) {
-    for (int row = 0; row < shape_.m; ++row) {
-      for (int col = 0; col < shape_.n; ++col) {
-        if (!matches({row, col}, expected({row, col}))) wrong_.push_back({row, col});
-      }
-    }
-    const std::size_t stride = (wrong_.size() + WITNESSES - 1) / WITNESSES;
-    for (std::size_t i = 0; i < wrong_.size(); i += stride) witnesses_.push_back(wrong_[i]);
-  }
+Diagnosis diagnose_as(const Matrices& matrices, const Tiling& tiling, bool are_accesses_legal) {
+  const Shape& shape = matrices.shape();
+  const Fill fill = matrices.fill();
+  const Layout layout = matrices.layout(Operand::c);
+  const Reference reference = matrices.reference();
+  const std::size_t elements = static_cast<std::size_t>(shape.m) * shape.n;
+  const std::vector<T> c = matrices.download<T>(Operand::c);
+  const std::vector<double> values = matrices.download<double>(reference.values, elements);
+  const std::vector<T> magnitudes = matrices.download<T>(reference.magnitudes, elements);
 
-  Diagnosis describe() const {
-    const std::string stray = strays();
-    if (wrong_.empty()) return {stray, std::nullopt, false};
-    const Element first = wrong_.front();
-    const std::string found =
-        is_unwritten(got(first)) ? "was never written" : "is " + number(as_number(got(first)));
-    const std::string despite_inputs = fault_after_the_loads();
-    const std::string text = format("C[%d][%d] %s and should be %s; %zu of %zu elements are wrong.",
-                                    first.row, first.col, found.c_str(),
-                                    number(expected(first)).c_str(), wrong_.size(), elements()) +
-                             where() + "\n" +
-                             (despite_inputs.empty() ? fault_in_the_terms() : despite_inputs) +
-                             (stray.empty() ? "" : "\nAlso, " + stray);
-    return {text, first, despite_inputs.empty()};
-  }
+  HostProduct<T> product;
+  product.shape = shape;
+  product.tiling = tiling;
+  product.c = c.data() + layout.before;
+  product.a = [&](int row, int col) { return input_at<T>(fill, Operand::a, row, col); };
+  product.b = [&](int row, int col) { return input_at<T>(fill, Operand::b, row, col); };
+  product.expected = [&](Element at) { return values[at.row * shape.n + at.col]; };
+  product.magnitude = [&](Element at) { return magnitudes[at.row * shape.n + at.col]; };
+  product.is_close = [&](Element at, T got, double value) {
+    return is_right(got, value, magnitudes[at.row * shape.n + at.col], reference);
+  };
+  product.is_unwritten = is_unwritten<T>;
+  product.has_few_values = fill == Fill::digits || fill == Fill::whole;
 
- private:
-  static std::string number(double value) {
-    return format(std::is_same_v<T, float> ? "%.9g" : "%.17g", value);
-  }
-
-  static T rounded(double value) {
-    return static_cast<T>(static_cast<std::conditional_t<std::is_integral_v<T>, int, T>>(value));
-  }
-
-  std::size_t elements() const { return static_cast<std::size_t>(shape_.m) * shape_.n; }
-  T got(Element at) const { return c_[layout_.before + at.row * shape_.ldc + at.col]; }
-  double expected(Element at) const { return values_[at.row * shape_.n + at.col]; }
-  bool matches(Element at, double value) const {
-    return is_right(got(at), value, magnitudes_[at.row * shape_.n + at.col], reference_);
-  }
-
-  template <typename Claim>
-  bool all_wrong(Claim claim) const {
-    return std::all_of(wrong_.begin(), wrong_.end(), claim);
-  }
-
-  T input(Operand operand, int row, int col) const { return input_at<T>(fill_, operand, row, col); }
-
-  // Whether the witnesses hold left x right, summed in T by a plain loop.
-  bool holds_product_of(Operand left, Operand right) const {
-    return std::all_of(witnesses_.begin(), witnesses_.end(), [&](Element at) {
-      T sum = 0;
-      for (int i = 0; i < shape_.k; ++i) sum += input(left, at.row, i) * input(right, i, at.col);
-      return matches(at, as_number(sum));
-    });
-  }
-
-  // Whether most elements are wrong, but by no more than this share of their terms' sizes.
-  bool is_within(double share) const {
-    return wrong_.size() > elements() / 4 && all_wrong([&](Element at) {
-             return std::abs(as_number(got(at)) - expected(at)) <=
-                    share * magnitudes_[at.row * shape_.n + at.col];
-           });
-  }
-
-  std::string strays() const {
-    for (std::int64_t index = 0; index < layout_.elements(); ++index) {
-      Element at{};
-      if (layout_.locate(index, at.row, at.col) || is_unwritten(c_[index])) continue;
-      return format(
-          "it writes outside C, first at c[%lld]. Guard the store with row < m && col < n.",
-          static_cast<long long>(index - layout_.before));
-    }
-    return "";
-  }
-
-  std::string where() const {
-    if (tiling_.rows == 0) return "";
-    const int whole_rows = shape_.m / tiling_.rows * tiling_.rows;
-    const int whole_cols = shape_.n / tiling_.cols * tiling_.cols;
-    const auto on_edge = [&](Element at) { return at.row >= whole_rows || at.col >= whole_cols; };
-    if (whole_rows == 0 || whole_cols == 0 || !all_wrong(on_edge)) return "";
-    return format("\nThey lie in the edge tiles only, beyond the whole %d x %d tiles.",
-                  tiling_.rows, tiling_.cols);
-  }
-
-  // Whether just those tiles are missing that the grid, with its axes exchanged, does not reach.
-  bool is_grid_turned() const {
-    if (tiling_.rows == 0) return false;
-    const std::int64_t down = (shape_.m - 1) / tiling_.rows + 1;
-    const std::int64_t across = (shape_.n - 1) / tiling_.cols + 1;
-    const std::int64_t rows = std::min<std::int64_t>(shape_.m, across * tiling_.rows);
-    const std::int64_t cols = std::min<std::int64_t>(shape_.n, down * tiling_.cols);
-    return wrong_.size() == elements() - rows * cols &&
-           all_wrong([&](Element at) { return at.row >= rows || at.col >= cols; });
-  }
-
-  std::string lost_precision() const {
-    const double root = std::sqrt(shape_.k);
-    if constexpr (std::is_integral_v<T>) {
-      // A float as large as these sums is a multiple of 256, and a GPU clamps what it converts.
-      const auto was_float = [&](Element at) { return got(at) % 256 == 0 || got(at) == ~T{0}; };
-      const auto is_zero = [&](Element at) { return got(at) == 0; };
-      if (witnesses_.size() < WITNESSES / 2 || !all_wrong(was_float) || all_wrong(is_zero))
-        return "";
-    } else if (std::is_same_v<T, float> || !is_within(4 * (1 + root) * 0x1p-24)) {
-      if (!is_within(0x1p-7 / root)) return "";
-      return "The sums are right to only about three digits, as if the inputs had passed through "
-             "half,\nbfloat16 or TF32.";
-    }
-    return format(
-        "The sums have only float's precision. Declare the sum and the tiles as T, which "
-        "is %s here, not as float.",
-        std::is_integral_v<T> ? "unsigned" : "double");
-  }
-
-  // Empty unless the right terms were added.
-  std::string fault_after_the_loads() const {
-    if (all_wrong([&](Element at) { return is_unwritten(got(at)); })) {
-      if (!is_grid_turned()) {
-        return "They were never written, or were added to without being cleared first.";
-      }
-      return format(
-          "They were never written, as if blockIdx.x and blockIdx.y were exchanged. If that is "
-          "meant,\nset x_along_rows = %s in the Tiling.",
-          tiling_.x_along_rows ? "false" : "true");
-    }
-    if (shape_.m == shape_.n && all_wrong([&](Element at) {
-          return matches(at, expected({at.col, at.row}));
-        })) {
-      return "The product is transposed: row and column are exchanged in the store.";
-    }
-    if (std::is_same_v<T, float> && holds_product_of(Operand::a, Operand::b)) {
-      return "This is float's 24 bits, not an indexing bug: a plain float loop gives the same. "
-             "Once a sum is\n2^24 = 16777216 times its terms, adding one changes nothing. "
-             "Try --type double.";
-    }
-    T rubbish;  // what a traced copy's variables start with
-    std::memset(&rubbish, 0xFE, sizeof rubbish);
-    if (all_wrong([&](Element at) {
-          return got(at) == static_cast<T>(rubbish + rounded(expected(at)));
-        })) {
-      return "The sum starts as rubbish: set it to 0 before adding to it.";
-    }
-    return lost_precision();
-  }
-
-  std::string wrong_terms() const {
-    // With few values to choose from, some stretch of terms would match by chance.
-    const bool is_small = fill_ == Fill::digits || fill_ == Fill::whole;
-    if (shape_.k > LONGEST_SUM_TAKEN_APART || (is_small && witnesses_.size() < WITNESSES / 2))
-      return "";
-
-    using Wide = std::conditional_t<std::is_integral_v<T>, T, long double>;
-    std::vector<std::vector<Wide>> running;  // each witness's sum before each term
-    for (const Element at : witnesses_) {
-      std::vector<Wide>& sums = running.emplace_back(1);
-      for (int i = 0; i < shape_.k; ++i) {
-        sums.push_back(sums.back() +
-                       Wide{input(Operand::a, at.row, i)} * input(Operand::b, i, at.col));
-      }
-    }
-    return explain_sum(shape_.k, tiling_.depth, [&](const std::vector<Stretch>& stretches) {
-      for (std::size_t i = 0; i < witnesses_.size(); ++i) {
-        Wide sum = 0;
-        for (const auto& [first, end, times] : stretches) {
-          sum += (running[i][end] - running[i][first]) * static_cast<Wide>(times);
-        }
-        if (!matches(witnesses_[i], as_number(sum))) return false;
-      }
-      return true;
-    });
-  }
-
-  std::string fault_in_the_terms() const {
-    if (shape_.m == shape_.n && shape_.n == shape_.k && holds_product_of(Operand::b, Operand::a)) {
-      return "This is B x A: the two inputs are swapped.";
-    }
-    std::string terms = wrong_terms();
-    if (!terms.empty()) return terms;
-    if (all_wrong([&](Element at) { return std::isnan(as_number(got(at))); })) {
-      if (are_accesses_legal_) return "They are NaN: a value that was never set has reached them.";
-      return "They are NaN. That comes of reading beyond an edge of A or B, or of reading shared\n"
-             "memory before it is filled (a missing __syncthreads()).";
-    }
-    if (are_accesses_legal_) return "Every access is legal, so look for a wrong index or stride.";
-    return "Look for a wrong index or stride, a read beyond an edge, or a missing __syncthreads().";
-  }
-
-  bool are_accesses_legal_;
-  Shape shape_;
-  Fill fill_;
-  Tiling tiling_;
-  Layout layout_;
-  Reference reference_;
-  std::vector<T> c_;
-  std::vector<double> values_;
-  std::vector<T> magnitudes_;
-  std::vector<Element> wrong_, witnesses_;
-};
+  const Symptoms symptoms = symptoms_of(product);
+  const std::string stray = strays(c, layout);
+  if (!symptoms.first_wrong) return {stray, std::nullopt, false};
+  const std::string text =
+      symptoms.summary + (symptoms.where.empty() ? "" : "\n" + symptoms.where) + "\n" +
+      (symptoms.cause.empty() ? usual_suspects(symptoms, are_accesses_legal) : symptoms.cause) +
+      (stray.empty() ? "" : "\nAlso, " + stray);
+  return {text, symptoms.first_wrong, symptoms.is_about_inputs};
+}
 
 }  // namespace
 
 Diagnosis diagnose(const Matrices& matrices, const KernelCode& code, bool are_accesses_legal) {
   return with_type(matrices.type(), [&](auto zero) {
-    return WrongProduct<decltype(zero)>(matrices, code.tiling, are_accesses_legal).describe();
+    return diagnose_as<decltype(zero)>(matrices, code.tiling, are_accesses_legal);
   });
 }
 

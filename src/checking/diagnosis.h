@@ -5,12 +5,9 @@
 #include <string>
 
 #include "src/checking/matrices.h"
+#include "src/checking/wrong_product.h"
 
 namespace checking {
-
-struct Element {
-  int row, col;
-};
 
 struct Diagnosis {
   std::string text;
