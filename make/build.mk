@@ -99,7 +99,8 @@ $(KEPT): matmul.cu $(wildcard kernels/*.cu kernels/*/*)
 
 all: $(BUILD)/matmul-lab
 
-$(HOST_OBJ)/matmul-lab: $(COMMAND_OBJECTS) $(ANALYSIS_OBJECTS) $(WITHOUT_NVCC) $(HOST_OBJ)/no_stamp.o
+$(HOST_OBJ)/matmul-lab: $(COMMAND_OBJECTS) $(ANALYSIS_OBJECTS) $(HOST_OBJ)/no_stamp.o \
+    $(filter-out %/without_main.o,$(WITHOUT_NVCC))
 	$(call quietly,link) $(call atomically,$(CXX) $^ $(LDFLAGS) -o "$$tmp")
 
 $(HOST_OBJ)/no_stamp.o: src/harness/build_stamp.cpp

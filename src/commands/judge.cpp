@@ -13,6 +13,7 @@
 #include "src/data/file_name.h"
 #include "src/harness/options.h"
 #include "src/model/counts.h"
+#include "src/product/fingerprint.h"
 
 namespace commands {
 namespace {
@@ -90,6 +91,7 @@ int judge_profiles(const Arguments& words) {
       if (kernel->traced == nullptr) continue;
       data::Series run;
       run.header = {{"kernel", kernel->name},
+                    {"fingerprint", fingerprint_of(*kernel)},
                     {"block", kernel->traced(block).own_tiles ? "auto" : std::to_string(block)}};
       for (const Shape& shape : options.shapes) run.points.emplace_back().n = shape.n;
       model::judge_sectors(trial, run, read_file(path));

@@ -9,6 +9,7 @@
 #include "src/common/text.h"
 #include "src/data/data_file.h"
 #include "src/model/model.h"
+#include "src/model/timed_kernel.h"
 #include "src/product/sizes.h"
 
 namespace commands {
@@ -58,6 +59,8 @@ int predict(const Arguments& words) {
   if (details) std::fputs(model.details().c_str(), stdout);
   for (const Shape& shape : shapes)
     std::printf("%d %.6e\n", shape.n, model.at(shape.n, sms).seconds);
+  if (model::timed_kernel(series).version == model::Version::stale)
+    notice(file + " is stale: these times are of the kernel as it was before your edit.");
   if (!model.errors.good()) {
     notice(format(
         "the model fits %s poorly (median error %.1f%%, worst %.1f%%), so do not trust it there.",

@@ -16,7 +16,7 @@ namespace {
 constexpr int MOST_MEGABYTES = 2;
 constexpr const char* KEYS =
     "format kernel block gpu emulated multiprocessors capability host date driver toolkit "
-    "revision label type pad cold fill slice credit range columns";
+    "revision fingerprint label type pad cold fill slice credit range columns";
 constexpr const char* COLUMNS = "n seconds spread samples gflops error status";
 
 // The keys that the program calculates with or branches on have a form, and one spelling.
@@ -157,7 +157,8 @@ std::string data_file_text(const Header& header, const std::vector<std::string>&
   std::string text;
   for (const std::string& key : words_of(KEYS)) {
     const std::string value = values.emplace(key, "unknown").first->second;
-    if (is_one_of(key, "fill slice credit") && is_one_of(value, "random unknown")) continue;
+    if (is_one_of(key, "fingerprint fill slice credit") && is_one_of(value, "random unknown"))
+      continue;
     text += "# " + key + (value.empty() ? ":" : ": ") + value + "\n";
   }
   for (const std::string& row : rows) text += row + "\n";

@@ -23,7 +23,7 @@ constexpr int CONNECTION_LOST = 255;
 constexpr const char* KEYS =
     "log_format name gpu emulated multiprocessors capability peak_gflops host via node device "
     "date driver toolkit revision sources label type pad cold fill range series";
-constexpr const char* OPTIONAL_KEYS = "slice resumes";
+constexpr const char* OPTIONAL_KEYS = "slice fingerprints resumes";
 
 bool is_number(const std::string& text) {
   char* end = nullptr;

@@ -58,8 +58,9 @@ std::vector<std::string> Sweeper::describe(const std::string& program, const std
   }
   std::vector<std::string> remarks;
   for (const std::string& line : words_of(text, "\r\n")) {
-    const std::string key = line.substr(0, line.find(": "));
-    if (key != line && (is_one_of(key, DESCRIBED_KEYS) || is_one_of(key, "device kernels slice"))) {
+    const std::string key = line.substr(0, line.find(':'));
+    if (key != line &&
+        (is_one_of(key, DESCRIBED_KEYS) || is_one_of(key, "device kernels slice fingerprints"))) {
       description[key] = printable(trimmed(line.substr(key.size() + 1)));
     } else {
       remarks.push_back(printable(line));
@@ -92,6 +93,7 @@ Header run_header(const RunOptions& options, const Sweeper& machine) {
       series.insert(replaced(replaced(kernel, ":block", block_of(program)), ":", "."));
     }
   }
+  if (!said["fingerprints"].empty()) run["fingerprints"] = said["fingerprints"];
   run["log_format"] = "1";
   run["name"] = name_part(said["device"]) + settings_part(run);
   run["host"] = machine.host;

@@ -62,6 +62,10 @@ std::map<std::string, std::string> data_files_of(const Log& log) {
                              row.error, row.status},
                             " "));
     }
+    for (const std::string& entry : words_of(header["fingerprints"])) {
+      const std::vector<std::string> parts = split(entry, ':');
+      if (parts[0] == header["kernel"]) header["fingerprint"] = parts.back();
+    }
     files[data_file_name(header, series)] = data_file_text(header, rows);
   }
   return files;

@@ -19,9 +19,7 @@ constexpr double LOADS_IN_FLIGHT = 14;
 constexpr double TRIPS_IN_FLIGHT = 2;  // of a loop whose trips the compiler cannot count
 constexpr double OVERLAP = 3;          // the power in `overlapped`
 
-// As B grows between these shares of L2, up to half of the waits are for main memory.
-constexpr double SPILL_BEGINS = 0.48;
-constexpr double SPILL_ENDS = 0.70;
+// Once B has outgrown L2, this share of the waits are for main memory.
 constexpr double MOST_SPILLED = 0.5;
 
 // A cause of lost time is named as the limit if it multiplies the time by more.
@@ -61,10 +59,8 @@ struct Demand {
 double waiting_of(const Work& work, const Generation& card, double tag_and_bank_passes) {
   const Speeds& speeds = *card.speeds;
   const Waits& waits = work.block.waits;
-  const double b_in_l2 = static_cast<double>(size_of(work.type)) * work.shape.k * work.shape.n /
-                         static_cast<double>(card.l2_bytes);
-  const double spilled =
-      MOST_SPILLED * std::clamp((b_in_l2 - SPILL_BEGINS) / (SPILL_ENDS - SPILL_BEGINS), 0.0, 1.0);
+  const double b_bytes = static_cast<double>(size_of(work.type)) * work.shape.k * work.shape.n;
+  const double spilled = MOST_SPILLED * share_outgrown(b_bytes, card);
   const double one_wait = speeds.l2_wait + spilled * (speeds.main_memory_wait - speeds.l2_wait);
   const double times = waits.for_tiles / (waits.one_by_one > 0 ? TRIPS_IN_FLIGHT : 1) +
                        waits.direct_loads / LOADS_IN_FLIGHT;
@@ -136,6 +132,14 @@ const char* name_of(Bottleneck limit) {
   constexpr const char* NAMES[] = {"shared-memory passes", "global loads",  "global stores",
                                    "instruction issue",    "too few warps", "too few blocks"};
   return NAMES[static_cast<int>(limit)];
+}
+
+double share_outgrown(double b_bytes, const Generation& card) {
+  // A and C need room too, so B starts to spill at about half of the cache.
+  constexpr double SPILL_BEGINS = 0.48;
+  constexpr double SPILL_ENDS = 0.70;
+  const double share_of_l2 = b_bytes / static_cast<double>(card.l2_bytes);
+  return std::clamp((share_of_l2 - SPILL_BEGINS) / (SPILL_ENDS - SPILL_BEGINS), 0.0, 1.0);
 }
 
 // A store travels a line at a time, and L2 must merge each sector that it does not fill.

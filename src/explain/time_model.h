@@ -41,6 +41,10 @@ struct PredictedTime {
 // Nothing for a generation whose speeds are unknown, or a block that does not fit.
 std::optional<PredictedTime> predict_time(const Work& work, int capability, int multiprocessors);
 
+// From 0, while a B of this size stays in the card's L2 cache, to 1 when each round fetches it
+// anew.
+double share_outgrown(double b_bytes, const Generation& card);
+
 double store_cycles(const Tally& stores, const Speeds& speeds, double busy_multiprocessors);
 
 // On kernels that had no part in the model's design: `make profile-accuracy`.

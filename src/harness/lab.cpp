@@ -10,6 +10,7 @@
 #include "src/harness/explaining.h"
 #include "src/harness/gpu.h"
 #include "src/harness/printing.h"
+#include "src/product/fingerprint.h"
 
 // Given by the Makefile as it links.
 extern const char* const SOURCE_REVISION;
@@ -42,6 +43,11 @@ void describe(const Plan& plan) {
               SOURCE_REVISION);
   for (std::size_t i = 0; i < plan.names.size(); ++i) {
     std::printf(" %s:%s", plan.names[i].c_str(), plan.kernels[i].own_tiles ? "auto" : "block");
+  }
+  std::printf("\nfingerprints:");
+  for (const std::string& name : plan.names) {
+    const std::string fingerprint = fingerprint_of(*find_kernel(name));
+    if (!fingerprint.empty()) std::printf(" %s:%s", name.c_str(), fingerprint.c_str());
   }
   std::puts("");
 }

@@ -8,8 +8,8 @@
 #include "src/common/files.h"
 #include "src/common/text.h"
 #include "src/explain/explainer.h"
+#include "src/model/timed_kernel.h"
 #include "src/product/blocks.h"
-#include "src/product/kernel_table.h"
 #include "src/product/sizes.h"
 
 namespace model {
@@ -27,18 +27,16 @@ Type type_of(const data::Series& series) {
 }
 
 // With no kernel's name until it has been traced.
-explain::Explanation& place_for(const data::Series& series, int n) {
-  static std::map<std::tuple<std::string, int, Type, int, int>, explain::Explanation> counts;
-  return counts[{series.kernel(), series.block(), type_of(series), series.pad(), n}];
+explain::Explanation& place_for(const Kernel& kernel, const data::Series& series, int n) {
+  static std::map<std::tuple<const Kernel*, int, Type, int, int>, explain::Explanation> counts;
+  return counts[{&kernel, series.block(), type_of(series), series.pad(), n}];
 }
 
 // A kernel's sizes share most of their traced blocks.
-explain::Explainer& explainer_for(const data::Series& series) {
-  static std::map<std::tuple<std::string, int, Type>, explain::Explainer> explainers;
+explain::Explainer& explainer_for(const Kernel& kernel, const data::Series& series) {
+  static std::map<std::tuple<const Kernel*, int, Type>, explain::Explainer> explainers;
   const Type type = type_of(series);
-  return explainers
-      .try_emplace({series.kernel(), series.block(), type}, *find_kernel(series.kernel()),
-                   block_of(series), type)
+  return explainers.try_emplace({&kernel, series.block(), type}, kernel, block_of(series), type)
       .first->second;
 }
 
@@ -48,7 +46,13 @@ std::string why_not_traced(const data::Series& series) {
   if (!series.known("kernel") || !series.known("block")) {
     return "it does not say its kernel and block. Name it like Shared.QuadroK620.16.";
   }
-  const Kernel* kernel = find_kernel(series.kernel());
+  const auto [kernel, version] = timed_kernel(series);
+  if (version == Version::other_grid)
+    return "it was timed with an edited grid_for, and only the least grid to cover C is counted.";
+  if (version == Version::stale && kernel == nullptr) {
+    return "it is stale: the kernel that was timed is not the one in this copy of the lab. Collect "
+           "it again.";
+  }
   if (kernel == nullptr)
     return "this copy of the lab has no kernel called " + series.kernel() + ".";
   if (kernel->traced == nullptr) {
@@ -56,21 +60,25 @@ std::string why_not_traced(const data::Series& series) {
            ".";
   }
   const KernelCode code = kernel->traced(block_of(series));
-  if (code.function<float>() != nullptr && code.own_tiles == (series.block() == data::AUTO_BLOCK))
-    return "";
+  const std::string obstacle = code.obstacle != nullptr ? code.obstacle(type_of(series)) : "";
+  if (!obstacle.empty()) return trimmed(obstacle, " .\n") + ".";
+  if (code.obstacle != nullptr && code.own_tiles == (series.block() == data::AUTO_BLOCK)) return "";
   return "this build of " + series.kernel() + " has no block " + series["block"] +
          ". See BLOCKS in the Makefile.";
 }
 
 const explain::Explanation& counts_at(const data::Series& series, int n, Tags tags) {
-  explain::Explanation& e = place_for(series, n);
+  const Kernel* kernel = timed_kernel(series).kernel;
+  if (kernel == nullptr) throw RunError(why_not_traced(series));
+  explain::Explanation& e = place_for(*kernel, series, n);
   const bool with_tags = tags == Tags::counted || series.pad() == 1;
   const bool has_tags = e.tags.tag_passes > 0 || e.traffic.global_loads().requests == 0;
   if (!e.kernel.empty() && (!with_tags || has_tags)) return e;
   try {
-    e = explainer_for(series).explain(
-        parse_sizes({std::to_string(n)}, series.pad()).front(),
-        with_tags ? explain::Explainer::Detail::time : explain::Explainer::Detail::counts);
+    e = explainer_for(*kernel, series)
+            .explain(
+                parse_sizes({std::to_string(n)}, series.pad()).front(),
+                with_tags ? explain::Explainer::Detail::time : explain::Explainer::Detail::counts);
   } catch (const UsageError& error) {
     throw RunError(error.what());  // the size is a file's, not an argument
   }

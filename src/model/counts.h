@@ -1,4 +1,5 @@
-// The counts of --explain for the launches behind a series. Each is traced once in a run.
+// The counts of --explain for the launches behind a series, by the kernel as it was timed. Each is
+// traced once in a run.
 #pragma once
 
 #include <string>

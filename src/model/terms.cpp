@@ -21,7 +21,7 @@ double spill_share(const explain::Explanation& e, int multiprocessors,
                    const explain::Generation* card) {
   if (card == nullptr || card->l2_bytes == 0) return 0;
   const double b_bytes = 1.0 * e.shape.k * e.shape.ldb * size_of(e.type);
-  const double evicted = std::clamp((b_bytes / card->l2_bytes - 0.48) / (0.70 - 0.48), 0.0, 1.0);
+  const double evicted = explain::share_outgrown(b_bytes, *card);
   const double resident = 1.0 * card->threads / (e.tiling.threads_x * e.tiling.threads_y);
   const double first_in_column = std::min(1.0, e.geometry.grid.x / (resident * multiprocessors));
   return SPILL_COST * evicted * first_in_column / resident;
