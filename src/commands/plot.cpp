@@ -4,6 +4,7 @@
 
 #include "src/commands/command.h"
 #include "src/common/process.h"
+#include "src/plots/alignment.h"
 #include "src/plots/drawing.h"
 #include "src/plots/plan.h"
 
@@ -28,12 +29,13 @@ int plot(const Arguments& words) {
     std::printf(USAGE, data::REQUEST_HELP);
     return 0;
   }
-  const data::Chosen chosen = data::read_devices(request);
+  data::Chosen chosen = data::read_devices(request);
   if (request.dumb) {
     plots::draw_in_terminal(plots::plan_pictures(chosen.devices, request));
   } else {
     plots::Drawing drawing(request.into);
     drawing.start(plots::plan_pictures(chosen.devices, request));
+    drawing.start(plots::plan_alignment(plots::read_wide_sweeps(chosen, request), request));
     if (!request.few) drawing.start(plots::plan_models(chosen.devices, request));
     std::fputs(plots::list_pictures(drawing.finish(), request.into).c_str(), stdout);
   }

@@ -7,6 +7,8 @@
 #include "src/common/process.h"
 #include "src/common/text.h"
 #include "src/model/counts.h"
+#include "src/model/timed_kernel.h"
+#include "src/plots/alignment.h"
 #include "src/plots/drawing.h"
 #include "src/plots/plan.h"
 #include "src/report/page.h"
@@ -25,7 +27,8 @@ Exit status: 0 all done, 1 something is missing from the page or it could not be
 2 bad usage.
 )";
 
-// Says which curves the explorer lacks. A faulty kernel makes the exit status 1.
+// Says which curves are stale, and which the explorer lacks. A faulty kernel makes the exit
+// status 1.
 int trace_all(const data::Devices& devices) {
   std::vector<const data::Series*> wanted;
   for (const data::Device& device : devices) {
@@ -36,6 +39,12 @@ int trace_all(const data::Devices& devices) {
     }
   }
   model::trace_ahead(wanted);
+  for (const data::Device& device : devices) {
+    for (const data::Series& series : device.series) {
+      if (model::is_stale(series, device) && model::why_not_traced(series).empty())
+        notice(printable(series.path) + " is stale: its kernel has been edited. Collect it again.");
+    }
+  }
   int status = 0;
   for (const data::Series* series : wanted) {
     const std::string reason = report::why_not_explored(*series);
@@ -53,12 +62,14 @@ int report(const Arguments& words) {
     throw UsageError("a report is a web page. For the terminal: gnuplot -c plot.gp " +
                      request.folder + " dumb");
   }
-  const data::Chosen chosen = data::read_devices(request);
+  data::Chosen chosen = data::read_devices(request);
   plots::Drawing drawing(request.into);
   drawing.start(plots::plan_pictures(chosen.devices, request));
+  const data::Devices wide = plots::read_wide_sweeps(chosen, request);
+  drawing.start(plots::plan_alignment(wide, request));
   const int status = trace_all(chosen.devices);
   if (!request.few) drawing.start(plots::plan_models(chosen.devices, request));
-  const std::string page = report::page_of(chosen.devices);
+  const std::string page = report::page_of(chosen.devices, wide);
   const plots::Pictures pictures = drawing.finish();
   const std::string path = request.into + (ends_with(request.into, "/") ? "" : "/") + "report.html";
   put_file(path, page);

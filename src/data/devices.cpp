@@ -19,28 +19,6 @@ namespace {
 constexpr size_t MOST_FILES = 2000;
 constexpr size_t LONGEST_ID = 120;
 
-std::vector<Series> read_folder(const std::string& folder, bool& some_unreadable) {
-  if (!is_folder(folder)) return {};
-  std::vector<std::string> paths;
-  for (const std::string& path : list_folder(folder)) {
-    if (is_folder(path) || base_name(path) == "README.md") continue;
-    if (parse_file_name(path)) {
-      paths.push_back(path);
-    } else {
-      notice("passed over " + printable(path) +
-             ": a data file has a name like Global.QuadroK620.16.");
-    }
-  }
-  if (paths.size() > MOST_FILES) {
-    throw UsageError(
-        format("%s holds %zu data files; the limit is %zu. Move some to another folder.",
-               printable(folder).c_str(), paths.size(), MOST_FILES));
-  }
-  std::vector<Series> all = read_each(paths);
-  some_unreadable |= all.size() < paths.size();
-  return all;
-}
-
 std::string full_name(const Device& device) {
   return (device.shipped ? "reference-" : "") + device.name;
 }
@@ -258,6 +236,28 @@ Devices choose_devices(const std::vector<Series>& own, const std::vector<Series>
                           : choose_by_name(std::move(devices), names);
   if (!pick.empty()) pick_out(pick, devices);
   return devices;
+}
+
+std::vector<Series> read_folder(const std::string& folder, bool& some_unreadable) {
+  if (!is_folder(folder)) return {};
+  std::vector<std::string> paths;
+  for (const std::string& path : list_folder(folder)) {
+    if (is_folder(path) || base_name(path) == "README.md") continue;
+    if (parse_file_name(path)) {
+      paths.push_back(path);
+    } else {
+      notice("passed over " + printable(path) +
+             ": a data file has a name like Global.QuadroK620.16.");
+    }
+  }
+  if (paths.size() > MOST_FILES) {
+    throw UsageError(
+        format("%s holds %zu data files; the limit is %zu. Move some to another folder.",
+               printable(folder).c_str(), paths.size(), MOST_FILES));
+  }
+  std::vector<Series> all = read_each(paths);
+  some_unreadable |= all.size() < paths.size();
+  return all;
 }
 
 Devices read_public_cards() {

@@ -64,6 +64,9 @@ struct Chosen {
 // Reads the folder and the reference sweeps, and says on standard error what it passes over.
 Chosen read_devices(const Request& request);
 
+// The data files directly in a folder. Sets the flag if one had to be left out.
+std::vector<Series> read_folder(const std::string& folder, bool& some_unreadable);
+
 // The cards in data/public-cards, if this copy of the lab has them.
 Devices read_public_cards();
 

@@ -11,10 +11,12 @@ namespace data {
 namespace {
 
 // A machine is slow if it is this far above its kind's median, and out of line with the others.
-// Of two, nobody can say which is the odd one.
 constexpr double LEAST_SLOWDOWN = 0.10;
 constexpr double LEAST_SLOWDOWN_IN_SPREADS = 3;
-constexpr size_t LEAST_MACHINES = 3;
+
+// Where half are slow, as one of two may be, the median is no guide. Faults only ever slow a card,
+// so a machine is also slow if it is this far above the fastest quarter of its kind.
+constexpr double LEAST_SLOWDOWN_FROM_FASTEST = 0.20;
 
 // A file with no header has only its name, in which a label follows the card: K620-bench3.
 std::string card_of(const Series& series) {
@@ -51,12 +53,14 @@ Band band_of(const std::vector<const Series*>& all) {
     Point middle = points[0];
     middle.noisy =
         std::all_of(points.begin(), points.end(), [](const Point& point) { return point.noisy; });
-    std::vector<double> times;
+    std::vector<double> times, spreads;
     for (const Point& point : points) {
-      if (point.noisy == middle.noisy) times.push_back(point.seconds);
+      if (point.noisy != middle.noisy) continue;
+      times.push_back(point.seconds);
+      if (point.spread) spreads.push_back(*point.spread);
     }
     middle.seconds = median(times);
-    if (times.size() > 1) middle.spread = relative_spread(times);
+    middle.spread = spreads.empty() ? std::nullopt : std::optional(median(spreads));
     band.median.points.push_back(middle);
     band.fastest.push_back(*std::min_element(times.begin(), times.end()));
     band.slowest.push_back(*std::max_element(times.begin(), times.end()));
@@ -78,29 +82,80 @@ std::vector<Band> bands_of(const std::vector<Machine>& machines) {
   return bands;
 }
 
-double slowdown_of(const Device& device, const CardKind& kind) {
-  double log_sum = 0;
-  int count = 0;
-  for (const Series& series : device.series) {
-    const double ratio = speed_ratio(kind.find(series.name())->median, series);
-    if (ratio == 0) continue;
-    log_sum += std::log(ratio);
-    count++;
+using Runs = std::vector<std::pair<Machine*, const Series*>>;
+
+// A student's edited kernel says nothing of her machine, so only the commonest source is kept.
+Runs with_the_usual_source(Runs runs) {
+  std::map<std::string, int> counts;
+  const Series* usual = runs[0].second;
+  for (const auto& [machine, series] : runs) {
+    if (!series->known("fingerprint")) continue;
+    const int count = ++counts[(*series)["fingerprint"]];
+    if (count > counts[(*usual)["fingerprint"]]) usual = series;
   }
-  return count > 0 ? std::exp(log_sum / count) : 1;
+  const auto is_unlike = [usual](const auto& run) {
+    const Series& series = *run.second;
+    return series.known("fingerprint") ? differ_in_source(series, *usual)
+                                       : series.kernel() == "yours";
+  };
+  runs.erase(std::remove_if(runs.begin(), runs.end(), is_unlike), runs.end());
+  return runs;
+}
+
+// At a size that only one machine has, the median would be that machine's own time.
+void compare_runs(const Runs& runs) {
+  std::map<int, int> machines_at;
+  std::map<int, std::vector<double>> usual_times;
+  for (const auto& [machine, series] : runs) {
+    for (const Point& point : series->points) {
+      if (point.noisy) continue;
+      machines_at[point.n]++;
+      if (!machine->is_slow) usual_times[point.n].push_back(point.seconds);
+    }
+  }
+  Series usual;
+  for (const auto& [n, times] : usual_times) {
+    if (machines_at[n] < 2) continue;
+    usual.points.emplace_back().n = n;
+    usual.points.back().seconds = median(times);
+  }
+  for (const auto& [machine, series] : runs) {
+    const double ratio = speed_ratio(usual, *series);
+    if (ratio > 0) machine->slowdown_by_curve[series->name()] = ratio;
+  }
+}
+
+// Gives the slowdowns of those that could be compared, least first.
+std::vector<double> compare_machines(std::vector<Machine>& machines) {
+  std::map<std::string, Runs> by_curve;
+  for (Machine& machine : machines) {
+    for (const Series& series : machine.device->series)
+      by_curve[series.name()].emplace_back(&machine, &series);
+  }
+  for (const auto& [name, runs] : by_curve) compare_runs(with_the_usual_source(runs));
+  std::vector<double> slowdowns;
+  for (Machine& machine : machines) {
+    if (!machine.is_compared()) continue;
+    double log_sum = 0;
+    for (const auto& [name, ratio] : machine.slowdown_by_curve) log_sum += std::log(ratio);
+    machine.slowdown = std::exp(log_sum / machine.slowdown_by_curve.size());
+    slowdowns.push_back(machine.slowdown);
+  }
+  std::sort(slowdowns.begin(), slowdowns.end());
+  return slowdowns;
 }
 
 void judge_machines(CardKind& kind) {
+  const std::vector<double> slowdowns = compare_machines(kind.machines);
+  if (!slowdowns.empty()) {
+    const double limit = std::min(
+        1 + std::max(LEAST_SLOWDOWN, LEAST_SLOWDOWN_IN_SPREADS * relative_spread(slowdowns)),
+        (1 + LEAST_SLOWDOWN_FROM_FASTEST) * slowdowns[(slowdowns.size() - 1) / 4]);
+    for (Machine& machine : kind.machines)
+      machine.is_slow = machine.is_compared() && machine.slowdown > limit;
+    if (slowdowns.back() > limit) compare_machines(kind.machines);  // now against the sound ones
+  }
   kind.bands = bands_of(kind.machines);
-  std::vector<double> slowdowns;
-  for (Machine& machine : kind.machines)
-    slowdowns.push_back(machine.slowdown = slowdown_of(*machine.device, kind));
-  if (kind.machines.size() < LEAST_MACHINES) return;
-  const double limit =
-      1 + std::max(LEAST_SLOWDOWN, LEAST_SLOWDOWN_IN_SPREADS * relative_spread(slowdowns));
-  for (Machine& machine : kind.machines) machine.is_slow = machine.slowdown > limit;
-  if (*std::max_element(slowdowns.begin(), slowdowns.end()) > limit)
-    kind.bands = bands_of(kind.machines);
 }
 
 }  // namespace
@@ -112,6 +167,10 @@ const Band* CardKind::find(const std::string& series_name) const {
   return nullptr;
 }
 
+bool differ_in_source(const Series& a, const Series& b) {
+  return a.known("fingerprint") && b.known("fingerprint") && a["fingerprint"] != b["fingerprint"];
+}
+
 std::vector<CardKind> kinds_of(const Devices& devices) {
   std::vector<CardKind> kinds;
   std::map<std::string, size_t> places;
@@ -119,7 +178,8 @@ std::vector<CardKind> kinds_of(const Devices& devices) {
     if (!is_comparable(device, devices)) continue;
     const std::string name = kind_name(device);
     const auto [place, is_new] = places.emplace(name, kinds.size());
-    if (is_new) kinds.push_back({device.id, name, {}, {}});
+    const std::string card = card_of(device.series[0]);
+    if (is_new) kinds.push_back({device.id, name, card.substr(0, card.find(", slice of")), {}, {}});
     kinds[place->second].machines.push_back({&device});
   }
   for (CardKind& kind : kinds) {

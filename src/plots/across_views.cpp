@@ -6,6 +6,7 @@
 #include "src/common/format.h"
 #include "src/common/text.h"
 #include "src/data/kinds.h"
+#include "src/model/timed_kernel.h"
 #include "src/plots/plan.h"
 #include "src/plots/style.h"
 
@@ -116,7 +117,9 @@ Picture start(const std::string& kind, const data::Series& example, const Field&
       marks[i].low = band->fastest[i];
       marks[i].high = band->slowest[i];
     }
-    picture.curves.push_back({rival.title, rival.colour, rival.marker, marks});
+    const bool is_stale = band == nullptr && model::is_stale(*series, *rival.devices[0]);
+    picture.curves.push_back(
+        {rival.title + (is_stale ? " (stale)" : ""), rival.colour, rival.marker, marks});
   }
   return picture;
 }

@@ -8,26 +8,14 @@
 #include "src/common/format.h"
 #include "src/common/notice.h"
 #include "src/common/text.h"
+#include "src/data/kinds.h"
 #include "src/model/model.h"
+#include "src/model/timed_kernel.h"
 #include "src/plots/plan.h"
 #include "src/plots/style.h"
 
 namespace plots {
 namespace {
-
-std::string description_of(const data::Device& device) {
-  const data::Series& series = device.series[0];
-  if (series.emulated()) return "Emulated on a CPU. These times say nothing about any GPU.";
-  std::string text = series["gpu"].substr(0, series["gpu"].find(", slice of"));
-  if (device.slice() > 0) {
-    text += format(", on a slice of %d of its multiprocessors", device.slice());
-  } else if (series.known("multiprocessors")) {
-    text += ", " + series["multiprocessors"] + " multiprocessors";
-  }
-  text += ", " + series["type"];
-  if (series.pad() > 1) text += ", rows padded to a multiple of " + series["pad"];
-  return series["cold"] == "yes" ? text + ", cold cache" : text;
-}
 
 Picture start(const std::string& kind, const data::Device& device, const std::string& heading) {
   Picture picture;
@@ -40,6 +28,12 @@ Picture start(const std::string& kind, const data::Device& device, const std::st
   return picture;
 }
 
+Curve titled_curve(const data::Series& series, const data::Device& device, Quantity quantity) {
+  Curve curve = curve_of(series, quantity);
+  curve.title = model::title_of(series, device);
+  return curve;
+}
+
 // The fast rungs that pick their own tiles would squash the others, so they are left to the
 // picture of all kernels, where there is one.
 Picture curves_picture(const std::string& kind, const data::Device& device,
@@ -50,7 +44,7 @@ Picture curves_picture(const std::string& kind, const data::Device& device,
         device.fastest_lab_series() != nullptr) {
       picture.footnote = "The \"kernels\" picture adds the faster rungs.  " + credit_for(series);
     } else {
-      picture.curves.push_back(curve_of(series, quantity));
+      picture.curves.push_back(titled_curve(series, device, quantity));
     }
   }
   return picture;
@@ -62,7 +56,8 @@ void plan_speedup(const data::Device& device, Pictures& pictures) {
     const data::Series* global = device.find("Global/" + shared["block"]);
     if (shared.kernel() != "shared" || global == nullptr) continue;
     Curve curve = ratio_curve(*global, shared);
-    curve.title = "block " + shared["block"];
+    const bool is_stale = model::is_stale(shared, device) || model::is_stale(*global, device);
+    curve.title = "block " + shared["block"] + (is_stale ? " (stale)" : "");
     if (!curve.marks.empty()) picture.curves.push_back(curve);
   }
   if (picture.curves.empty()) return;
@@ -80,7 +75,7 @@ void plan_kernels(const data::Device& device, Pictures& pictures) {
   Picture picture = start("kernels", device, "All kernels");
   std::vector<std::string> gains;
   for (const data::Series& series : device.series) {
-    picture.curves.push_back(curve_of(series, Quantity::gflops));
+    picture.curves.push_back(titled_curve(series, device, Quantity::gflops));
     const double ratio = data::speed_ratio(series, *best);
     if (!series.is_lab_kernel() && ratio > 0)
       gains.push_back(series.name() + " " + data::rounded(ratio) + "x");
@@ -102,8 +97,9 @@ void plan_padding(const data::Device& padded, const data::Device& twin, Pictures
   picture.view = "padding";
   for (const data::Series& series : padded.series) {
     const data::Series* plain = twin.find(series.name());
-    if (!series.is_lab_kernel() || plain == nullptr) continue;
-    picture.curves.push_back(curve_of(*plain, Quantity::seconds));
+    if (!series.is_lab_kernel() || plain == nullptr || data::differ_in_source(series, *plain))
+      continue;
+    picture.curves.push_back(titled_curve(*plain, twin, Quantity::seconds));
     picture.curves.push_back({"padded", "#000000", 0, curve_of(series, Quantity::seconds).marks});
   }
   picture.footnote = marks_explained(picture.curves);
@@ -112,7 +108,7 @@ void plan_padding(const data::Device& padded, const data::Device& twin, Pictures
 
 Picture model_picture(const data::Device& device, const data::Series& series) {
   const model::Model model(series);
-  Picture picture = start("model", device, "Model of " + series.name());
+  Picture picture = start("model", device, "Model of " + model::title_of(series, device));
   picture.name += "-" + file_word(series);
   picture.subject = series.name();
   picture.view = "model";
@@ -136,6 +132,20 @@ Picture model_picture(const data::Device& device, const data::Series& series) {
 }
 
 }  // namespace
+
+std::string description_of(const data::Device& device) {
+  const data::Series& series = device.series[0];
+  if (series.emulated()) return "Emulated on a CPU. These times say nothing about any GPU.";
+  std::string text = series["gpu"].substr(0, series["gpu"].find(", slice of"));
+  if (device.slice() > 0) {
+    text += format(", on a slice of %d of its multiprocessors", device.slice());
+  } else if (series.known("multiprocessors")) {
+    text += ", " + series["multiprocessors"] + " multiprocessors";
+  }
+  text += ", " + series["type"];
+  if (series.pad() > 1) text += ", rows padded to a multiple of " + series["pad"];
+  return series["cold"] == "yes" ? text + ", cold cache" : text;
+}
 
 void plan_device(const data::Device& device, const data::Devices& all, Pictures& pictures) {
   pictures.push_back(curves_picture("times", device, "Kernel time", Quantity::seconds));

@@ -41,11 +41,14 @@ bool has_middle_block(const Picture& picture) {
   return ends_with(picture.subject, "/" + middle_block());
 }
 
-// The first GPU's curves, and how the cards compare.
+// The picked machine's curves, or else the first GPU's, and how the cards compare.
 void keep_few(const data::Devices& devices, Pictures& pictures) {
-  const auto gpu = std::find_if(devices.begin(), devices.end(),
-                                [](const data::Device& device) { return !device.emulated(); });
-  const std::string& id = (gpu != devices.end() ? *gpu : devices[0]).id;
+  const auto gpu =
+      std::max_element(devices.begin(), devices.end(), [](const auto& a, const auto& b) {
+        return std::pair(a.is_picked && a.has_own_views, !a.emulated()) <
+               std::pair(b.is_picked && b.has_own_views, !b.emulated());
+      });
+  const std::string& id = gpu->id;
   const std::string plainest_steps = "shapes-shared-" + block_text(block_sizes().back());
   for (Picture& picture : pictures) {
     const bool is_needed = (picture.device == id && is_one_of(picture.kind, "times kernels")) ||

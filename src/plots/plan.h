@@ -19,6 +19,9 @@ void plan_fits(const data::Device& device, Pictures& pictures);
 void plan_across(const data::Devices& devices, Pictures& pictures);
 void plan_public_cards(const data::Devices& cards, Pictures& pictures);
 
+// "NVIDIA H200, 132 multiprocessors, float"
+std::string description_of(const data::Device& device);
+
 // Where one comparison must stand for all, it is that of this block.
 std::string middle_block();
 

@@ -4,6 +4,9 @@
 #include <cmath>
 
 #include "src/common/format.h"
+#include "src/common/statistics.h"
+#include "src/common/text.h"
+#include "src/data/kinds.h"
 #include "src/report/sweep_shape.h"
 #include "src/report/wording.h"
 
@@ -12,12 +15,14 @@ namespace {
 
 constexpr double VISIBLE = 0.005;  // a smaller ripple, or difference of steps, is not worth a word
 
-// The same curve in each of the sweeps, or nothing if one of them lacks it or its ripple.
+// The same curve in each of the sweeps, or nothing if one of them lacks it or its ripple, or timed
+// another source.
 std::vector<SweepShape> curves_called(const std::string& name, const Control& control) {
   std::vector<SweepShape> curves;
   for (const auto& [device, label] : control.sweeps) {
     const data::Series* series = device->find(name);
     if (series == nullptr || curves.emplace_back(*series).ripple() == 0) return {};
+    if (data::differ_in_source(*series, curves[0].series)) return {};
   }
   return curves;
 }
@@ -75,6 +80,33 @@ std::string for_each_sweep(const Control& control, const Items& items, const Fig
   return listed(parts);
 }
 
+// Where padding gives every size the rows of one slow size, the whole curve rises to that spike.
+std::string spike_spread_by(const SweepShape& plain, const data::Series& padded, double rise) {
+  const std::optional<int> peak = plain.lone_peak();
+  if (!peak || plain.peak_height(*peak) <= 0 || rise < plain.peak_height(*peak) / 2) return "";
+  const data::Point& spike = plain[*peak];
+  const data::Point* twin = padded.at(spike.n);
+  if (spike.n % padded.pad() != 0 || twin == nullptr || twin->noisy ||
+      std::abs(twin->seconds / spike.seconds - 1) > plain.peak_height(*peak) / 4)
+    return "";
+  return " " + padded.name() +
+         format(
+             " rises %s because every size now has its spike: all rows are a multiple of %d apart, "
+             "as at %d.",
+             data::percent(rise).c_str(), padded.pad(), spike.n);
+}
+
+// "3.3× as long on 40 and 32× as long on 4", from each slice's time over the whole card's.
+std::string slowdowns_on(const Control& control, const std::vector<double>& ratios) {
+  std::vector<std::string> parts;
+  for (const double ratio : ratios) {
+    if (ratio == 0) return "";
+    parts.push_back(format(ratio < 9.95 ? "%.1f× as long " : "%.0f× as long ", ratio) +
+                    control.sweeps[parts.size() + 1].second);
+  }
+  return listed(parts);
+}
+
 // Words each curve's result. `judge` gets its curves and steps, and says how clear a case it is.
 template <typename Judge>
 void add_results(Control& control, const Judge& judge) {
@@ -118,6 +150,7 @@ Control padding_control(const data::Device& plain, const std::vector<const data:
     control.sweeps.emplace_back(device, format("padded to %d", device->series[0].pad()));
   Votes ripple_goes;
   Votes step_stays;
+  std::string spikes;
   add_results(control, [&](const std::vector<SweepShape>& curves, const std::vector<Step>& steps,
                            std::string& text) {
     ripple_goes.add(curves[0].ripple() > VISIBLE, curves.back().ripple() < curves[0].ripple() / 2);
@@ -128,6 +161,9 @@ Control padding_control(const data::Device& plain, const std::vector<const data:
                   ? " Padding leaves its mean time within 1%."
                   : " With padding its mean time " + rises_or_falls(ratio - 1) + ".";
     }
+    const std::string spike = spike_spread_by(curves[0], curves.back().series, ratio - 1);
+    if (!spike.empty()) text += " That is the height of its spike, which every size now has.";
+    spikes += spike;
     // Clearest where the two lie on one level, and differ only in their ripple.
     return curves[0].ripple() / (0.05 + std::abs(ratio - 1));
   });
@@ -140,6 +176,7 @@ Control padding_control(const data::Device& plain, const std::vector<const data:
           "The step goes with padding (on %s), so tiles and rounds are not its cause here.");
   if (control.conclusion.empty())
     control.conclusion = "These curves have no ripple and no step for padding to test.";
+  control.conclusion = trimmed(control.conclusion) + spikes;
   return control;
 }
 
@@ -163,6 +200,7 @@ Control slice_control(const data::Device& whole, const std::vector<const data::D
   }
   Votes step_changes;
   Votes ripple_stays;
+  std::vector<std::vector<double>> all_slowdowns(slices.size());
   add_results(control, [&](const std::vector<SweepShape>& curves, const std::vector<Step>& steps,
                            std::string& text) {
     const double ripple = curves[0].ripple();
@@ -178,6 +216,13 @@ Control slice_control(const data::Device& whole, const std::vector<const data::D
       text += " Rounds and tiles predict " +
               for_each_sweep(control, steps, [](Step step) { return step.predicted; }) + ".";
     }
+    std::vector<double> slowdowns;
+    for (size_t i = 1; i < curves.size(); ++i) {
+      slowdowns.push_back(data::speed_ratio(curves[0].series, curves[i].series));
+      if (slowdowns.back() > 0) all_slowdowns[i - 1].push_back(slowdowns.back());
+    }
+    if (const std::string words = slowdowns_on(control, slowdowns); !words.empty())
+      text += " It takes " + words + ".";
     return difference / (VISIBLE + ripple);
   });
   control.conclusion =
@@ -190,6 +235,12 @@ Control slice_control(const data::Device& whole, const std::vector<const data::D
           "The ripple changes with their number (on %s), so it is not each multiprocessor's own.");
   if (control.conclusion.empty())
     control.conclusion = "These curves have no ripple and no step for slices to test.";
+  std::vector<double> usual;
+  for (const std::vector<double>& ratios : all_slowdowns)
+    usual.push_back(ratios.empty() ? 0 : median(ratios));
+  if (const std::string words = slowdowns_on(control, usual); !words.empty())
+    control.conclusion = "The median curve takes " + words + ", which the chart's scale hides. " +
+                         control.conclusion;
   return control;
 }
 

@@ -7,6 +7,7 @@
 #include "src/common/text.h"
 #include "src/explain/causes.h"
 #include "src/model/counts.h"
+#include "src/model/timed_kernel.h"
 #include "src/report/curve_findings.h"
 #include "src/report/wording.h"
 
@@ -111,6 +112,25 @@ Finding answer(const std::string& heading, Finding finding) {
   return finding;
 }
 
+// A sweep checks what it times, and nothing that was written later.
+Finding emulated_answer(const data::Device& device) {
+  std::vector<std::string> unchecked;
+  for (const data::Series& series : device.series) {
+    if (model::timed_kernel(series).version != model::Version::current)
+      unchecked.push_back(series.name());
+  }
+  std::string text =
+      "These kernels were emulated on a CPU, one launch a point, so their times say nothing about "
+      "any GPU. The explorer's counts do hold for a GPU. ";
+  if (unchecked.empty()) {
+    text += "Their products were checked.";
+  } else {
+    text +=
+        "This sweep does not show that the present source of " + listed(unchecked) + " is right.";
+  }
+  return answer("These times are not a GPU's", {"noise", text});
+}
+
 Finding fastest_answer(const data::Device& device) {
   const data::Series& overall = *fastest_of(device, [](const data::Series&) { return true; });
   const data::Series* lab = device.fastest_lab_series();
@@ -172,13 +192,7 @@ Findings findings_of(const data::Device& device, const data::Devices& all) {
 }
 
 Findings answers_of(const data::Device& device, const Findings& findings) {
-  if (device.emulated()) {
-    return {answer(
-        "These times are not a GPU's",
-        {"noise",
-         "These kernels were emulated on a CPU, one launch a point. Their products were checked, "
-         "but their times say nothing about any GPU. The explorer's counts do hold for a GPU."})};
-  }
+  if (device.emulated()) return {emulated_answer(device)};
   const auto surprise = std::find_if(findings.begin(), findings.end(),
                                      [](const Finding& finding) { return finding.is_sure; });
   if (surprise == findings.end()) {
@@ -187,34 +201,6 @@ Findings answers_of(const data::Device& device, const Findings& findings) {
   const std::string what = surprise->kind == "noise" ? "jump" : surprise->kind;
   return {fastest_answer(device),
           answer(format("Biggest surprise: a %s at n = %d", what.c_str(), surprise->n), *surprise)};
-}
-
-Findings class_answer(const std::vector<data::CardKind>& kinds) {
-  int machines = 0;
-  int own_kinds = 0;
-  int slow = 0;
-  for (const data::CardKind& kind : kinds) {
-    if (kind.machines[0].device->shipped) continue;
-    ++own_kinds;
-    for (const data::Machine& machine : kind.machines) {
-      ++machines;
-      slow += machine.is_slow;
-    }
-  }
-  if (machines == own_kinds) return {};
-  const std::string text = slow > 1    ? format("%d are slow for their kind.", slow)
-                           : slow == 1 ? "One is slow for its kind."
-                                       : "None is slow for its kind.";
-  return {answer(
-      "The class: " + counted(machines, "machine") + ", " + counted(own_kinds, "kind") + " of card",
-      {"class", text})};
-}
-
-std::string standing_of(const data::Machine& machine, const data::CardKind& kind) {
-  if (kind.machines.size() < 2) return "";
-  return machine.device->title + (machine.is_slow ? " is slow: it takes " : " takes ") +
-         data::percent(machine.slowdown - 1) + (machine.slowdown < 1 ? " less" : " more") +
-         " time than the median " + kind.name + ".";
 }
 
 }  // namespace report

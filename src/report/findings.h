@@ -26,12 +26,6 @@ Findings findings_of(const data::Device& device, const data::Devices& all);
 // What a reader wants first: the fastest kernel, and the biggest surprise among the findings.
 Findings answers_of(const data::Device& device, const Findings& findings);
 
-// How many machines and kinds there are, and which are slow. Empty unless a kind has several.
-Findings class_answer(const std::vector<data::CardKind>& kinds);
-
-// How a machine stands to its kind; empty if it is alone.
-std::string standing_of(const data::Machine& machine, const data::CardKind& kind);
-
 // Whether the page gives this curve the model. A padded twin is a control, and gets none.
 bool gets_model(const data::Series& series, const data::Device& device, const data::Devices& all);
 std::string verdict_on(const model::Model& model);

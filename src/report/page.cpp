@@ -7,16 +7,20 @@
 #include "src/common/files.h"
 #include "src/common/format.h"
 #include "src/common/text.h"
+#include "src/model/timed_kernel.h"
+#include "src/plots/alignment.h"
 #include "src/plots/style.h"
 #include "src/report/controls.h"
 #include "src/report/curve_findings.h"
 #include "src/report/panels.h"
+#include "src/report/source_notes.h"
+#include "src/report/standings.h"
 
 namespace report {
 namespace {
 
 constexpr const char* SCRIPTS =
-    "data state drawing chart findings plots panels explorer compare main";
+    "data state drawing chart findings plots panels explorer alignment compare main";
 
 constexpr const char* PUBLISHED = "published-";
 
@@ -45,7 +49,7 @@ data::Devices public_cards_beside(const data::Devices& devices) {
 class PageData {
  public:
   explicit PageData(const data::Devices& devices);
-  Json json();
+  Json json(const data::Devices& wide_sweeps);
 
  private:
   Json::Members times_of(const data::Series& series);
@@ -56,11 +60,12 @@ class PageData {
   void add_control(const Control& control);
   Json json_of(const data::Device& device);
   Json json_of(const data::CardKind& kind);
+  Json wide_sweep(const data::Device& device);
 
   const data::Devices& devices_;
   const data::Devices public_cards_;
   std::vector<data::CardKind> kinds_;
-  const Findings class_answer_;
+  const ClassSummary class_;
   Pool pool_;
   std::map<const data::Device*, std::pair<const data::CardKind*, const data::Machine*>> places_;
   std::map<const data::Device*, Jsons> controls_;
@@ -71,7 +76,7 @@ PageData::PageData(const data::Devices& devices)
     : devices_(devices),
       public_cards_(public_cards_beside(devices)),
       kinds_(data::kinds_of(devices)),
-      class_answer_(class_answer(kinds_)) {
+      class_(summary_of(kinds_)) {
   for (const data::CardKind& kind : data::kinds_of(public_cards_)) kinds_.push_back(kind);
   for (const data::CardKind& kind : kinds_) {
     for (const data::Machine& machine : kind.machines) places_[machine.device] = {&kind, &machine};
@@ -177,12 +182,18 @@ Json PageData::curve_of(const data::Series& series, const data::Device& device) 
                                  {"block", series["block"]},
                                  {"colour", plots::series_colour(series)},
                                  {"lab", series.is_lab_kernel()}});
+  if (const auto [kind, machine] = places_[&device]; kind != nullptr && machine->is_compared())
+    members.emplace_back("standing", standing_on(series.name(), *machine, *kind));
   if (!device.has_own_views) return Json::object(members);
+  if (model::is_stale(series, device)) members.emplace_back("stale", true);
+  if (const std::string note = source_note(series, device); !note.empty())
+    members.emplace_back("note", pool_.add(note));
   const std::string reason = why_not_explored(series);
   if (reason.empty()) {
     add_counts(series, members);
   } else {
-    members.emplace_back("unexplored", reason);
+    const std::vector<std::string> lines = words_of(reason, "\n");
+    members.emplace_back("unexplored", pool_.add(Jsons(lines.begin(), lines.end())));
   }
   if (gets_model(series, device, devices_)) members.emplace_back("model", model_of(series));
   return Json::object(members);
@@ -195,8 +206,11 @@ Json PageData::json_of(const Findings& findings, const data::Device& device) {
                           {"text", finding.text},
                           {"heading", finding.heading},
                           {"terms", pool_.add(terms_json(finding.text))}};
-    if (finding.kind == "class")
-      members.emplace_back("link", Json::object({{"tab", "compare"}, {"machine", device.id}}));
+    if (finding.kind == "class") {
+      const std::string& id = (class_.worst != nullptr ? *class_.worst : device).id;
+      members.emplace_back("link",
+                           Json::object({{"tab", "compare"}, {"machine", id}, {"device", id}}));
+    }
     if (finding.series != nullptr) {
       members.emplace_back("link", Json::object({{"tab", "explorer"},
                                                  {"device", device.id},
@@ -222,16 +236,20 @@ Json PageData::json_of(const data::Device& device) {
   const std::string standing = kind != nullptr ? standing_of(*machine, *kind) : "";
   const Findings findings = device.has_own_views ? findings_of(device, devices_) : Findings();
   Findings answers = answers_of(device, findings);
-  if (kind != nullptr && !class_answer_.empty()) {
-    answers.push_back(class_answer_[0]);
-    answers.back().text += " " + standing;
+  if (kind != nullptr && !device.shipped && !class_.text.empty()) {
+    const bool is_named = standing.empty() || class_.worst == &device;
+    answers.push_back({"class", class_.text + (is_named ? "" : " Shown here: " + standing)});
+    answers.back().heading = class_.heading;
   }
+  const std::vector<std::string> notes = source_notes(device);
   return Json::object({{"id", device.id},
                        {"title", device.title},
                        {"kind", kind != nullptr ? kind - kinds_.data() : -1},
                        {"emulated", device.emulated()},
                        {"detailed", device.has_own_views},
+                       {"own", !device.shipped},
                        {"picked", device.is_picked},
+                       {"notes", pool_.add(Jsons(notes.begin(), notes.end()))},
                        {"standing", standing},
                        {"slow", machine != nullptr && machine->is_slow},
                        {"files", files},
@@ -256,6 +274,9 @@ Json PageData::json_of(const data::CardKind& kind) {
                      {{"low", milliseconds(fastest)}, {"high", milliseconds(slowest)}});
     bands.push_back(Json::object(members));
   }
+  Jsons ranking;
+  for (const data::Machine* machine : ranking_of(kind))
+    ranking.emplace_back(Jsons{machine->device->id, figure_of(*machine)});
   const data::Series& example = kind.machines[0].device->series[0];
   return Json::object({{"id", kind.id},
                        {"name", kind.name},
@@ -263,30 +284,65 @@ Json PageData::json_of(const data::CardKind& kind) {
                        {"machines", kind.machines.size()},
                        {"published", starts_with(kind.id, PUBLISHED)},
                        {"source", example.known("credit") ? example["credit"] : ""},
+                       {"yardstick", yardstick_of(kind)},
+                       {"ranking", ranking},
                        {"bands", bands}});
 }
 
-Json PageData::json() {
+// Only what the Alignment tab draws, since a curve has thousands of points.
+Json PageData::wide_sweep(const data::Device& device) {
+  Jsons curves;
+  for (const data::Series& series : device.series) {
+    Jsons sizes, speeds, states;
+    for (const data::Point& point : series.points) {
+      states.emplace_back(static_cast<int>(data::point_state(series, sizes.size())));
+      sizes.emplace_back(point.n, 10);
+      speeds.emplace_back(point.gflops(), point.gflops() < 9999 ? 4 : 6);
+    }
+    curves.push_back(Json::object({{"name", series.name()},
+                                   {"title", model::title_of(series, device)},
+                                   {"words", plots::alignment_gains(series)},
+                                   {"sizes", pool_.add(sizes)},
+                                   {"speeds", speeds},
+                                   {"states", pool_.add(states)}}));
+  }
+  return Json::object({{"id", device.id},
+                       {"title", device.title},
+                       {"unit", plots::speed_unit(device.series[0])},
+                       {"curves", curves}});
+}
+
+Json PageData::json(const data::Devices& wide_sweeps) {
   Jsons devices;
   for (const data::Device& device : devices_) devices.push_back(json_of(device));
   for (const data::Device& card : public_cards_) devices.push_back(json_of(card));
   Jsons kinds;
   for (const data::CardKind& kind : kinds_) kinds.push_back(json_of(kind));
+  Jsons wide;
+  for (const data::Device& device : wide_sweeps) wide.push_back(wide_sweep(device));
+  Jsons alignments;
+  for (const auto& [multiple, title, colour] : plots::ALIGNMENTS)
+    alignments.push_back(
+        Json::object({{"multiple", multiple}, {"title", title}, {"colour", colour}}));
   const Json noise = Json::object({{"least", data::LEAST_GAP},
                                    {"spreads", data::LEAST_GAP_IN_SPREADS},
                                    {"unknown", data::LEAST_GAP_OF_SINGLE_TIMINGS}});
-  return Json::object(
-      {{"devices", devices}, {"kinds", kinds}, {"noise", noise}, {"shared", pool_.values()}});
+  return Json::object({{"devices", devices},
+                       {"kinds", kinds},
+                       {"wide", wide},
+                       {"alignments", alignments},
+                       {"noise", noise},
+                       {"shared", pool_.values()}});
 }
 
 }  // namespace
 
-std::string page_of(const data::Devices& devices) {
+std::string page_of(const data::Devices& devices, const data::Devices& wide_sweeps) {
   const std::string folder = project_root() + "/src/report/page/";
   std::string page = replaced(read_file(folder + "page.html"), "</head>",
                               "<style>\n" + read_file(folder + "style.css") + "</style></head>");
-  page += R"(<script type="application/json" id="data">)" + PageData(devices).json().text +
-          "</script>\n<script>\n";
+  page += R"(<script type="application/json" id="data">)" +
+          PageData(devices).json(wide_sweeps).text + "</script>\n<script>\n";
   for (const std::string& name : words_of(SCRIPTS)) page += read_file(folder + name + ".js");
   return page + "</script></body></html>\n";
 }

@@ -6,6 +6,6 @@
 namespace report {
 
 // Where the reference sweeps are shown, the published cards join them in the comparison.
-std::string page_of(const data::Devices& devices);
+std::string page_of(const data::Devices& devices, const data::Devices& wide_sweeps);
 
 }  // namespace report

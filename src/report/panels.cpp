@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <set>
 
 #include "src/common/format.h"
@@ -51,14 +52,27 @@ std::vector<int> cells_of(const explain::SampleLoad& sample, int width) {
   return cells;
 }
 
-// The fullest bank, or -1 if no bank has two words, and its label.
-Json crowd_of(const std::vector<int>& cells, int passes) {
+// The fullest bank, or -1 if there is no conflict, and its label. A warp of doubles fills every
+// bank twice however they lie, and that is no conflict.
+Json crowd_of(const std::vector<int>& cells, int passes, int least_passes) {
+  const std::string cost = ": " + counted(passes, "pass");
+  if (passes > 1 && passes <= least_passes)
+    return Jsons{-1, "A wide access" + cost + ", the least it can take"};
   std::array<int, explain::BANKS> words{};
   for (const int cell : cells) ++words[cell % explain::BANKS];
   const int bank = std::max_element(words.begin(), words.end()) - words.begin();
-  const std::string cost = ": " + counted(passes, "pass");
   if (words[bank] < 2) return Jsons{-1, "No bank is asked for two numbers" + cost};
   return Jsons{bank, format("Bank %d is asked for %d numbers", bank, words[bank]) + cost};
+}
+
+// "1600 is a multiple of 32: all rows start in one bank". Empty if rows take the banks in turn.
+std::string stride_words(int stride, Type type) {
+  const int per_line = explain::LINE_BYTES / static_cast<int>(size_of(type));
+  const int multiple = std::gcd(stride, per_line);
+  if (multiple == 1) return "";
+  const std::string opening = format("%d is a multiple of %d: ", stride, multiple);
+  return multiple == per_line ? opening + "all rows start in one bank"
+                              : opening + format("rows %d apart share a bank", per_line / multiple);
 }
 
 Json empty_panel(const char* words) { return Json::object({{"words", words}, {"cells", Jsons{}}}); }
@@ -68,8 +82,9 @@ Json load_panel(const explain::Explanation& e, explain::Memory matrix, bool pays
   const std::optional<explain::SampleLoad>& sample = is_a ? e.sample_a : e.sample_b;
   if (!sample) return empty_panel("The kernel loads nothing from this matrix.");
   const explain::Tally& loads = e.traffic.loads_from(matrix);
+  const int stride = is_a ? e.shape.lda : e.shape.ldb;
   std::string words = format("Rows are %d elements apart. On average a load from %c touches ",
-                             is_a ? e.shape.lda : e.shape.ldb, is_a ? 'A' : 'B') +
+                             stride, is_a ? 'A' : 'B') +
                       counted(loads.per_request(loads.sectors), "sector");
   words += pays_passes ? " in " + counted(loads.per_request(loads.lines), "cache line") +
                              ", and takes " + counted(loads.per_request(loads.passes), "pass") +
@@ -78,14 +93,18 @@ Json load_panel(const explain::Explanation& e, explain::Memory matrix, bool pays
   const auto line = std::find_if(e.lines.begin(), e.lines.end(), [&](const explain::LineCost& one) {
     return one.memory == matrix && !one.is_store;
   });
-  const std::vector<int> cells =
-      cells_of(*sample, line != e.lines.end() ? line->sample_width : size_of(e.type));
+  const int width = line != e.lines.end() ? line->sample_width : static_cast<int>(size_of(e.type));
+  const std::vector<int> cells = cells_of(*sample, width);
   Json::Members members{{"words", words},
                         {"cells", Jsons(cells.begin(), cells.end())},
                         {"sectors", true},
                         {"rows", "One load: " + counted(sample->cost.sectors, "sector") +
                                      " (shaded) in " + counted(sample->cost.lines, "cache line")}};
-  if (pays_passes) members.emplace_back("crowd", crowd_of(cells, sample->cost.passes));
+  if (!pays_passes) return Json::object(members);
+  const int least_passes = explain::divide_up(width, explain::BANK_BYTES);
+  members.emplace_back("crowd", crowd_of(cells, sample->cost.passes, least_passes));
+  if (sample->cost.passes > least_passes)
+    members.emplace_back("stride", stride_words(stride, e.type));
   return Json::object(members);
 }
 
@@ -114,15 +133,13 @@ Json banks_panel(const explain::Explanation& e) {
   if (worst == nullptr) return empty_panel("This kernel uses no shared memory.");
   const std::vector<int> cells = cells_of(worst->sample, worst->sample_width);
   const int passes = worst->sample.cost.passes;
-  const bool is_only_wide = passes > 1 && worst->conflict_ways == 1;
+  const int least_passes = worst->conflict_ways == 1 ? passes : worst->least_passes;
   return Json::object(
       {{"words", access_words(*worst) + " Threads that want the same number share it."},
        {"rows", format("One %s, at line %d", worst->is_store ? "store" : "load", worst->line)},
        {"cells", Jsons(cells.begin(), cells.end())},
        {"sectors", false},
-       {"crowd", is_only_wide ? Json(Jsons{-1, "A wide access: " + counted(passes, "pass") +
-                                                   ", the least it can take"})
-                              : crowd_of(cells, passes)}});
+       {"crowd", crowd_of(cells, passes, least_passes)}});
 }
 
 // The traced shares are those of the one card whose tag banks are known.

@@ -46,7 +46,7 @@ std::string why_not_explored(const data::Series& series) {
   try {
     for (const data::Point& point : series.points) model::counts_at(series, point.n);
   } catch (const RunError& error) {
-    return format("it cannot be traced: %s.", error.what());
+    return "it cannot be traced: " + trimmed(error.what(), " .\n") + ".";
   }
   return "";
 }

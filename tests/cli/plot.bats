@@ -168,3 +168,18 @@ END
   read_words ladder-double
   assert_contains "Double, sizes 1580 to 1620: MadeUp"
 }
+
+@test "a wide sweep gets the picture of alignment, in the folder itself or in its wide/" {
+  sweep data/Global.X.08 sizes=256:500 'factor=n % 32 ? 1 : 1.4' 'noisy=n == 301'
+  sweep data/Shared.Y.32
+  sweep data/wide/Shared.Y.32 sizes=256:400 fingerprint=0123abcd
+  run -0 plot
+  refute_contains arning
+  assert_equal "$(cd plots && echo alignment*)" "alignment-X.png alignment-X.svg alignment-Y.png alignment-Y.svg"
+  # Eight multiples of 32, and the key's point.
+  assert_equal "$(grep -c "#gpPt6.*rgb(213, *94, *0)" plots/alignment-X.svg)" 9
+  read_words alignment-X
+  assert_contains "Crosses: noisy."
+  read_words alignment-Y
+  assert_contains "Shared/32 (stale)"
+}

@@ -3,8 +3,11 @@
 
 load ../helpers
 load ../cli/data_helpers
+load ../cli/build_helpers
 
 report() { "$ROOT/scripts/report.sh" "$@" --few; }
+
+fingerprint_of() { "$ROOT/matmul16" --describe --device cpu --kernels "$1" | sed -n "s/^fingerprints: $1://p"; }
 
 # The page of a student with no GPU: the reference sweeps, beside emulated ones.
 setup_file() {
@@ -12,6 +15,7 @@ setup_file() {
   cd "$BATS_FILE_TMPDIR" || return
   sweep data/Shared.CPU.16 sizes=44:46
   sweep data/Uncoalesced.CPU.16 sizes=44:46
+  sweep data/Yours.CPU.16 sizes=44:46 fingerprint="$(fingerprint_of yours)"
   report data
 }
 
@@ -58,6 +62,63 @@ make_class() {
 @test "at 1280, 820 and 390 px no chart text is small, and nothing is cut off or scrolls sideways" { in_browser layout; }
 
 @test "the answers come first with their terms, and the controls follow with their conclusions" { in_browser answers; }
+
+@test "the controls say what slices cost, and tie the padded curve's rise to its spike" { in_browser controlsSayTheirCost; }
+
+@test "at 1601 the last tile's one live column can be seen" { in_browser liveColumn; }
+
+@test "the picture of a bank conflict says what the rows' width is a multiple of" { in_browser strideIsNamed; }
+
+@test "a student is led to her own sweep and her costly lines, and kernel=yours finds them" { in_browser ownSweep; }
+
+@test "Back and a reload return to the place in Findings" { in_browser backKeepsThePlace; }
+
+@test "a drag that ends where it began leaves the history as it was" { in_browser dragThatReturns; }
+
+@test "a coalesced load of doubles is no bank conflict, and a kernel not yet timed says how to time it" {
+  for block in 08 16 32; do sweep "data/Global.X-double.$block" sizes=1600:1601 multiprocessors=132 capability=9.0; done
+  run -0 report
+  in_browser doubles "$PWD/plots/report.html"
+  in_browser yoursNotSwept "$PWD/plots/report.html"
+}
+
+@test "after an edit the reference keeps its explanation, her curves are stale, and a fault is told first" {
+  sweep data/Global.CPU.16 sizes=44:46 fingerprint="$(fingerprint_of global)"
+  sweep data/Shared.CPU.16 sizes=44:46 fingerprint="$(fingerprint_of shared)"
+  sweep data/Shared.CPU.32 sizes=44:46 fingerprint=0123abcd
+  for block in 08 16; do sweep "data/Yours.CPU.$block" sizes=44:46; done
+  lab=$BATS_TEST_TMPDIR/lab
+  copy_sources "$lab"
+  cp -R "$ROOT"/{plot.gp,gnuplot} "$lab"
+  mkdir -p "$lab/data/reference"
+  cp "$ROOT"/data/reference/{Global.H100-80GBHBM3.08,Shared.H100-80GBHBM3.32} "$lab/data/reference"
+  # A race, a bank conflict, the lesson's grid that rounds down, and a comment in Global.
+  sed -i -e '/Nobody fills them again/d; s/b_tile\[i\]\[x\]/b_tile[x][i]/; s|(elements + tile - 1) / tile|elements / tile|' \
+    -e 's/own nothing/own no element/' "$lab/matmul.cu"
+  sed -i '/row >= m/d' "$lab/kernels/yours.cu"
+  run -1 "$lab/scripts/report.sh" data --few
+  assert_contains "data/Shared.CPU.16 is stale"
+  refute_contains Global.CPU
+  in_browser edited "$PWD/plots/report.html"
+}
+
+@test "pairs, slices, unshared sizes and edited kernels make nothing false of a class, and a pick is kept" {
+  sweep data/Global.T4-ann.32 gpu=T4 ms=2
+  sweep data/Shared.T4-ann.32 gpu=T4 ms=1
+  sweep data/Yours.T4-ann.32 gpu=T4 ms=9 fingerprint=aaaaaaaa
+  sweep data/Shared.T4-slice4-ann.32 gpu='T4, slice of 4 multiprocessors' ms=10
+  sweep data/Global.T4-bo.32 gpu=T4 ms=2
+  sweep data/Shared.T4-bo.32 gpu=T4 ms=1.6
+  sweep data/Yours.T4-bo.32 gpu=T4 ms=1 fingerprint=bbbbbbbb
+  sweep data/Shared.T4-cy.32 gpu=T4 ms=3 sizes=1700:1704
+  sweep data/Shared.K620-dan.32 gpu=K620 ms=20
+  sweep data/Shared.K620-eve.32 gpu=K620 ms=40
+  sweep data/Shared.P400-flo.32 gpu=P400 ms=19.4
+  sweep data/Shared.P400-gus.32 gpu=P400 ms=21.4
+  run -0 report data --pick cy
+  in_browser oddClass "$PWD/plots/report.html"
+  in_browser picked "$PWD/plots/report.html"
+}
 
 @test "a finding's counts are those of the screen that it links to" { in_browser findingsAgreeWithPanels; }
 

@@ -13,6 +13,7 @@
 #include "src/report/controls.h"
 #include "src/report/curve_findings.h"
 #include "src/report/json.h"
+#include "src/report/standings.h"
 #include "src/report/wording.h"
 
 namespace {
@@ -138,8 +139,30 @@ TEST(Controls, ConcludeFromTheDataAndCanGoEitherWay) {
   EXPECT_PRED2(contains, report::padding_control(plain, {&level}).conclusion, "The step goes");
   EXPECT_PRED2(contains, report::slice_control(plain, {&level}).conclusion, "The ripple stays");
   EXPECT_PRED2(contains, report::slice_control(plain, {&smooth}).conclusion, "The ripple changes");
-  EXPECT_PRED2(starts_with, report::slice_control(plain, {&plain}).conclusion,
+  EXPECT_PRED2(contains, report::slice_control(plain, {&plain}).conclusion,
                "The step hardly changes");
+}
+
+TEST(Controls, CompareOnlyCurvesOfOneSource) {
+  data::Device plain = reference("H100-80GBHBM3");
+  data::Device padded = reference("H100-80GBHBM3-pad32");
+  const size_t all = report::padding_control(plain, {&padded}).results.size();
+  plain.series[0].header["fingerprint"] = "aaaaaaaa";
+  padded.series[0].header["fingerprint"] = "bbbbbbbb";
+  EXPECT_EQ(report::padding_control(plain, {&padded}).results.size(), all - 1);
+}
+
+TEST(Class, ASliceOrOtherOptionsAreNoFurtherMachineOrKind) {
+  const auto heading = [](const std::vector<std::string>& devices) {
+    std::vector<data::Series> all;
+    for (const std::string& device : devices)
+      all.push_back(sweep("Shared." + device + ".32", spike_at_1600));
+    const data::Devices chosen = data::choose_devices(all, {}, {});
+    return report::summary_of(data::kinds_of(chosen)).heading;
+  };
+  EXPECT_EQ(heading({"T4-ann", "T4-slice4-ann", "T4-ann-double", "T4-ann-cold"}), "");
+  EXPECT_EQ(heading({"T4-ann", "T4-slice4-ann", "T4-ann-double", "T4-slice4-bo"}),
+            "The class: 2 machines, 1 kind of card");
 }
 
 TEST(Terms, AreFoundAsWholeWordsInEitherNumber) {

@@ -50,12 +50,41 @@ TEST(Kinds, FilesWithNoHeaderAreGroupedByTheCardInTheirNames) {
 TEST(Kinds, OnlyAMachineOutOfLineWithItsOwnKindIsSlow) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 20; trial++) {
-    std::vector<Series> all = {machine("Old", 1, 80), machine("Old", 2, 160)};
+    std::vector<Series> all = {machine("Old", 1, 80), machine("Old", 2, 88)};
     for (int i = 1; i <= 12; i++) all.push_back(machine("New", i, 1 + random() % 100 / 1000.0));
     EXPECT_EQ(summary(all), "New: 12; Old: 2; ");
     all.push_back(machine("New", 13, 1.05 * 1.5));
     EXPECT_HAS(summary(all), "New: 13 (New-s13 1.");
   }
+}
+
+TEST(Kinds, SlowMachinesAreFoundThoughTheyAreHalfOrMore) {
+  EXPECT_EQ(summary({machine("X", 1, 1), machine("X", 2, 2)}), "X: 2 (X-s2 2.0); ");
+  EXPECT_EQ(summary({machine("X", 1, 1), machine("X", 2, 2), machine("X", 3, 2)}),
+            "X: 3 (X-s2 2.0) (X-s3 2.0); ");
+  EXPECT_EQ(
+      summary({machine("X", 1, 1), machine("X", 2, 1), machine("X", 3, 3), machine("X", 4, 3)}),
+      "X: 4 (X-s3 3.0) (X-s4 3.0); ");
+}
+
+TEST(Kinds, AMachineIsComparedOnlyWhereAnotherHasASteadyTime) {
+  std::vector<data::Series> all = {machine("X", 1, 1), machine("X", 2, 1), machine("X", 3, 2),
+                                   machine("X", 4, 5)};
+  for (data::Point& point : all[2].points) point.n += 8;  // one size is left in common
+  all[2].points[0].seconds = 2 * all[0].points[8].seconds;
+  for (data::Point& point : all[3].points) point.n += 100;
+  const data::Devices devices = data::choose_devices(all, {}, {});
+  const std::vector<data::Machine> machines = data::kinds_of(devices)[0].machines;
+  EXPECT_DOUBLE_EQ(machines[2].slowdown, 2);
+  EXPECT_FALSE(machines[3].is_compared() || machines[3].is_slow);
+}
+
+TEST(Kinds, AnEditedKernelDoesNotMakeItsMachineSlow) {
+  std::vector<data::Series> all = {machine("X", 1, 3), machine("X", 2, 1), machine("X", 3, 1)};
+  for (data::Series& series : all) series.header["fingerprint"] = "aaaaaaaa";
+  EXPECT_EQ(summary(all), "X: 3 (X-s1 3.0); ");
+  all[0].header["fingerprint"] = "bbbbbbbb";
+  EXPECT_EQ(summary(all), "X: 3; ");
 }
 
 TEST(Kinds, ABandSpansTheSteadyPointsOfAllButTheSlowMachines) {

@@ -65,6 +65,13 @@ TEST(Pictures, EmulatedAndPaddedSweepsAreNoRivals) {
             "Against Shared/16, the fastest lab kernel: Tuned 4x");
 }
 
+TEST(Pictures, AStaleCurveSaysSo) {
+  const std::vector<data::Series> all = {made_up("Shared.A.16", 2, "# fingerprint: 0123abcd\n"),
+                                         made_up("Shared.B.16")};
+  EXPECT_EQ(titles(named(plan(all), "times-A")), "Shared/16 (stale)");
+  EXPECT_EQ(titles(named(plan(all), "across-shared-16")), "A (stale), B");
+}
+
 TEST(Pictures, ASeriesHasOneColourInAllOfThem) {
   int seen = 0;
   for (const plots::Picture& picture : plan(two_cards())) {

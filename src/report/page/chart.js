@@ -2,13 +2,15 @@
 // The one chart: lines over n, with a title, named axes, a key, and a value for any point.
 
 /**
- * `range` is a point's spread, or the width of a band there.
+ * `range` is a point's spread, or the width of a band there. A line with `dots` is only its points,
+ * at that many times the usual size. A line that is `picked` stands out, and the others fade.
+ * A point's link gets its size as `sizeKey`, by default n.
  * @typedef {{n: number, value: number, state: number, range?: number[]}} Point
  * @typedef {{name: string, colour: string, points: Point[], marker?: number, dash?: string,
- *            band?: boolean, link?: Changes}} Line
+ *            band?: boolean, dots?: number, picked?: boolean, link?: Changes}} Line
  * @typedef {{line: Line, point: Point}} Spot
  * @typedef {{id: string, title: string, axis: string, unit: string, lines: Line[],
- *            chosen?: Spot, callout?: string}} Chart
+ *            chosen?: Spot, callout?: string, linear?: boolean, sizeKey?: string}} Chart
  * @typedef {{x: (n: number) => number, y: (value: number) => number}} Scales
  */
 
@@ -36,11 +38,11 @@ const extent = (values) => [values.reduce((a, b) => Math.min(a, b)), values.redu
  * @param {{width: number, height: number, em: number}} size
  * @returns {Scales}
  */
-function drawAxes(svg, {lines, axis}, {width, height, em}) {
+function drawAxes(svg, {lines, axis, linear}, {width, height, em}) {
   const [first, last] = extent(lines.flatMap(({points}) => points.map(({n}) => n)));
   const [least, most] = extent(lines.flatMap(({points, band}) => points.flatMap(({value, range, state}) =>
       state === 2 ? [] : band && range ? range : [value])));
-  const logarithmic = least > 0 && most > 8 * least;
+  const logarithmic = !linear && least > 0 && most > 8 * least;
   const warp = logarithmic ? Math.log : Number;
   const slack = Math.max(0.06 * (warp(most) - warp(least)), logarithmic ? 0 : 0.005 * most) || 1;
   const [low, high] = [warp(least) - slack, warp(most) + slack];
@@ -80,21 +82,27 @@ function drawAxes(svg, {lines, axis}, {width, height, em}) {
  * @param {number} radius
  */
 function drawLine(svg, line, {x, y}, radius) {
-  const {colour, dash = '', band} = line;
+  const {colour, dash = '', band, dots, picked} = line;
   const points = line.points.filter(({state}) => state < 2);
   /** @type {(point: Point, end?: number) => string} */
   const at = ({n, value, range}, end) => `${x(n)} ${y(end === undefined ? value : range?.[end] ?? value)}`;
-  const group = shape(svg, 'g', {class: 'line', 'data-name': line.name, stroke: colour, fill: colour});
+  const group = shape(svg, 'g', {class: picked ? 'line picked' : 'line', 'data-name': line.name, stroke: colour, fill: colour});
+  const path = points.map((point) => at(point)).join(' ');
+  if (picked) shape(group, 'path', {class: 'halo', d: `M${path}`});
   if (band) {
     const outline = [...points.map((point) => at(point, 0)), ...points.map((point) => at(point, 1)).reverse()];
     shape(group, 'polygon', {class: 'band', points: outline.join(' ')});
-  } else {
+  } else if (!dots) {
     shape(group, 'path', {d: points.map((point) => `M${at(point, 0)}L${at(point, 1)}`).join('')});
   }
-  shape(group, 'polyline', {points: points.map((point) => at(point)).join(' '), 'stroke-dasharray': dash});
-  const marked = points.length === 1 ? {...line, marker: line.marker ?? 0} : line;
-  if (points.length <= 200) {
-    shape(group, 'path', {stroke: 'none', d: points.map((point) => `M${at(point)}${markerOf(marked, radius)}`).join('')});
+  if (!dots) shape(group, 'polyline', {points: path, 'stroke-dasharray': dash});
+  const marker = markerOf(points.length === 1 ? {...line, marker: line.marker ?? 0} : line, radius * (dots ?? 1));
+  if (dots || points.length <= 200) {
+    shape(group, 'path', {class: 'markers', stroke: 'none', d: points.map((point) => `M${at(point)}${marker}`).join('')});
+  }
+  if (picked && points.length > 0) {
+    const {n, value} = points[Math.floor(points.length / 4)];
+    centredText(svg, x(n), y(value) - 12, line.name.length > 30 ? `…${line.name.slice(-28)}` : line.name, {class: 'callout name'});
   }
   const noisy = line.points.filter(({state}) => state > 0);
   shape(group, 'path', {class: 'noisy', d: noisy.map((point) => `M${at(point)}${MARKERS[0](radius + 3)}`).join('')});
@@ -108,7 +116,7 @@ function drawLine(svg, line, {x, y}, radius) {
  * @param {Scales} scales
  * @param {HTMLElement} readout
  */
-function answerPointing(svg, {lines, unit, chosen}, {x, y}, readout) {
+function answerPointing(svg, {lines, unit, chosen, sizeKey = 'n'}, {x, y}, readout) {
   const ring = shape(svg, 'circle', {class: 'pointed', r: 0});
   const box = /** @type {HTMLElement} */ (svg.parentElement);
   /** @type {Spot | undefined} */
@@ -123,7 +131,7 @@ function answerPointing(svg, {lines, unit, chosen}, {x, y}, readout) {
     if (!spot) return;
     const {line, point: {n, value, range, state}} = spot;
     const band = line.band && range ? `, from ${figure(range[0])} to ${figure(range[1])}` : '';
-    readout.textContent = `${line.name} at n = ${n}: ${figure(value)} ${unit}${band}${state ? ' (noisy)' : ''}`;
+    readout.textContent = `${line.dots ? '' : `${line.name} at `}n = ${n}: ${figure(value)} ${unit}${band}${state ? ' (noisy)' : ''}`;
     ring.setAttribute('cx', String(x(n)));
     ring.setAttribute('cy', String(y(value)));
     const [width, height] = [readout.offsetWidth, readout.offsetHeight];
@@ -141,7 +149,7 @@ function answerPointing(svg, {lines, unit, chosen}, {x, y}, readout) {
     const found = nearest(lines, distance);
     pointAt(distance(found.point) < 48 ? found : undefined);
   };
-  const open = () => spot?.line.link && go({tab: 'explorer', ...spot.line.link, n: String(spot.point.n)});
+  const open = () => spot?.line.link && go({tab: 'explorer', ...spot.line.link, [sizeKey]: String(spot.point.n)});
 
   box.onpointermove = follow;
   box.onpointerleave = ({pointerType}) => pointerType === 'mouse' && pointAt(undefined);
@@ -166,8 +174,8 @@ function answerPointing(svg, {lines, unit, chosen}, {x, y}, readout) {
 function keyEntry(line) {
   const sample = shape(null, 'svg', {width: 28, height: 14, stroke: line.colour, fill: line.colour, class: 'line'});
   if (line.band) shape(sample, 'rect', {class: 'band', width: 28, height: 14});
-  shape(sample, 'polyline', {points: '0 7 28 7', 'stroke-dasharray': line.dash ?? ''});
-  shape(sample, 'path', {d: `M14 7${markerOf(line, 4)}`});
+  if (!line.dots) shape(sample, 'polyline', {points: '0 7 28 7', 'stroke-dasharray': line.dash ?? ''});
+  shape(sample, 'path', {d: `M14 7${markerOf(line, line.dots ? 6 : 4)}`});
   return make('li', {}, sample, line.name);
 }
 
@@ -177,7 +185,9 @@ function chartOf(chart) {
   const readout = make('output', {className: 'readout', hidden: true});
   const svg = picture(title, (drawn, size) => {
     const scales = drawAxes(drawn, chart, size);
-    for (const line of lines) drawLine(drawn, line, scales, size.width < 500 ? 2.2 : 3.2);
+    // The first dots are the rarest, so they go on top.
+    for (const line of lines[0].dots ? [...lines].reverse() : lines) drawLine(drawn, line, scales, size.width < 500 ? 2.2 : 3.2);
+    drawn.classList.toggle('has-picked', lines.some(({picked}) => picked));
     if (chosen) {
       const [cx, cy] = [scales.x(chosen.point.n), scales.y(chosen.point.value)];
       shape(drawn, 'circle', {class: 'chosen', cx, cy, r: 9});

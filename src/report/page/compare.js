@@ -1,6 +1,8 @@
 // @ts-check
 // The last tab: one curve on each ticked kind of card, and one machine beside its kind.
 
+const isClass = report.kinds.some((kind) => kind.machines > 1);
+
 /**
  * How a band stands to a faster one, judged as scripts/compare.sh judges files, by most sizes.
  * @param {Band} band
@@ -9,7 +11,7 @@
 function gapWords(band, fastest) {
   const placeOf = new Map(sizesOf(fastest).map((n, i) => [n, i]));
   const {least, spreads, unknown} = report.noise;
-  let [logs, pairs, beyond, blind] = [0, 0, 0, false];
+  let [logs, pairs, beyond, overlaps, blind] = [0, 0, 0, 0, false];
   sizesOf(band).forEach((n, i) => {
     const j = placeOf.get(n);
     if (j === undefined || shared(band.states)[i] || shared(fastest.states)[j]) return;
@@ -19,11 +21,14 @@ function gapWords(band, fastest) {
     logs += Math.log(ratio);
     pairs++;
     beyond += Number(Math.max(ratio, 1 / ratio) - 1 > noise);
+    overlaps += Number((band.low ?? band.ms)[i] < (fastest.high ?? fastest.ms)[j] &&
+                       (fastest.low ?? fastest.ms)[j] < (band.high ?? band.ms)[i]);
     blind = blind || !known;
   });
   const ratio = pairs > 0 ? Math.exp(logs / pairs) : fastest.typical / band.typical;
   const words = `${ratio.toFixed(ratio < 10 ? 2 : 0)}× as long`;
   if (pairs === 0) return `about ${words}, by speeds at other sizes`;
+  if (2 * overlaps > pairs) return `${words} at the median, but their machines overlap`;
   return 2 * beyond > pairs ? words : `${words}: ${blind ? 'may be noise' : 'within the noise'}`;
 }
 
@@ -104,6 +109,27 @@ function publishedNote(ticked) {
           make('p', {className: 'terms'}, `Published times are single launches of their authors’ own kernels: ${[...sources].join('; ')}.`)];
 }
 
+/**
+ * A machine that is picked out is also the device of the other tabs.
+ * @param {string} id
+ * @returns {Changes}
+ */
+function pickChanges(id) {
+  return report.devices.some((device) => device.id === id && device.detailed) ? {machine: id, device: id} : {machine: id};
+}
+
+/**
+ * @param {Kind} kind
+ * @param {Device | undefined} picked
+ */
+function rankingSection({name, yardstick, ranking}, picked) {
+  const items = ranking.flatMap(([id, time]) => report.devices.filter((device) => device.id === id).map((device) =>
+      make('li', {className: `${device.slow ? 'slow' : ''} ${device === picked ? 'picked' : ''}`},
+           linkTo(pickChanges(id), device.title), ` ${time}${device.slow ? ', slow' : ''}`)));
+  return make('section', {className: 'ranking'}, make('h2', {}, `${name}, worst first`),
+              make('p', {className: 'terms'}, `Time over all curves, against ${yardstick}`), make('ol', {}, ...items));
+}
+
 function compareTab() {
   const machines = report.devices.filter(({kind}) => kind >= 0);
   if (machines.length < 2) {
@@ -125,21 +151,25 @@ function compareTab() {
   const lines = entries.filter(({kind}) => ticked.includes(kind)).map((entry, i, all) =>
       bandLine(entry, view, all.slice(0, i).filter(({kind}) => kind.colour === entry.kind.colour).length));
 
-  const word = asked('machine') ?? machines.find(({picked}) => picked)?.id;
+  const word = machineWord();
   const machine = word ? named(word, machines) : undefined;
   const own = machine?.curves.find((curve) => curve.name === name);
   if (word && !own) misses.push(machine ? `${machine.title} has no ${name}.` : `No one machine is called “${word}” here.`);
-  if (machine && own) lines.push({...lineOf(machine, own, view), name: machine.title, colour: '#000', marker: 3});
+  if (machine && own) lines.push({...lineOf(machine, own, view), name: machine.title, colour: '#000', marker: 3, picked: true});
 
-  const isClass = report.kinds.some((kind) => kind.machines > 1);
-  const slow = machines.filter((device) => device.slow)
-      .map((device) => make('li', {}, `${device.standing} `, linkTo({machine: device.id}, 'Pick it out')));
+  /** @type {(kind: Kind) => number} */
+  const slowCount = (kind) => machines.filter((device) => device.slow && report.kinds[device.kind] === kind).length;
+  const rankings = report.kinds.filter((kind) => kind.machines > 1).sort((a, b) => slowCount(b) - slowCount(a))
+      .map((kind) => rankingSection(kind, machine));
+  const stale = machines.filter(({curves}) => curves.some((curve) => curve.name === name && curve.stale)).map(({title}) => title);
+  const staleOn = stale.length > 3 ? `${stale.length} machines` : stale.join(', ');
   return [
+    make('p', {className: 'notice'}, stale.length > 0 ? `${name} is stale on ${staleOn}: the kernel that was timed is not the one in this copy of the lab.` : ''),
     make('div', {className: 'controls'},
          chooser('curve', 'Curve', names.map((one) => new Option(one)), name),
          buttons('view', 'What is drawn', Object.entries(VIEWS).map(([key, {label}]) => [key, label]), viewName),
-         isClass ? chooser('machine', 'Pick out', [new Option('no machine', ''), ...deviceOptions(machines)], machine?.id ?? '') : ''),
-    make('p', {id: 'standing'}, machine?.standing ?? ''),
+         isClass ? chooser('machine', 'Pick out', [new Option('no machine', ''), ...deviceOptions(machines)], machine?.id ?? '', pickChanges) : ''),
+    make('p', {id: 'standing'}, ...machine?.standing ? [make('b', {}, own?.standing ?? ''), ` ${machine.standing}`] : []),
     make('div', {className: 'split comparison'},
          lines.length > 0 ? chartOf({id: 'overlay', ...view, title: `${name} on each kind of card`, lines}) :
                             make('p', {}, 'Tick a card to draw it.'),
@@ -147,7 +177,6 @@ function compareTab() {
               make('p', {className: 'terms', hidden: !isClass},
                    'A band runs from the fastest to the slowest machine of a kind, and its line is their median. ' +
                    'Machines that are slow for their kind are left out of it.'),
-              ...publishedNote(ticked),
-              make('h2', {hidden: slow.length === 0}, 'Slow for their kind'), make('ul', {id: 'slow'}, ...slow))),
+              ...publishedNote(ticked), ...rankings)),
   ];
 }

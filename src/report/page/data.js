@@ -12,17 +12,21 @@
  * @typedef {Times & {low?: number[], high?: number[], gain: string}} Band
  * @typedef {{words: string, terms: Shared, ms: number[], causes: [string, Shared, number][]}} Model
  * @typedef {Times & {kernel: string, block: string, colour: string, lab: boolean, model?: Model,
- *            launches?: Shared, rounds?: Shared, reasons?: Shared, unexplored?: string}} Curve
+ *            launches?: Shared, rounds?: Shared, reasons?: Shared, unexplored?: Shared,
+ *            stale?: boolean, note?: Shared, standing?: string}} Curve
  *
  * @typedef {Record<string, string>} Changes Some parameters of the page's address.
  * @typedef {{kind: string, text: string, heading?: string, link?: Changes, terms: Shared}} Finding
  * @typedef {{key: string, title: string, method: string, conclusion: string, terms: Shared, first: string,
  *            sweeps: [string, string][], results: Record<string, string>}} Control
  * @typedef {{id: string, title: string, kind: number, emulated: boolean, detailed: boolean,
- *            standing: string, slow: boolean, picked: boolean, files: string[], answers: Finding[],
- *            findings: Finding[], controls: Shared[], curves: Curve[]}} Device
+ *            standing: string, slow: boolean, own: boolean, picked: boolean, files: string[], answers: Finding[],
+ *            findings: Finding[], notes: Shared, controls: Shared[], curves: Curve[]}} Device
  * @typedef {{id: string, name: string, colour: string, machines: number, published: boolean,
- *            source: string, bands: Band[]}} Kind
+ *            source: string, yardstick: string, ranking: [string, string][], bands: Band[]}} Kind
+ * @typedef {{name: string, title: string, words: string, sizes: Shared, speeds: number[], states: Shared}} WideCurve
+ * @typedef {{id: string, title: string, unit: string, curves: WideCurve[]}} WideSweep
+ * @typedef {{multiple: number, title: string, colour: string}} Alignment
  * @typedef {{least: number, spreads: number, unknown: number}} NoiseRule
  */
 
@@ -44,7 +48,7 @@ function make(tag, properties, ...children) {
   return made;
 }
 
-/** @type {{devices: Device[], kinds: Kind[], noise: NoiseRule, shared: any[]}} */
+/** @type {{devices: Device[], kinds: Kind[], wide: WideSweep[], alignments: Alignment[], noise: NoiseRule, shared: any[]}} */
 const report = JSON.parse(element('#data').textContent ?? '');
 
 /** @param {Shared} index */
@@ -54,6 +58,9 @@ function shared(index) {
 
 /** @type {(times: Times) => number[]} */
 const sizesOf = (times) => shared(times.sizes);
+
+/** @type {(device: Device, kernel: string) => Curve[]} */
+const curvesOfKernel = ({curves}, kernel) => curves.filter((curve) => curve.kernel === kernel);
 
 /** @type {(value: number, digits?: number) => string} */
 const figure = (value, digits = 4) => value.toLocaleString('en-US', {maximumSignificantDigits: digits});
@@ -99,7 +106,8 @@ function pointsOf(times, view) {
  * @returns {Line}
  */
 function lineOf(device, curve, view) {
-  const {name, colour, kernel, block} = curve;
+  const {colour, kernel, block} = curve;
+  const name = curve.name + (curve.stale ? ' (stale)' : '');
   const link = curve.launches === undefined ? undefined : {device: device.id, kernel, block};
   return {name, colour, link, marker: Math.log2(Number(block) || 64) - 3, points: pointsOf(curve, view)};
 }

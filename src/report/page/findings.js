@@ -65,6 +65,26 @@ function controlSection({key, title, method, conclusion, terms, first, sweeps, r
       chartOf({id: `${key}-chart`, ...view, title: `${name}, ${relative ? 'by multiprocessors' : 'with and without padding'}`, lines}));
 }
 
+/**
+ * Leads from the reference's times to the reader's own, and to her own kernel.
+ * @param {Device} device
+ */
+function ownLinks(device) {
+  const own = device.own ? [device] : report.devices.filter((other) => other.own && other.detailed);
+  const parts = device.own || own.length === 0 ? [] : ['These are reference times. Your own sweep: ',
+      ...own.slice(0, 3).flatMap(({id, title}) => [linkTo({device: id}, title), '. '])];
+  const holder = own.find((one) => curvesOfKernel(one, 'yours').length > 0);
+  if (holder) {
+    const counted = curvesOfKernel(holder, 'yours').some(({launches}) => launches !== undefined);
+    parts.push('Your kernel: ', linkTo({tab: 'explorer', device: holder.id, kernel: 'yours', block: '', n: ''},
+                                      counted ? 'its costly lines' : 'why it is not in the explorer'), '.');
+  }
+  return make('p', {id: 'own'}, ...parts);
+}
+
+/** @type {(device: Device) => HTMLElement[]} */
+const sourceNotes = ({notes}) => shared(notes).map((/** @type {string} */ note) => make('p', {className: 'notice'}, note));
+
 /** @param {Device} device */
 function findingsTab(device) {
   const explained = new Set();
@@ -74,6 +94,7 @@ function findingsTab(device) {
   const findings = device.findings.map((finding) =>
       make('li', {className: finding.kind}, ...findingParts(finding, explained)));
   return [
+    ownLinks(device), ...sourceNotes(device),
     make('div', {className: 'split first'}, make('div', {}, ...answers), sweepChart(device)),
     ...device.controls.map((control) => controlSection(shared(control))),
     make('h2', {hidden: findings.length === 0}, 'All findings, the largest first'),

@@ -4,9 +4,10 @@
 /**
  * @typedef {{words: string, tile: number[], grid: number[], edge: number[]}} Tiles Across, then down.
  * @typedef {{words: string, busy: number, total: number}} Rounds
- * Cells are 4-byte words, numbered along rows of 32. `crowd` is the fullest bank and its label.
+ * Cells are 4-byte words, numbered along rows of 32. `crowd` is the fullest bank and its label,
+ * and `stride` says what in the matrix's width brings rows to that bank.
  * @typedef {{words: string, rows: string, cells: number[], sectors: boolean,
- *            crowd?: [number, string]}} Access
+ *            crowd?: [number, string], stride?: string}} Access
  * @typedef {{place: string, text: string, words: string, share: number}} SourceLine
  */
 
@@ -21,25 +22,34 @@ function panel(id, title, terms, ...contents) {
 }
 
 /**
- * The bottom right corner of C, one square for each element of its last tiles.
+ * The bottom right corner of C, one square for each element: its last tile, and a strip of the tiles
+ * before it. Tiles stand apart, with their borders in the gaps, so that one live column can be seen.
  * @param {Tiles} tiles
  * @param {string} colour
  */
 function tilesPicture({words, tile, grid, edge}, colour) {
-  const [cols, rows] = [64, 32].map((wanted, i) => tile[i] * Math.min(grid[i], Math.max(2, Math.ceil(wanted / tile[i]))));
+  const GAP = 8;
+  // Across and down: each tile's elements that are drawn, and how many of those are live.
+  const [across, down] = [64, 24].map((wanted, i) => {
+    const strip = Math.min(tile[i], Math.max(tile[i] / 4, wanted - tile[i]));
+    const before = Math.min(grid[i] - 1, Math.max(1, Math.floor((wanted - tile[i]) / tile[i])));
+    return [...Array(before).fill([Math.ceil(strip), Math.ceil(strip)]), [tile[i], edge[i]]];
+  });
+  /** @type {(parts: number[][]) => number} */
+  const elements = (parts) => parts.reduce((sum, [drawn]) => sum + drawn, 0);
   return picture(words, (svg, {width, height}) => {
-    const side = Math.min((width - 2) / cols, (height - 2) / rows);
-    const group = shape(svg, 'g', {transform: `translate(1 1) scale(${side})`});
-    shape(group, 'rect', {width: cols, height: rows, fill: GREY});
-    shape(group, 'rect', {class: 'live', width: cols - tile[0] + edge[0], height: rows - tile[1] + edge[1], fill: colour});
-    /** @type {(across: number, down: number, stroke: string, pixels: number) => void} */
-    const rule = (across, down, stroke, pixels) => {
-      const lines = [...multiples(0, cols, across).map((x) => `M${x} 0V${rows}`),
-                     ...multiples(0, rows, down).map((y) => `M0 ${y}H${cols}`)];
-      shape(group, 'path', {d: lines.join(''), stroke, 'stroke-width': pixels / side});
-    };
-    if (side > 2.5) rule(1, 1, '#fff', 0.4);
-    rule(tile[0], tile[1], '#111', 1.5);
+    const side = Math.min((width - GAP * across.length) / elements(across), (height - GAP * down.length) / elements(down));
+    /** @type {(parts: number[][], index: number) => number} */
+    const start = (parts, index) => side * elements(parts.slice(0, index)) + GAP * (index + 0.5);
+    down.forEach(([rows, liveRows], j) => across.forEach(([cols, liveCols], i) => {
+      const [x, y, wide, tall] = [start(across, i), start(down, j), cols * side, rows * side];
+      shape(svg, 'rect', {class: 'border', x: x - 2, y: y - 2, width: wide + 4, height: tall + 4});
+      shape(svg, 'rect', {x, y, width: wide, height: tall, fill: GREY});
+      shape(svg, 'rect', {class: 'live', x, y, width: liveCols * side, height: liveRows * side, fill: colour});
+      const rules = [...multiples(1, cols - 1, 1).map((col) => `M${x + col * side} ${y}v${tall}`),
+                     ...multiples(1, rows - 1, 1).map((row) => `M${x} ${y + row * side}h${wide}`)];
+      if (side > 2.5) shape(svg, 'path', {d: rules.join(''), stroke: '#fff', 'stroke-width': 0.4});
+    }));
   });
 }
 
@@ -67,7 +77,7 @@ function roundsPicture({words, busy, total}, colour) {
  * @param {Access} access
  * @param {string} colour
  */
-function accessPicture({words, rows, cells, sectors, crowd}, colour) {
+function accessPicture({words, rows, cells, sectors, crowd, stride}, colour) {
   const rowCount = Math.floor(cells[cells.length - 1] / 32) + 1;
   const rowEms = Math.min(1.3, 10 / rowCount);
   const svg = picture(words, (drawn, {width, em}) => {
@@ -91,8 +101,9 @@ function accessPicture({words, rows, cells, sectors, crowd}, colour) {
     const bottom = top + rowCount * tall;
     if (bank >= 0) shape(drawn, 'rect', {class: 'chosen', ...box(bank, 1), height: bottom - top});
     centredText(drawn, bank < 0 ? 0 : (bank + 0.5) * side, bottom + 1.15 * em, label, {class: bank < 0 ? 'crowd' : 'crowd callout'});
+    if (stride) centredText(drawn, (bank + 0.5) * side, bottom + 2.45 * em, stride, {class: 'stride'});
   });
-  svg.style.height = `${2.8 + rowCount * rowEms + (crowd ? 1.5 : 0)}em`;
+  svg.style.height = `${2.8 + rowCount * rowEms + (crowd ? 1.5 : 0) + (stride ? 1.3 : 0)}em`;
   return svg;
 }
 

@@ -60,6 +60,7 @@ function plotsTab(device) {
     {id: 'rungs', ...VIEWS.speed, title: `Every kernel ${where}`, lines: lab.length < device.curves.length ? speeds(device.curves) : []},
   ];
   return [
+    ...sourceNotes(device),
     termsOf([['GFLOP/s', 'billions of multiplications and additions a second. A product of size n needs 2n³ of them.']]),
     make('div', {className: 'pairs'}, ...charts.filter(({lines}) => lines.length > 0).map(chartOf)),
     ...modelSection(device),

@@ -23,7 +23,8 @@ function addressWith(changes) {
  */
 function go(changes, continues = false) {
   if (addressWith(changes) === location.hash) return;
-  history[continues ? 'replaceState' : 'pushState'](null, '', addressWith(changes));
+  if (continues) history.replaceState(history.state, '', addressWith(changes));
+  else history.pushState(null, '', addressWith(changes));
   show();
 }
 
@@ -77,10 +78,18 @@ function named(word, things) {
   return holders.find((one) => holders.every(({id}) => id === one.id || id.startsWith(`${one.id}-`)));
 }
 
-/** The chosen device; by default the first GPU. */
+/** The machine that is picked out in the comparison, by the address or else by --pick. */
+function machineWord() {
+  return asked('machine') ?? report.devices.find(({picked}) => picked)?.id ?? '';
+}
+
+/** The chosen device; by default the picked machine or the first GPU, if it has the kernel asked for. */
 function currentDevice() {
   const devices = report.devices.filter((device) => device.detailed);
-  const usual = devices.find((device) => !device.emulated) ?? devices[0];
+  const withKernel = devices.filter((device) => curvesOfKernel(device, plain(asked('kernel') ?? '')).length > 0);
+  const suitable = withKernel.length > 0 ? withKernel : devices;
+  const picked = machineWord() ? named(machineWord(), suitable) : undefined;
+  const usual = picked ?? suitable.find((device) => !device.emulated) ?? suitable[0];
   const word = asked('device');
   const found = word ? named(word, devices) : usual;
   if (!found) misses.push(`No one device is called “${word}” here, so ${usual.title} is shown.`);
@@ -98,7 +107,7 @@ function currentDevice() {
 function buttons(key, caption, options, chosen, changesFor = (value) => ({[key]: value})) {
   const group = make('div', {id: `${key}s`, className: 'buttons', ariaLabel: caption},
       ...options.map(([value, label]) => make('button', {
-        id: `${key}-${value}`, value, ariaPressed: String(value === chosen), onclick: () => go(changesFor(value)),
+        id: `${key}-${value.replace('/', '-')}`, value, ariaPressed: String(value === chosen), onclick: () => go(changesFor(value)),
       }, label)));
   group.setAttribute('role', 'group');
   return group;
