@@ -40,7 +40,7 @@ bench: all ## time every kernel beside cuBLAS, and plot the ladder
 	@MATMUL_BIN='$(BIN)' scripts/bench.sh
 
 clean: ## remove what make built; never touches data/
-	rm -rf $(BUILD) $(EXECUTABLES) $(EXECUTABLES:=.??????)
+	rm -rf $(BUILD) $(BIN)/matmul[0-9][0-9] $(EXECUTABLES:=.??????)
 
 help: ## list these targets
 	@sed -n 's/^\([a-z0-9][^:#]*\):.*## \(.*\)/\1 \2/p' Makefile make/*.mk | \

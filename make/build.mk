@@ -83,6 +83,8 @@ $(STAMP_OBJECT): src/harness/build_stamp.cpp
 
 KEPT := $(if $(and $(NVCC_IS_MISSING),$(EXISTING)),$(shell grep -laF matmul-build:gpu $(EXISTING)))
 BUILT_OTHERWISE := $(if $(EXISTING),$(shell grep -LaF '$(STAMP)' $(EXISTING)))
+# Going back to earlier block sizes must link one executable again, to be the newest record.
+BUILT_OTHERWISE += $(if $(filter-out $(EXECUTABLES),$(RECORD)),$(firstword $(EXECUTABLES)))
 
 .PHONY: always
 $(filter-out $(KEPT),$(BUILT_OTHERWISE)): always

@@ -18,9 +18,10 @@ $(foreach name,BUILD BIN,$(if $(filter-out 1,$(words $($(name)))),\
 EXECUTABLES = $(foreach block,$(BLOCKS),$(BIN)/matmul$(if $(filter 1 2 3 4 5 6 7 8 9,$(block)),0)$(block))
 
 # Scripts that build on a user's behalf pass AS_BEFORE=1, so as not to undo an earlier NVCC=, CXX=,
-# ARCH= or BLOCKS=. The executables record that choice.
+# ARCH= or BLOCKS=. The executables record that choice. The newest is asked, since those of other
+# block sizes may remain from an earlier build.
 CHOSEN := $(foreach name,NVCC CXX ARCH BLOCKS,$(if $(filter command environment,$(origin $(name))),$(name)))
-RECORD := $(firstword $(wildcard $(EXECUTABLES) $(BIN)/matmul[0-9][0-9]))
+RECORD := $(firstword $(shell ls -t $(BIN)/matmul[0-9][0-9] 2>/dev/null))
 EARLIER := $(if $(and $(AS_BEFORE),$(RECORD)),$(shell grep -aho 'matmul-choice:[[:print:]]*' $(RECORD) | cut -d: -f2-))
 $(foreach name,$(filter-out $(CHOSEN),NVCC CXX ARCH BLOCKS),$(foreach setting,$(filter $(name)=%,$(EARLIER)),\
   $(eval $(name) := $$(subst $$(comma), ,$$(patsubst $(name)=%,%,$$(setting))))$(eval CHOSEN += $(name))))

@@ -60,3 +60,19 @@ show() { make -s -C "$ROOT" BIN="$PWD" --eval "show: ; \$(info \$($1))" show "${
   assert_equal "${#lines[@]}" 1
   assert_contains "Linux only"
 }
+
+@test "the last build's BLOCKS are kept, whatever executables an earlier one left" {
+  printf 'matmul-choice:\0' | tee matmul08 matmul16 >matmul32
+  touch -d '1 minute ago' matmul08 matmul16 matmul32
+  printf 'matmul-choice:BLOCKS=12,20\0' | tee matmul12 >matmul20
+  run -0 show EXECUTABLES AS_BEFORE=1 NVCC=
+  assert_equal "$output" "$PWD/matmul12 $PWD/matmul20"
+
+  # A plain make finds its own three up to date, and must still leave its record.
+  show STAMP NVCC= | tee matmul08 matmul16 >matmul32
+  run -0 show BUILT_OTHERWISE NVCC=
+  refute_contains matmul
+  touch -d '1 minute ago' matmul08 matmul16 matmul32
+  run -0 show BUILT_OTHERWISE NVCC=
+  assert_contains matmul08
+}
