@@ -6,6 +6,7 @@
 #include "src/common/errors.h"
 #include "src/common/files.h"
 #include "src/common/format.h"
+#include "src/common/notice.h"
 #include "src/common/text.h"
 #include "src/data/file_name.h"
 #include "src/data/table.h"
@@ -64,7 +65,7 @@ bool set_key(Header& header, const std::string& key, const std::string& text) {
   return value.has_value();
 }
 
-void read_comment(std::string text, Header& header, Table& table) {
+void read_comment(std::string text, int number, Header& header, Table& table) {
   // A spreadsheet quotes the line, pads it with separators, or puts them in place of its spaces.
   if (text[0] == '"') text = replaced(text, "\"", "");
   if (text.find_first_of(",;\t") == 1) text = replaced(text, text.substr(1, 1), " ");
@@ -74,10 +75,24 @@ void read_comment(std::string text, Header& header, Table& table) {
       colon == std::string::npos ? "" : lower_case(trimmed(text.substr(0, colon)));
   const std::string value = trimmed(text.substr(colon + 1));
   if (key == "columns") {
-    table.add_remark(value);
+    table.lines.push_back({value, number});
+  } else if (is_one_of(key, "unit units")) {
+    if (table.unit.number > 0 && table.unit.text != value)
+      throw RunError("a second unit is given.");
+    table.unit = {value, number};
   } else if (!is_one_of(key, KEYS) || !set_key(header, key, value)) {
-    table.add_remark(text);
+    table.lines.push_back({text, number, true});
   }
+}
+
+// A # starts a remark, unless it ends a cell, as in "Run #,n,Time".
+void read_line(const std::string& line, int number, Header& header, Table& table) {
+  if (starts_with(trimmed(line, " \t\""), "#"))
+    return read_comment(trimmed(line), number, header, table);
+  size_t remark = line.find('#');
+  if (line.find_first_of(",;|\t\"", remark) == remark + 1) remark = std::string::npos;
+  if (!trimmed(line, " \t,;|\"").empty()) table.lines.push_back({line.substr(0, remark), number});
+  if (remark != std::string::npos) table.lines.push_back({line.substr(remark + 1), number, true});
 }
 
 std::string without_invisible_marks(const std::string& text) {
@@ -110,23 +125,18 @@ Series parse_series(const std::string& text, const std::string& path) {
   Series series;
   series.path = path;
   Table table;
+  int number = 0;
   try {
     if (text.find('\0') != std::string::npos) {
       throw RunError("not plain text (a workbook, or UTF-16). Save it as CSV or UTF-8 text.");
     }
     for (const std::string& line : lines_of(without_invisible_marks(text))) {
-      table.line++;
-      const std::string content = trimmed(line, " \t,;|\"");
-      if (starts_with(content, "#") && starts_with(trimmed(line, " \t\""), "#")) {
-        read_comment(trimmed(line), series.header, table);
-      } else if (!content.empty()) {
-        table.add_line(line);
-      }
+      read_line(line, ++number, series.header, table);
     }
-    series.points = table.points();
+    series.points = read_points(table);
   } catch (const RunError& error) {
-    const std::string place = table.line > 0 ? format(":%d: ", table.line) : ": ";
-    throw RunError(printable(path) + place + error.what());
+    if (const auto* at_line = dynamic_cast<const LineError*>(&error)) number = at_line->number;
+    throw RunError(printable(path) + (number > 0 ? format(":%d: ", number) : ": ") + error.what());
   }
   complete_header(series);
   return series;
@@ -136,7 +146,13 @@ Series read_series(const std::string& path) {
   if (path.find_first_of("\n\r\t\033") != std::string::npos) {
     throw RunError(printable(path) + ": its name holds a control character. Rename it.");
   }
-  return parse_series(read_file(path, MOST_MEGABYTES), path);
+  Series series = parse_series(read_file(path, MOST_MEGABYTES), path);
+  if (!series.spans_its_range()) {
+    notice(format("%s has sizes %d to %d, but states the range %s. Was it cut short?",
+                  printable(path).c_str(), series.points.front().n, series.points.back().n,
+                  series["range"].c_str()));
+  }
+  return series;
 }
 
 std::vector<Series> read_each(const std::vector<std::string>& paths) {

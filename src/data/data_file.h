@@ -1,4 +1,4 @@
-// The one reader and the one writer of data files. docs/data-format.md has the format.
+// The one reader and the one writer of data files. docs/collecting.md has the format.
 #pragma once
 
 #include <string>
@@ -9,7 +9,8 @@
 namespace data {
 
 // Reads format 1, two plain columns, and what a spreadsheet makes of either. Where a file could
-// mean two things it throws RunError, with the path and the line.
+// mean two things it throws RunError, with the path and the line. read_series also says on standard
+// error if a file is cut short.
 Series read_series(const std::string& path);
 Series parse_series(const std::string& text, const std::string& path);
 

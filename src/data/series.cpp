@@ -37,10 +37,26 @@ const Point* Series::at(int n) const {
   return found != points.end() && found->n == n ? &*found : nullptr;
 }
 
+bool Series::spans_its_range() const {
+  std::vector<long long> range;
+  for (const std::string& part : split((*this)["range"], ':'))
+    range.push_back(whole_number(part).value_or(0));
+  if (range.size() < 2 || range[0] == 0) return true;  // it is somebody's remark
+  const long long step = range.size() > 2 ? std::max(range[2], 1LL) : 1;
+  return points.front().n <= range[0] && range[1] - points.back().n < step;
+}
+
 double Series::median_gflops() const {
+  const bool takes_all = !has_steady_points();
   std::vector<double> values;
-  for (const Point& point : points) values.push_back(point.gflops());
+  for (const Point& point : points) {
+    if (takes_all || !point.noisy) values.push_back(point.gflops());
+  }
   return median(values);
+}
+
+bool Series::has_steady_points() const {
+  return std::any_of(points.begin(), points.end(), [](const Point& point) { return !point.noisy; });
 }
 
 bool Series::is_lab_kernel() const {

@@ -45,7 +45,13 @@ struct Series {
   // Null if that size was not timed.
   const Point* at(int n) const;
 
+  // False if the rows stop short of either end of the header's range.
+  bool spans_its_range() const;
+
+  // Of the steady points. A curve that has none is in no ranking; its noisy points' median only
+  // gives a picture its scale.
   double median_gflops() const;
+  bool has_steady_points() const;
 
   // The two kernels that the lab is about and any of the student's, but not the further rungs.
   bool is_lab_kernel() const;

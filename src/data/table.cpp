@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
-#include <numeric>
+#include <map>
 
-#include "src/common/errors.h"
 #include "src/common/format.h"
 #include "src/common/text.h"
 #include "src/data/units.h"
@@ -27,7 +26,7 @@ std::optional<double> number_in(const std::string& text) {
 
 // 1,600 and 1.600
 bool has_thousands_separator(const std::string& text) {
-  const Fields parts = words_of(text, ".,");
+  const Fields parts = words_of(text, "., ");
   return parts.size() == 2 && whole_number(parts[0]).value_or(0) > 0 && parts[0].size() <= 3 &&
          whole_number(parts[1]) && parts[1].size() == 3;
 }
@@ -66,35 +65,30 @@ Fields cells_of(const std::string& line, char separator) {
 }
 
 // Empty fields at either end are a sheet's margin.
-Fields fields_of(const std::string& line) {
-  const char separator = separator_of(line);
-  if (separator == ' ' || separator == '\t') {
-    Fields fields =
-        words_of(trimmed(replaced(line, "\"", ""), " \t,;|"), separator == ' ' ? " \t" : "\t");
-    for (std::string& field : fields) field = trimmed(field);
-    return fields;
-  }
+Fields fields_of(const std::string& line, char separator) {
   const std::string text = trimmed(line, " \t,;|");
+  if (separator == ' ') return words_of(replaced(text, "\"", ""));
   const bool is_one_quote =
       std::count(text.begin(), text.end(), '"') == 2 && text.front() == '"' && text.back() == '"';
   Fields fields = cells_of(is_one_quote ? trimmed(text, "\"") : text, separator);
+  if (separator == '\t') fields.erase(std::remove(fields.begin(), fields.end(), ""), fields.end());
   while (!fields.empty() && fields.back().empty()) fields.pop_back();
-  const auto is_filled = [](const std::string& field) { return !field.empty(); };
-  fields.erase(fields.begin(), std::find_if(fields.begin(), fields.end(), is_filled));
+  while (!fields.empty() && fields.front().empty()) fields.erase(fields.begin());
   return fields;
 }
+
+Fields fields_of(const std::string& line) { return fields_of(line, separator_of(line)); }
 
 // A row's fields by their places under the heading, so that an empty cell moves no other and a
 // column of row numbers is margin. Tabs may also just line up a row that has every field.
 Fields fields_under(const std::string& heading, const std::string& row) {
-  Fields fields = fields_of(row);
   const char separator = separator_of(heading);
-  if (separator == ' ') return fields;
   const Fields above = cells_of(heading, separator);
   const Fields cells = cells_of(row, separator);
+  if (separator == ' ' || cells.size() < 3) return fields_of(row);
+  Fields fields = fields_of(row, separator);
   const bool is_from_sheet = cells.size() == above.size() && separator != '\t';
-  const bool is_full = fields.size() == fields_of(heading).size();
-  if (cells.size() < 3 || (is_full && !is_from_sheet)) return fields;
+  if (fields.size() == fields_of(heading).size() && !is_from_sheet) return fields;
   fields.clear();
   for (size_t i = 0; i < cells.size(); i++) {
     const bool is_unnamed = i < above.size() && above[i].empty();
@@ -102,26 +96,6 @@ Fields fields_under(const std::string& heading, const std::string& row) {
   }
   while (!fields.empty() && fields.back().empty()) fields.pop_back();
   return fields;
-}
-
-// Where spaces part the columns, "Matrix size" and "Time in ms" are still one heading each.
-Fields headings_of(const std::string& text) {
-  Fields fields = fields_of(text);
-  if (separator_of(text) != ' ') return fields;
-  Fields headings;
-  std::string before;
-  for (const std::string& field : fields) {
-    const std::string word = lower_case(field);
-    const bool goes_on = word == "in" || word[0] == '(' || word[0] == '[' ||
-                         is_one_of(before, "in matrix") || (before == "kernel" && word == "time");
-    if (goes_on && !headings.empty()) {
-      headings.back() += " " + field;
-    } else {
-      headings.push_back(field);
-    }
-    before = word;
-  }
-  return headings;
 }
 
 bool names_size(const std::string& heading) {
@@ -135,31 +109,26 @@ size_t size_column(const Fields& headings) {
   return std::find_if(headings.begin(), headings.end(), names_size) - headings.begin();
 }
 
-bool names_time(const std::string& heading) { return read_heading(heading).names_time; }
-
-// In "n,Global,Shared (ms)" and "n,mean,std (ms)" the last heading's unit is that of both.
-bool shares_last_unit(const Fields& headings, const Fields& row, size_t column) {
-  const Statement own = read_heading(headings[column]);
-  const bool is_average = is_one_of(lower_case(headings[column]), "avg average mean median best");
-  return read_heading(headings.back()).unit > 0 && !own.is_foreign &&
-         (own.names_curve || is_average) && column < row.size() && number_in(row[column]) &&
-         !whole_number(row[column]);
-}
-
-// It names a size and a time; or one of them, and has room for nothing but the other.
-bool is_heading(const std::string& text) {
-  const Fields headings = headings_of(text);
-  const bool has_size = size_column(headings) < headings.size();
-  const bool has_time = std::any_of(headings.begin(), headings.end(), names_time);
-  if (headings.size() != 2) return has_size && has_time;
-  return has_size || (has_time && separator_of(text) != ' ');
-}
-
-// "Taille,Gain" names nothing that is known, but is set out in two cells just as the row is.
-bool stands_as_heading(const std::string& title, const std::string& row) {
-  const std::string separator(1, separator_of(title));
-  return separator != " " && fields_of(title).size() == 2 && contains(row, separator) &&
-         contains(title, separator + " ") == contains(row, separator + " ");
+// Where spaces part the columns, "Matrix size" and "Time in ms" are still one heading each. Above
+// two columns, so are all the words that follow the size's: "n Block 16 (ms)".
+Fields headings_of(const std::string& text, size_t columns = 0) {
+  if (separator_of(text) != ' ') return fields_of(text);
+  Fields headings;
+  std::string before;
+  for (const std::string& field : fields_of(text)) {
+    const std::string word = lower_case(field);
+    const bool is_second_of_two = columns == 2 && headings.size() == 2 && names_size(headings[0]);
+    const bool goes_on = word == "in" || word[0] == '(' || word[0] == '[' ||
+                         is_one_of(before, "in matrix") || (before == "kernel" && word == "time") ||
+                         (is_second_of_two && !ends_with(text, " status"));
+    if (goes_on && !headings.empty()) {
+      headings.back() += " " + field;
+    } else {
+      headings.push_back(field);
+    }
+    before = word;
+  }
+  return headings;
 }
 
 // Removes the unit from the end of "1600 1.53 ms", and gives it, or 0.
@@ -171,18 +140,233 @@ double take_unit(std::string& text) {
   return unit;
 }
 
-std::optional<double> optional_number(const std::string& text, const std::string& name) {
-  if (text.empty() || text == "unknown") return {};
-  const bool is_percentage = text.back() == '%';
-  const double value = number_in(text.substr(0, text.size() - is_percentage)).value_or(-1);
-  if (value < 0 || std::isinf(value))
-    throw RunError(quoted(text) + " is not a possible " + name + ".");
-  return is_percentage ? value / 100 : value;
+// It names a size and a time, or is set out in two cells just as the row is. A remark, or words
+// parted by spaces, may be a sentence, so they must name the columns and little else.
+bool is_heading(const Line& line, std::string row, bool is_below_heading) {
+  take_unit(row);
+  const Fields fields = fields_under(line.text, row);
+  const Fields headings = headings_of(line.text, fields.size());
+  const std::string separator(1, separator_of(line.text));
+  const bool has_size = size_column(headings) < headings.size();
+  if (is_below_heading && (line.is_remark || !has_size)) return false;
+  if (headings.size() == 2 && separator != " " && !line.is_remark) {
+    return has_size || (contains(row, separator) && !fields.empty() && number_in(fields[0]) &&
+                        contains(line.text, separator + " ") == contains(row, separator + " "));
+  }
+  const bool fits_row = headings.size() == fields.size();
+  if (line.is_remark && (!fits_row || (separator == ";" && !contains(row, ";")))) return false;
+  if (separator == " " && !fits_row && fields.size() == 2 && size_column(headings) > 0)
+    return false;
+  const auto names_numbers = [&](const std::string& text) {
+    const Heading heading = read_heading(text);
+    if (headings.size() > 2) return heading.names_time;
+    return (heading.names_time || heading.is_foreign) && heading.other_words <= 1;
+  };
+  return has_size && std::any_of(headings.begin(), headings.end(), names_numbers);
 }
 
-[[noreturn]] void refuse_time(const std::string& text) {
-  throw RunError(quoted(text) +
-                 " is not a time, a positive number of seconds. Start a remark with #.");
+// Below a heading, any number makes a row. With none, "1580* 0.0009" is a row and "Lab 3" a title.
+bool looks_like_row(const Fields& fields, bool is_below_heading) {
+  const auto bare = [](const std::string& field) { return trimmed(field, "*?!~()[]:'"); };
+  for (size_t i = 0; i < fields.size(); i++) {
+    if (!number_in(bare(fields[i]))) continue;
+    if (is_below_heading || i == 0) return true;
+    const std::string& size = fields[i - 1];
+    const bool has_digits = size.find_first_of(DIGITS) != size.find_last_of(DIGITS);
+    if (has_digits && (i == 1 || !whole_number(fields[i]))) return true;
+  }
+  return false;
+}
+
+// In "n,Global,Shared (ms)" and "n,mean,std (ms)" the last heading's unit is that of both.
+bool shares_last_unit(const Fields& headings, const Fields& row, size_t column) {
+  const Heading own = read_heading(headings[column]);
+  const bool is_average = is_one_of(lower_case(headings[column]), "avg average mean median best");
+  return read_heading(headings.back()).unit > 0 && !own.is_foreign &&
+         (own.names_curve || is_average) && column < row.size() && number_in(row[column]) &&
+         !whole_number(row[column]);
+}
+
+struct Layout {
+  Line heading;
+  Fields headings;
+  std::map<std::string, size_t> columns;  // by format 1's names
+  size_t first_row = 0;                   // among the table's lines
+};
+
+// The heading is the last one above the rows. A remark is one only where there is no other.
+Layout find_heading(const std::vector<Line>& lines) {
+  Layout layout;
+  size_t next = 0;  // the next line that is no remark
+  for (size_t& at = layout.first_row; at < lines.size(); at++) {
+    const Line& line = lines[at];
+    const bool is_below_heading = layout.heading.number > 0;
+    const Fields fields = fields_under(layout.heading.text, line.text);
+    const bool may_be_row = !line.is_remark && line.text != layout.heading.text;
+    if (may_be_row && looks_like_row(fields, is_below_heading)) return layout;
+    while (next <= at || (next < lines.size() && lines[next].is_remark)) next++;
+    if (next < lines.size() && is_heading(line, lines[next].text, is_below_heading))
+      layout.heading = line;
+  }
+  throw LineError({}, "no rows of a size and a time, such as \"1600 0.00153\".");
+}
+
+void find_columns(Layout& layout, Line first_row) {
+  take_unit(first_row.text);
+  const Fields row = fields_under(layout.heading.text, first_row.text);
+  Fields& headings = layout.headings = headings_of(layout.heading.text, row.size());
+  if (headings.size() < 2 && row.size() == 7 && is_one_of(row[6], "ok noisy wrong")) {
+    headings = {"n", "time", "spread", "samples", "gflops", "error", "status"};
+  } else if (headings.size() < 2 && row.size() > 2) {
+    throw LineError(first_row,
+                    std::to_string(row.size()) +
+                        " columns, and no heading says which is the time. Head them, as in "
+                        "\"n,seconds,note\". If commas part them, write decimal points.");
+  }
+  if (headings.size() < 2) headings = {"n", ""};
+
+  std::map<std::string, size_t>& columns = layout.columns;
+  Fields times;
+  for (size_t i = 0; i < headings.size(); i++) {
+    const std::string name = lower_case(headings[i]);
+    if (is_one_of(name, "spread samples error status")) columns[name] = i;
+    if (is_one_of(name, "unit units time_unit")) {
+      columns["unit"] = i;
+    } else if (read_heading(headings[i]).names_time || shares_last_unit(headings, row, i)) {
+      columns["seconds"] = i;
+      times.push_back(quoted(headings[i]));
+    }
+  }
+  columns["n"] = size_column(headings);
+  if (columns["n"] == headings.size()) columns["n"] = columns["seconds"] == 0 && !times.empty();
+  if (headings.size() == 2) columns = {{"n", columns["n"]}, {"seconds", 1 - columns["n"]}};
+  if (times.size() > 1 && headings.size() > 2) {
+    throw LineError(layout.heading,
+                    "there are several columns of times: " + joined(times, ", ") +
+                        ". A data file holds one curve: save each with the sizes in a file of its "
+                        "own, named like Shared.QuadroK620.16.");
+  }
+}
+
+struct Row {
+  Point point;
+  double unit = 0;  // in seconds; 0 if nothing states one
+  Line time;
+};
+
+using Rows = std::map<int, Row>;
+
+[[noreturn]] void refuse_time(const Line& time) {
+  throw LineError(time, quoted(time.text) +
+                            " is not a time, a positive number of seconds. Start a remark with #.");
+}
+
+void add_row(Line line, const Layout& layout, double unit, Rows& rows) {
+  if (const double own = take_unit(line.text); own > 0) unit = own;
+  const Fields fields = fields_under(layout.heading.text, line.text);
+  const auto field = [&](const char* name) {
+    const auto found = layout.columns.find(name);
+    const bool is_there = found != layout.columns.end() && found->second < fields.size();
+    return is_there ? fields[found->second] : "";
+  };
+  const auto require = [&](bool holds, const std::string& why) {
+    if (!holds) throw LineError(line, why);
+  };
+  const auto optional_number = [&](const char* name) -> std::optional<double> {
+    const std::string text = field(name);
+    if (text.empty() || text == "unknown") return {};
+    const bool is_percentage = text.back() == '%';
+    const double value = number_in(text.substr(0, text.size() - is_percentage)).value_or(-1);
+    require(value >= 0 && !std::isinf(value), quoted(text) + " is not a possible " + name + ".");
+    return is_percentage ? value / 100 : value;
+  };
+
+  const std::string size = field("n");
+  const Line time{field("seconds"), line.number};
+  const std::string status = lower_case(field("status"));
+  const double n = number_in(size).value_or(0);
+  require(!has_thousands_separator(size),
+          quoted(size) + " is not a size. Write it with no separator, as in 1600.");
+  require(n == std::floor(n) && n >= 1 && n <= 999999,
+          quoted(size) + " is not a size, a whole number from 1 to 999999. Start a remark with #.");
+  require(!is_one_of(lower_case(fields[0]), "total totals sum"),
+          "this row is the total of the others. Delete it, or start it with #.");
+  require(!time.text.empty() && status != "wrong",
+          "size " + size +
+              " has no time, as when a run has failed. Collect it again, or delete the row.");
+  if (number_in(time.text).value_or(0) <= 0) refuse_time(time);
+  require(fields.size() <= layout.headings.size(),
+          format("%zu columns, where %zu were expected. If commas part them, write decimal points.",
+                 fields.size(), layout.headings.size()));
+  require(layout.columns.count("status") == 0 || is_one_of(status, "ok noisy"),
+          "the status is " + quoted(status) + ", not ok or noisy. Was the row cut short?");
+  if (const std::string word = field("unit"); !word.empty()) {
+    unit = unit_named(word);
+    require(unit > 0, quoted(word) + " is not a known unit. Write s, ms, us or ns.");
+  }
+  require(rows.empty() || (unit == 0) == (rows.begin()->second.unit == 0),
+          "some rows have a unit and some have none. Give it in the heading.");
+  const Point point{static_cast<int>(n),        *number_in(time.text),    optional_number("spread"),
+                    optional_number("samples"), optional_number("error"), status == "noisy"};
+  const Row& kept = rows.insert({point.n, {point, unit, time}}).first->second;
+  require(kept.point.seconds == point.seconds && kept.unit == unit,
+          format("size %d has another time on line %d. Keep one run of one kernel in a file.",
+                 point.n, kept.time.number));
+  require(rows.size() <= MOST_SIZES, format("too many rows; the limit is %d sizes.", MOST_SIZES));
+}
+
+// That of the time column's heading or of "# unit:", or else 0.
+double stated_unit(const Table& table, const Layout& layout) {
+  const Line time{layout.headings[layout.columns.at("seconds")], layout.heading.number};
+  const Heading column = read_heading(time.text);
+  const double unit = read_heading(table.unit.text).unit;
+  const bool is_plain = time.text.empty() || column.names_time || column.names_curve || unit > 0;
+  if (const bool is_unknown = table.unit.number > 0 && unit == 0;
+      is_unknown || column.is_foreign || !is_plain) {
+    const Line& line = is_unknown ? table.unit : time;
+    throw LineError(line, quoted(line.text) +
+                              " states another quantity than time, or a unit that is not known. "
+                              "Give times, and head them \"seconds\", \"ms\", \"us\" or \"ns\".");
+  }
+  if (unit > 0 && column.unit > 0 && unit != column.unit) {
+    throw LineError(table.unit, quoted(table.unit.text) + " and " + quoted(time.text) +
+                                    " state different units. Keep the right one.");
+  }
+  return std::max(unit, column.unit);
+}
+
+void refuse_unit_in_prose(const Table& table, const Layout& layout) {
+  for (size_t at = 0; at < table.lines.size(); at++) {
+    const Line& line = table.lines[at];
+    const bool is_title = !line.is_remark && at < layout.first_row;
+    if ((!is_title && !line.is_remark) || line.number == layout.heading.number) continue;
+    const bool names_speed =
+        is_title && layout.heading.number == 0 && contains(lower_case(line.text), "flop");
+    if (!names_speed && !announces_unit(line.text, is_title)) continue;
+    throw LineError(line, quoted(trimmed(line.text)) +
+                              " seems to give a unit, but no title or remark sets one. Put it in "
+                              "the time column's heading, as in \"n,Time (ms)\", or add a line "
+                              "\"# unit: ms\" (or s, us or ns).");
+  }
+}
+
+// "1,531" is 1.531 or 1531. Its mark is decimal if another time shows so, or nothing says
+// otherwise.
+void refuse_thousands(const Rows& rows, char mark) {
+  const Row* doubtful = nullptr;
+  double largest_unmarked = 0;
+  for (const auto& [n, row] : rows) {
+    const bool is_marked = row.time.text.find(mark) != std::string::npos;
+    if (is_marked && !has_thousands_separator(row.time.text)) return;
+    if (is_marked && doubtful == nullptr) doubtful = &row;
+    if (!is_marked) largest_unmarked = std::max(largest_unmarked, row.point.seconds);
+  }
+  if (doubtful == nullptr) return;
+  const bool thousands_are_usual = mark == ',' && doubtful->unit > 0 && doubtful->unit < 1e-3;
+  if (!thousands_are_usual && largest_unmarked < 10 * doubtful->point.seconds) return;
+  throw LineError(doubtful->time, quoted(doubtful->time.text) +
+                                      " may hold a thousands separator. Write times without one, "
+                                      "or with four decimals.");
 }
 
 // A file with no status column may hold a first launch, which includes CUDA's start-up. No tile
@@ -202,221 +386,24 @@ std::string quoted(const std::string& text) {
   return "\"" + printable(text.substr(0, 40)) + (text.size() > 40 ? "...\"" : "\"");
 }
 
-void Table::add_remark(const std::string& text) {
-  if (!rows_.empty() || !is_heading(text)) return remarks_.push_back({text, line});
-  if (heading_.line > 0) remarks_.push_back(heading_);
-  heading_ = {text, line};
-  size_column_ = size_column(headings_of(text));
-}
-
-void Table::add_line(std::string text) {
-  const size_t remark = std::min(text.find(" #"), text.find("\t#"));
-  if (remark != std::string::npos) {
-    remarks_.push_back({text.substr(remark), line});
-    text.erase(remark);
+std::vector<Point> read_points(const Table& table) {
+  Layout layout = find_heading(table.lines);
+  find_columns(layout, table.lines[layout.first_row]);
+  const double unit = stated_unit(table, layout);
+  Rows rows;
+  for (size_t at = layout.first_row; at < table.lines.size(); at++) {
+    const Line& line = table.lines[at];
+    // The heading comes again where two files were joined.
+    if (!line.is_remark && line.text != layout.heading.text) add_row(line, layout, unit, rows);
   }
-  if (!rows_.empty() && text == heading_.text) return;  // two files were joined
-  if (rows_.empty() && is_title(fields_under(heading_.text, text))) {
-    if (!fields_of(text).empty()) last_title_ = {text, line};
-    return add_remark(text);
-  }
-  const double unit = take_unit(text);
-  const Fields fields = fields_under(heading_.text, text);
-  if (rows_.empty()) settle_columns(fields);
-  if (rows_.empty() && heading_.line == 0 && stands_as_heading(last_title_.text, text)) {
-    time_heading_ = {fields_of(last_title_.text)[1], last_title_.line};
-  }
-  add_row(fields, unit);
-}
-
-// A line above the rows is a title unless it has a number where a row has its size.
-bool Table::is_title(const Fields& fields) const {
-  if (fields.empty()) return true;
-  if (number_in(fields[0]) || (size_column_ < fields.size() && number_in(fields[size_column_])))
-    return false;
-  const int digits = std::count_if(fields[0].begin(), fields[0].end(),
-                                   [](unsigned char c) { return std::isdigit(c); });
-  const bool is_mistyped_size = fields.size() == 2 && digits > 1 && number_in(fields[1]);
-  return !is_mistyped_size;
-}
-
-void Table::settle_columns(const Fields& first_row) {
-  Fields headings = headings_of(heading_.text);
-  if (heading_.line == 0) {
-    headings = {"n", ""};
-    if (first_row.size() == 7 && is_one_of(first_row[6], "ok noisy wrong")) {
-      headings = {"n", "time", "spread", "samples", "gflops", "error", "status"};
-    } else if (first_row.size() > 2) {
-      throw RunError(
-          format("%zu columns, and no heading says which is the time. Keep the size and the "
-                 "seconds (with a decimal point if commas part them), or head them \"n\" and "
-                 "\"seconds\".",
-                 first_row.size()));
-    }
-  } else if (first_row.size() == 2 && separator_of(heading_.text) == ' ' &&
-             lower_case(headings.back()) != "status") {
-    // Above two columns, all the words but the size's are the time's: "n Block 16 (ms)".
-    const size_t position = size_column(headings);
-    const bool size_is_last = position + 1 == headings.size();
-    const bool may_be_title = headings.size() > 2 && whole_number(first_row[0]);  // "Time by size"
-    headings.erase(headings.begin() + position);
-    headings = {"n", joined(headings, " ")};
-    if (size_is_last && !may_be_title) std::swap(headings[0], headings[1]);
-  }
-
-  Fields times;
-  for (size_t i = 0; i < headings.size(); i++) {
-    const std::string name = lower_case(headings[i]);
-    if (is_one_of(name, "spread samples error status")) columns_[name] = i;
-    const bool names_unit = is_one_of(name, "unit units time_unit");
-    if (names_unit) columns_["unit"] = i;
-    if (names_unit || !(names_time(headings[i]) || shares_last_unit(headings, first_row, i)))
-      continue;
-    columns_["seconds"] = i;
-    times.push_back(quoted(headings[i]));
-  }
-  columns_["n"] = size_column(headings);
-  if (columns_["n"] == headings.size()) columns_["n"] = columns_["seconds"] == 0 ? 1 : 0;
-  if (headings.size() == 2) columns_ = {{"n", columns_["n"]}, {"seconds", 1 - columns_["n"]}};
-  if (times.size() > 1) {
-    line = heading_.line;
-    throw RunError("there are several columns of times: " + joined(times, ", ") +
-                   ". A data file holds one curve: save each with the sizes in a file of its own, "
-                   "named like Shared.QuadroK620.16.");
-  }
-  time_heading_ = {headings[columns_["seconds"]], heading_.line};
-  column_count_ = headings.size();
-}
-
-void Table::add_row(const Fields& fields, double unit) {
-  const auto field = [&](const char* name) {
-    const auto found = columns_.find(name);
-    return found != columns_.end() && found->second < fields.size() ? fields[found->second] : "";
-  };
-  const std::string size = field("n");
-  const std::string time = field("seconds");
-  const std::string status = lower_case(field("status"));
-  const double n = number_in(size).value_or(0);
-  if (has_thousands_separator(size)) {
-    throw RunError(quoted(size) + " is not a size. Write it with no separator, as in 1600.");
-  }
-  if (n != std::floor(n) || n < 1 || n > 999999) {
-    throw RunError(quoted(size) +
-                   " is not a size, a whole number from 1 to 999999. Start a remark with #.");
-  }
-  const auto add_size = [](double sum, const auto& entry) { return sum + entry.first; };
-  if (is_one_of(lower_case(fields[0]), "total totals sum") &&
-      n == std::accumulate(rows_.begin(), rows_.end(), 0.0, add_size)) {
-    throw RunError("this row is the total of the others. Delete it, or start it with #.");
-  }
-  if (time.empty() || status == "wrong") {
-    throw RunError(format(
-        "size %.0f has no time, as when a run has failed. Collect it again, or delete the row.",
-        n));
-  }
-  if (number_in(time).value_or(0) <= 0) refuse_time(time);
-  if (fields.size() > column_count_) {
-    throw RunError(
-        format("%zu columns, where %zu were expected. If commas part them, write decimal points.",
-               fields.size(), column_count_));
-  }
-  if (columns_.count("status") > 0 && !is_one_of(status, "ok noisy")) {
-    throw RunError("the status is " + quoted(status) + ", not ok or noisy. Was the row cut short?");
-  }
-  if (const std::string word = field("unit"); !word.empty()) {
-    unit = unit_named(word);
-    if (unit == 0) throw RunError(quoted(word) + " is not a known unit. Write s, ms, us or ns.");
-  }
-  const Point point{static_cast<int>(n),
-                    *number_in(time),
-                    optional_number(field("spread"), "spread"),
-                    optional_number(field("samples"), "samples"),
-                    optional_number(field("error"), "error"),
-                    status == "noisy"};
-  const Row& kept = rows_.insert({point.n, {point, unit, time, line}}).first->second;
-  if (kept.point.seconds != point.seconds || kept.unit != unit) {
-    throw RunError(
-        format("size %d has another time on line %d. Keep one run of one kernel in a file.",
-               point.n, kept.line));
-  }
-  if (rows_.size() > MOST_SIZES)
-    throw RunError(format("too many rows; the limit is %d sizes.", MOST_SIZES));
-}
-
-double Table::stated_unit() {
-  const Statement column = read_heading(time_heading_.text);
-  const auto refuse = [&](const Words& words) {
-    line = words.line;
-    throw RunError(quoted(trimmed(words.text)) +
-                   " states another quantity than time, or a unit that is not known. "
-                   "Give times, and head them \"seconds\", \"ms\", \"us\" or \"ns\".");
-  };
-  if (column.is_foreign) refuse(time_heading_);
-  double unit = column.unit;
-  Words source = time_heading_;
-  for (const Words& remark : remarks_) {
-    const Statement statement = read_remark(remark.text);
-    const bool is_about_times = statement.names_time || !column.names_time;
-    if (statement.is_foreign && column.unit == 0 && is_about_times) refuse(remark);
-    if (statement.unit == 0 || statement.unit == unit) continue;
-    if (unit > 0) {
-      line = remark.line;
-      throw RunError(quoted(trimmed(remark.text)) + " and " + quoted(trimmed(source.text)) +
-                     " state different units. Keep the right one.");
-    }
-    unit = statement.unit;
-    source = remark;
-  }
-  const bool is_plain = time_heading_.line == 0 || column.names_time || column.names_curve;
-  if (unit == 0 && !is_plain) refuse(time_heading_);
-  return unit;
-}
-
-// "1,531" is 1.531 or 1531. Its mark is decimal if another time shows so, or nothing says
-// otherwise.
-void Table::refuse_thousands(char mark, double unit) {
-  const Row* doubtful = nullptr;
-  double largest_unmarked = 0;
-  for (const auto& [n, row] : rows_) {
-    if (row.time.find(mark) == std::string::npos) {
-      largest_unmarked = std::max(largest_unmarked, row.point.seconds);
-    } else if (!has_thousands_separator(row.time)) {
-      return;
-    } else if (doubtful == nullptr) {
-      doubtful = &row;
-    }
-  }
-  if (doubtful == nullptr) return;
-  const double own_unit = doubtful->unit > 0 ? doubtful->unit : unit;
-  const bool thousands_are_usual = mark == ',' && own_unit > 0 && own_unit < 1e-3;
-  if (!thousands_are_usual && largest_unmarked < 10 * doubtful->point.seconds) return;
-  line = doubtful->line;
-  throw RunError(
-      quoted(doubtful->time) +
-      " may hold a thousands separator. Write times without one, or with four decimals.");
-}
-
-std::vector<Point> Table::points() {
-  line = 0;
-  if (rows_.empty()) throw RunError("no rows of a size and a time, such as \"1600 0.00153\".");
-  const double unit = stated_unit();
-  for (const char mark : {',', '.'}) refuse_thousands(mark, unit);
-  const bool has_other_units = std::any_of(rows_.begin(), rows_.end(), [](const auto& entry) {
-    return entry.second.unit > 0 && entry.second.unit < 1;
-  });
+  for (const char mark : {',', '.'}) refuse_thousands(rows, mark);
+  if (rows.begin()->second.unit == 0) refuse_unit_in_prose(table, layout);
   std::vector<Point> points;
-  for (const auto& [n, row] : rows_) {
-    line = row.line;
-    const double own_unit = row.unit > 0 ? row.unit : unit;
-    if (own_unit == 0 && has_other_units) {
-      throw RunError(quoted(row.time) +
-                     " has no unit, though other rows have one. Add it, or give it in a heading.");
-    }
-    points.push_back(row.point);
-    const double seconds = points.back().seconds *= own_unit > 0 ? own_unit : 1;
+  for (const auto& [n, row] : rows) {
+    const double seconds = points.emplace_back(row.point).seconds *= row.unit > 0 ? row.unit : 1;
     if (seconds < 1e-12 || seconds > 1e6) refuse_time(row.time);
   }
-  if (columns_.count("status") == 0) mark_outliers(points);
+  if (layout.columns.count("status") == 0) mark_outliers(points);
   return points;
 }
 

@@ -1,7 +1,6 @@
 #include "src/data/units.h"
 
 #include <cctype>
-#include <utility>
 #include <vector>
 
 #include "src/common/text.h"
@@ -17,31 +16,33 @@ std::string with_plain_micro(std::string text) {
   return text;
 }
 
-// A bracket reads as "in": "Time (ms)", "time/ms" and "timeMs" give time in ms, time / ms and time
-// ms.
+// A bracket or a colon reads as "in": "Time (ms)" gives Time in ms.
 Words words_in(std::string text) {
   text = replaced(replaced(text, "\uFF08", "("), "\uFF09", ")");  // full-width brackets
-  text = replaced(replaced(with_plain_micro(text), "*", " x "), "\u00D7", " x ");
   std::string spaced;
-  unsigned char before = ' ';
-  for (const unsigned char letter : replaced(text, "mS", "ms")) {
+  for (const char letter : replaced(with_plain_micro(text), "\u00D7", "*")) {
+    const unsigned char byte = letter;
+    spaced += contains("([:=", {&letter, 1})                       ? " in "
+              : contains("/%*", {&letter, 1})                      ? std::string{' ', letter, ' '}
+              : std::isalnum(byte) || letter == '\'' || byte > 127 ? std::string{letter}
+                                                                   : " ";
+  }
+  return words_of(spaced);
+}
+
+// A heading may run its words together, as in "elapsedMs", or take a unit apart, as in "m.s.".
+Words heading_words(const std::string& text) {
+  std::string spaced = " ";
+  for (const unsigned char letter : replaced(joined(words_in(text), " "), "mS", "ms") + " ") {
+    const unsigned char before = spaced.back();
     if ((std::isupper(letter) && std::islower(before)) ||
         (std::isalpha(letter) && std::isdigit(before)))
       spaced += ' ';
-    if (letter == '(' || letter == '[') {
-      spaced += " in ";
-    } else if (letter == '/' || letter == '%') {
-      spaced += {' ', static_cast<char>(letter), ' '};
-    } else {
-      spaced += std::isalnum(letter) || letter == '\'' || letter > 127 ? letter : ' ';
-    }
-    before = letter;
+    spaced += letter;
   }
-  spaced = " " + lower_case(spaced) + " ";
+  spaced = replaced(replaced(lower_case(spaced), " m s ", " ms "), " u s ", " us ");
   for (const std::string unit : {"ms ", "us ", "ns "})
     spaced = replaced(spaced, "time" + unit, "time " + unit);
-  // "m.s." is a unit, but "n s" may be the headings of two columns.
-  spaced = replaced(replaced(spaced, " m s ", " ms "), " u s ", " us ");
   for (const std::string prefix : {"milli", "micro", "nano", " m"})
     spaced = replaced(spaced, prefix + " sec", prefix + "sec");
   return words_of(spaced);
@@ -50,96 +51,80 @@ Words words_in(std::string text) {
 bool has_digit(const std::string& word) { return word.find_first_of(DIGITS) != std::string::npos; }
 
 bool is_time_word(const std::string& word) {
-  return (contains(word, "time") && !contains(word, "stamp")) ||
-         is_one_of(word, "t timing timings duration elapsed latency zeit temps tiempo tempo");
-}
-
-// A part of a second, misspelt or in another language.
-bool is_unknown_unit(const std::string& word) {
-  bool is_unit = ends_with(word, "seconds") || is_one_of(word, "мс мкс 毫秒 微秒");
-  for (const char* start : {"millise", "milise", "microse", "mikrose", "nanose"})
-    is_unit |= starts_with(word, start);
-  return is_unit && unit_named(word) == 0;
-}
-
-bool is_foreign_word(const std::string& word) {
-  return contains(word, "flop") || is_unknown_unit(word) ||
-         is_one_of(word, "speedup throughput bandwidth gops cycles ticks minutes hours");
-}
-
-// A stated unit outweighs all other words, as in "min time (ms)".
-Statement settled(const Statement& found) {
-  return found.unit > 0 ? Statement{found.unit, true, false} : found;
+  return is_one_of(
+      word, "t time times timing timings runtime duration elapsed latency zeit temps tiempo tempo");
 }
 
 }  // namespace
 
 double unit_named(const std::string& text) {
   const std::string word = with_plain_micro(text);
-  constexpr std::pair<const char*, double> PREFIXES[] = {
-      {"", 1},         {"m", 1e-3}, {"milli", 1e-3}, {"u", 1e-6},
-      {"micro", 1e-6}, {"n", 1e-9}, {"nano", 1e-9}};
-  for (const auto& [prefix, seconds] : PREFIXES) {
-    const std::string start = prefix;
-    if (starts_with(word, start) &&
-        is_one_of(word.substr(start.size()), "s sec secs second seconds")) {
-      return seconds;
-    }
-  }
-  return 0;
+  const auto is = [&](const std::string& prefix) {
+    return starts_with(word, prefix) &&
+           is_one_of(word.substr(prefix.size()), "s sec secs second seconds");
+  };
+  if (is("m") || is("milli")) return 1e-3;
+  if (is("u") || is("micro")) return 1e-6;
+  if (is("n") || is("nano")) return 1e-9;
+  return is("") ? 1 : 0;
 }
 
-Statement read_heading(const std::string& text) {
-  Statement found;
+Heading read_heading(const std::string& text) {
+  Heading found;
   bool is_scaled = contains(text, "^");  // by a power of ten
   std::string before;
   bool unit_is_due = false;
-  for (const std::string& word : words_in(text)) {
+  for (const std::string& word : heading_words(text)) {
     const double unit = unit_named(word);
     const bool is_rate = before == "per" || (before == "/" && !found.names_time);  // GB/s
-    const bool is_multiple = unit_is_due && has_digit(before);                     // Time (0.001 s)
-    if (unit > 0 && (is_rate || is_multiple)) return {0, found.names_time, true};
+    is_scaled |= unit > 0 && (is_rate || (unit_is_due && has_digit(before)));      // (0.001 s)
+    is_scaled |= word == "x1000" || (is_one_of(before, "x *") && word == "1000");
     if (unit > 0) found.unit = unit;
     const bool could_be_unit = !has_digit(word) && !is_one_of(word, "avg average mean median best");
-    found.is_foreign |= (before == "in" && could_be_unit) || is_foreign_word(word) ||
-                        (before == "/" && find_kernel(word) != nullptr) ||  // Global/Shared
-                        is_one_of(word,
-                                  "% ratio relative normalized normalised speed performance "
-                                  "perf rate error min h ps 1000");
-    is_scaled |= word == "x1000" || (before == "x" && word == "1000");
-    found.names_time |= is_time_word(word);
-    found.names_curve |=
+    found.is_foreign |=
+        (before == "in" && could_be_unit) ||
+        (before == "/" && find_kernel(word) != nullptr) ||  // Global/Shared
+        contains(word, "flop") ||
+        is_one_of(
+            word,
+            "% ratio relative normalized normalised speed speedup throughput "
+            "bandwidth gops performance perf rate error min minutes h hours ps cycles ticks 1000");
+    const bool is_curve =
         has_digit(word) || find_kernel(word) != nullptr || is_one_of(word, "y tiled gpu cuda");
+    const bool is_time = is_time_word(word) || (contains(word, "time") && !contains(word, "stamp"));
+    found.names_time |= is_time;
+    found.names_curve |= is_curve;
+    found.other_words += !is_curve && !is_time && unit == 0 && !is_one_of(word, "in /");
     unit_is_due |= word == "in";
     before = word;
   }
-  return is_scaled ? Statement{0, found.names_time, true} : settled(found);
+  // A stated unit outweighs all other words, as in "min time (ms)".
+  found.is_foreign = is_scaled || (found.is_foreign && found.unit == 0);
+  if (is_scaled) found.unit = 0;
+  found.names_time |= found.unit > 0;
+  return found;
 }
 
-Statement read_remark(const std::string& text) {
+bool announces_unit(const std::string& text, bool is_title) {
   const Words words = words_in(text);
-  Statement found;
-  for (size_t i = 0; i < words.size(); i++) {
-    const std::string& word = words[i];
-    const std::string before = i > 0 ? words[i - 1] : "";
-    found.names_time |= is_time_word(word) || is_one_of(word, "unit units");
-    const bool is_factor =
-        word == "x1000" || (word == "x" && i + 1 < words.size() && has_digit(words[i + 1]));
-    if (is_time_word(before) && is_factor) return {0, true, true};  // "Times x 1000"
-    if (has_digit(before) || before == "per") continue;             // "after a warm-up of 200 ms"
-    // "Bob's", "for us", "second run" and "MS Excel" name no unit.
-    const bool is_also_english =
-        is_one_of(word, "s us second") || (word == "ms" && !contains(text, "ms"));
-    const bool unit_is_due = words.size() == 1 || is_one_of(before, "in unit units") ||
-                             is_time_word(before) || (before == "/" && found.names_time);
-    if (unit_named(word) > 0 && (unit_is_due || !is_also_english)) found.unit = unit_named(word);
-    // "Times in jiffies", "unit: min"
-    const bool ends_statement = i > 0 && i + 1 == words.size() && !has_digit(word) &&
-                                is_one_of(before == "in" && i > 1 ? words[i - 2] + "-in" : before,
-                                          "time-in times-in timings-in unit units");
-    found.is_foreign |= is_foreign_word(word) || ends_statement;
+  std::string before = words.size() == 1 ? "in" : "";
+  bool is_about_times = false;
+  for (const std::string& typed : words) {
+    const std::string word = lower_case(typed);
+    if (is_time_word(before) && is_one_of(word, "x * x1000")) return true;
+    const bool is_unit = unit_named(word) > 0
+                             ? unit_named(word) < 1
+                             : starts_with(word, "millise") || (is_about_times && before == "in" &&
+                                                                read_heading(word).is_foreign);
+    const bool is_due = is_one_of(before, "in /") || is_time_word(before) ||
+                        (is_title && !has_digit(before) && word != "us");
+    const bool may_be_name = word.size() == 2 && word != typed;  // "US", "Ms"
+    const bool stands_out = !may_be_name && (is_title || &typed == &words.back());
+    if (is_unit && is_due && (is_about_times || stands_out)) return true;
+    is_about_times |= is_time_word(word);
+    before = word;
   }
-  return settled(found);
+  return false;
 }
 
 }  // namespace data

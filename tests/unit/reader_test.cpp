@@ -55,43 +55,91 @@ TEST(Reader, HeadingsQuotesAndOrderDoNotChangeTheNumbers) {
   }
 }
 
-TEST(Reader, AStatedUnitIsTakenWhereverItStands) {
-  for (const std::string top : {"n,Block 16 (ms)",
-                                "n Block 16 (ms)",
-                                "n,Block 16 ms",
-                                "n,timems",
-                                "n,Time (milli-seconds)",
-                                "n,t (m sec)",
-                                "TIMES IN MS",
-                                "# in ms\nn,Mine",
-                                "n,Time（ms）",
-                                "Size,Time (millisec)",
-                                "Times in milliseconds\nSize,Time",
-                                "# unit: ms",
-                                "# units = msec",
-                                "N;time/ms",
-                                "n,t [ms]",
-                                "size,elapsedMs",
-                                "n,tiled_ms",
-                                "Size,Time\n,(ms)",
-                                "Size Execution time in ms",
-                                "x,Milliseconds",
-                                "Größe;Zeit in ms",
-                                "# ms",
-                                "# time: ms",
-                                "n,Time per launch (ms)",
-                                "n,min time (ms)",
-                                "GFLOPS lab\nn,ms",
-                                "# columns: n ms",
-                                "Run of 3 May, times in ms"}) {
+TEST(Reader, AUnitComesFromTheTimeColumnsHeadingOrAUnitLine) {
+  for (const std::string& top :
+       words_of("n,Block 16 (ms)|n Block 16 (ms)|n,Block 16 ms|n,timems|n,Time (milli-seconds)|n,t "
+                "(m sec)|"
+                "# unit: ms\nn,Mine|n,Time（ms）|Size,Time (millisec)|# unit: ms|# Units: "
+                "msec|N;time/ms|"
+                "n,t [ms]|size,elapsedMs|n,tiled_ms|Size Execution time in ms|x,Milliseconds|"
+                "Größe,Zeit in ms|n,Time per launch (ms)|n,min time (ms)|GFLOPS lab\nn,ms|# "
+                "columns: n ms|"
+                "# n time ms|# Matrix size, Time (ms)|Times in us\nn,ms|Times in ms\n# unit: ms",
+                "|")) {
     EXPECT_EQ(outcome(top + "\n1600,1.53\n"), "1600 0.00153;") << top;
   }
-  EXPECT_EQ(outcome("1600 1.53\n# all times are in ms\n"), "1600 0.00153;");
-  EXPECT_EQ(outcome("1600 1.53 # ms\n"), "1600 0.00153;");
-  for (const std::string top :
-       {"n,Time (µs)", "n,Time (\xB5s)", "Times in us", "# all values in us", "n,usec"}) {
+  for (const std::string top : {"n,Time (µs)", "n,Time (\xB5s)", "# unit: us", "n,usec"}) {
     EXPECT_EQ(outcome(top + "\n1600,1530\n"), "1600 0.00153;") << top;
   }
+}
+
+TEST(Reader, AUnitThatOnlyProseGivesIsRefusedWithWhereToPutIt) {
+  for (const std::string& top : words_of(
+           "TIMES IN MS|Times in milliseconds\nSize,Time|# units = msec|Size,Time\n,(ms)|# ms|# "
+           "time: ms|"
+           "Run of 3 May, times in ms|# all values in us|Results (ms) for lab 3|# Times in minutes|"
+           "# Times x 1000|GFLOPS against size|# Zeiten in Millisekunden|Time (ms) by size",
+           "|")) {
+    EXPECT_HAS(outcome(top + "\n1600,1.53\n"), "add a line \"# unit: ms\"") << top;
+  }
+  EXPECT_HAS(outcome("1600 1.53\n# all times are in ms\n"), "f:2: \"all times are in ms\" seems");
+  EXPECT_HAS(outcome("1600 1.53 # ms\n"), "f:1: \"ms\" seems to give a unit");
+  EXPECT_EQ(outcome("Times in ms\n# unit: s\n1600 5\n"), "1600 5;");
+}
+
+TEST(Reader, NoRemarkChangesANumber) {
+  std::mt19937 random(3);
+  const std::vector<std::string> words = words_of(
+      "lab machine in US us ms MS (ms) [ns] converted from times time seconds 4 , ; | : # size of");
+  const std::vector<std::string> tops = {"", "n,time\n", "n,seconds\n"};
+  int read = 0;
+  for (int trial = 0; trial < 1500; trial++) {
+    std::string remark = "# my";
+    for (int count = random() % 6; count >= 0; count--)
+      remark += " " + words[random() % words.size()];
+    std::string text = tops[random() % tops.size()] + "1580,0.00087\n1581,0.00088\n";
+    const size_t end_of_row = text.find("87\n") + 2;
+    const size_t places[] = {0, text.find("1580"), text.size(), end_of_row, text.find('\n')};
+    const size_t place = places[random() % 5];
+    text.insert(place, text[place] == '\n' ? " " + remark : remark + "\n");
+    const std::string result = outcome(text);
+    ASSERT_TRUE(result == "1580 0.00087;1581 0.00088;" || contains(result, "seems to give a unit"))
+        << text << result;
+    read += result[0] == '1';
+  }
+  EXPECT_GT(read, 1200);
+}
+
+TEST(Reader, NoRowIsTakenForATitle) {
+  EXPECT_HAS(outcome("n;Time (ms);GFLOPS\n2 000;1,7;9000\n500;0,05;9000\n"),
+             ":2: \"2 000\" is not a size. Write it with no separator");
+  EXPECT_HAS(outcome("n,Time,GFLOPS\n1580*,0.00087,9000\n1581,0.0002,9000\n"),
+             ":2: \"1580*\" is not a size");
+  for (const std::string top : {"", "Lab 3\n", "n,time\n", "n time\n"}) {
+    for (const std::string row :
+         {"1580* 0.00087", "1580*,0.00087*", "n=1580 0.00087", "1580x1580,0.00087", "1 580;0,00087",
+          "(1580) 0.00087", "1580*", "first 1580 0.00087"}) {
+      EXPECT_HAS(outcome(top + row + "\n1581 0.00088\n"), top.empty() ? "f:1: " : "f:2: ")
+          << top << row;
+    }
+  }
+}
+
+TEST(Reader, AFileThatStopsShortOfItsStatedRangeIsNoticed) {
+  const auto spans = [](const std::string& range) {
+    return parse_series("# range: " + range + "\n10 1\n14 2\n", "f").spans_its_range();
+  };
+  for (const char* range : {"10:14", "10:15:2", "wide", "10:17:4"})
+    EXPECT_TRUE(spans(range)) << range;
+  for (const char* range : {"10:15", "10:16:2", "9:14"}) EXPECT_FALSE(spans(range)) << range;
+
+  const ScratchFolder work;
+  const std::string whole = read_file(SAMPLES + "format-1/Shared.H100-80GBHBM3.32");
+  write_file(work / "cut", whole.substr(0, whole.find("\n1592 ")));
+  testing::internal::CaptureStderr();
+  EXPECT_EQ(read_series(work / "cut").points.size(), 12U);
+  EXPECT_HAS(testing::internal::GetCapturedStderr(),
+             "has sizes 1580 to 1591, but states the range 1580:1620");
 }
 
 TEST(Reader, AnEmptyCellMovesNoOther) {
@@ -111,13 +159,14 @@ TEST(Reader, AnEmptyCellMovesNoOther) {
 TEST(Reader, AHeadingSaysWhichColumnIsTheSizeAndWhichTheUnit) {
   for (const char* text :
        {"n,time,unit\n1600,2,ms\n", "n;Unit;Time\n1600;µs;2000\n", "1600 2000 μs\n",
-        "Time(ms) N\n2 1600\n", "Time (ms) by size\n1600 2\n",
+        "Time(ms) N\n2 1600\n", "Run #,n,Time (ms),remark\n1,1600,2,warm; slow\n",
         "Trial,Problem size,Time (ms)\n1,1600,2\n", "n,Time m.s.\n1600,2\n",
-        "n,timeus\n1600,2000\n", "Block size,Matrix size (N x N),Time (ms)\n16,1600,2\n"}) {
+        "n,timeus\n1600,2000\n", "n,ms\nGPU,H100\n1600,2\n",
+        "Block size,Matrix size (N x N),Time (ms)\n16,1600,2\n"}) {
     EXPECT_EQ(outcome(text), "1600 0.002;") << text;
   }
   EXPECT_HAS(outcome("n,time,unit\n1600,2,min\n"), ":2: \"min\" is not a known unit");
-  EXPECT_HAS(outcome("1600 1.5 ms\n1601 1.6\n"), ":2: \"1.6\" has no unit");
+  EXPECT_HAS(outcome("1600 1.5 ms\n1601 1.6\n"), ":2: some rows have a unit");
 }
 
 TEST(Reader, ATimeThatMayHoldAThousandsSeparatorIsRefused) {
@@ -130,11 +179,26 @@ TEST(Reader, ATimeThatMayHoldAThousandsSeparatorIsRefused) {
 }
 
 TEST(Reader, AWordInPassingIsNoUnit) {
-  for (const std::string top :
-       {"Bob's timings", "# measured for us", "# after a warm-up of 200 ms", "Second run",
-        "Ms Smith's class", "n;Zeit", "# the card peaks at 60 TFLOPS", "n,Shared (16)",
-        "n,Time (avg)", "Times in room 12", "Times of 1000 x 1000", "# label: ms lab",
-        "FLOPS homework\nn,time"}) {
+  for (const std::string top : {"Bob's timings",
+                                "# measured for us",
+                                "# after a warm-up of 200 ms",
+                                "Second run",
+                                "Ms Smith's class",
+                                "n;Zeit",
+                                "# the card peaks at 60 TFLOPS",
+                                "n,Shared (16)",
+                                "n,Time (avg)",
+                                "Times in room 12",
+                                "Times of 1000 x 1000",
+                                "# label: ms lab",
+                                "FLOPS homework\nn,time",
+                                "# lab machine in US",
+                                "# converted from ms",
+                                "# group 4 (MS)",
+                                "# measured with cudaEventElapsedTime (ms); warm-up skipped",
+                                "# size; converted from ms",
+                                "Size sweep on the lab machine in US",
+                                "# size matters"}) {
     EXPECT_EQ(outcome(top + "\n1600,0.5\n"), "1600 0.5;") << top;
   }
 }
@@ -165,12 +229,12 @@ TEST(Reader, AnotherQuantityOrAnUnknownUnitIsRefusedByItsWords) {
                                   "Relative time"}) {
     EXPECT_HAS(outcome("Size," + words + "\n1600,5\n"), "f:1: \"" + words + "\" states another");
   }
-  for (const std::string words :
-       {"Times in minutes", "unit: ticks", "unit: min", "Times x 1000", "Time x1000",
-        "GFLOPS against size", "Zeiten in Millisekunden", "Temps en millisecondes", "Время, мс"}) {
-    EXPECT_HAS(outcome("# " + words + "\n1600 5\n"), "f:1: \"" + words + "\" states another");
+  for (const std::string unit : {"ticks", "min"}) {
+    EXPECT_HAS(outcome("# unit: " + unit + "\n1600 5\n"), "f:1: \"" + unit + "\" states another");
   }
-  EXPECT_HAS(outcome("Times in ms\nn,seconds\n1600,5\n"), "state different units");
+  EXPECT_HAS(outcome("# size GFLOPS\n1600 5\n"), "f:1: \"GFLOPS\" states another");
+  EXPECT_HAS(outcome("# unit: ms\nn,seconds\n1600,5\n"), "state different units");
+  EXPECT_HAS(outcome("# unit: ms\n10 5\n# unit: us\n20 5\n"), "f:3: a second unit");
 }
 
 TEST(Reader, AHeadingIsKnownByItsCellsWhateverItCallsTheSize) {
@@ -193,8 +257,9 @@ TEST(Reader, EachSampleOfAHeadingGivesThePlainFilesNumbersOrAMessage) {
   const auto read = [](const char* name) {
     return outcome(read_file(SAMPLES + "headings/" + name));
   };
-  for (const char* name : {"block16-ms.csv", "millisec.csv", "title-ms.csv"})
+  for (const char* name : {"block16-ms.csv", "millisec.csv"})
     EXPECT_EQ(read(name), read("same-in-seconds.dat"));
+  EXPECT_HAS(read("title-ms.csv"), "\"Times in milliseconds\" seems to give a unit");
   EXPECT_HAS(read("gflops.csv"), "\"GFLOPS\" states another quantity");
   EXPECT_HAS(
       read("wide-ms.csv"),
