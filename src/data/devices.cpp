@@ -167,7 +167,7 @@ const Series* Device::find(const std::string& name) const {
 const Series* Device::fastest_lab_series() const {
   const Series* best = nullptr;
   for (const Series& one : series) {
-    if (!one.is_lab_kernel()) continue;
+    if (!one.is_lab_kernel() || !one.has_steady_points()) continue;
     if (best == nullptr || one.median_gflops() > best->median_gflops()) best = &one;
   }
   return best;

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <cmath>
 #include <cstdio>
+#include <set>
 
 #include "src/common/errors.h"
 #include "src/common/format.h"
@@ -18,7 +19,7 @@ double gflops(const Result& result) {
   return 2.0 * shape.m * shape.n * shape.k / result.timing->seconds / 1e9;
 }
 
-// How many times faster shared is than global, if both have a time.
+// How many times faster shared is than global, if both have a steady time.
 std::optional<double> speedup(const Plan& plan, const std::vector<Result>& results) {
   std::optional<Timing> global;
   std::optional<Timing> shared;
@@ -26,7 +27,7 @@ std::optional<double> speedup(const Plan& plan, const std::vector<Result>& resul
     if (plan.names[result.kernel] == "global") global = result.timing;
     if (plan.names[result.kernel] == "shared") shared = result.timing;
   }
-  if (!global || !shared) return {};
+  if (!global || !shared || global->noisy || shared->noisy) return {};
   return global->seconds / shared->seconds;
 }
 
@@ -108,12 +109,15 @@ class TablePrinter final : public Printer {
     std::puts("");
   }
 
-  void revised(const Result& result) override {
-    std::printf("After the drift check, %s at %s: %s\n", plan_.names[result.kernel].c_str(),
-                size_text(result.shape).c_str(), cell(result).c_str());
-  }
+  // A speed-up that was shown may have come from two clocks, so such a row is printed afresh.
+  void revised(const Result& result) override { revised_.insert(size_text(result.shape)); }
 
-  void finish(const std::vector<Result>& /*results*/, checking::Matrices& /*matrices*/) override {}
+  void finish(const std::vector<Result>& results, checking::Matrices& /*matrices*/) override {
+    if (!revised_.empty()) std::puts("After the drift check, these rows replace those above:");
+    for (auto row = results.begin(); row != results.end(); row += plan_.kernels.size()) {
+      if (revised_.count(size_text(row->shape)) > 0) size_done({row, row + plan_.kernels.size()});
+    }
+  }
 
  private:
   static std::string cell(const Result& result) {
@@ -122,6 +126,7 @@ class TablePrinter final : public Printer {
   }
 
   const Plan& plan_;
+  std::set<std::string> revised_;  // sizes
 };
 
 void print_matrix(const char* title, const checking::Matrices& matrices,
@@ -192,6 +197,12 @@ class ReportPrinter final : public Printer {
                   seconds_text(result.timing->seconds).c_str());
     }
     if (const auto ratio = speedup(plan_, results)) std::printf("Speedup = %6.2f\n", *ratio);
+    const auto is_noisy = [](const Result& result) {
+      return result.timing && result.timing->noisy;
+    };
+    if (std::any_of(results.begin(), results.end(), is_noisy)) {
+      std::puts("A noisy time is compared with no other. Try again when the GPU is idle.");
+    }
   }
 
  private:

@@ -163,10 +163,14 @@ Picture shapes(const data::Series& example, const Field& field) {
   return picture;
 }
 
+// 0 if it has no steady time.
 double best_speed(const Rival& rival) {
   const data::Device& device = *rival.devices[0];
   const data::Series* best = device.fastest_lab_series();
-  return rival.find((best != nullptr ? *best : device.series[0]).name())->median_gflops();
+  for (const data::Series& series : device.series) {
+    if (best == nullptr && series.has_steady_points()) best = &series;
+  }
+  return best != nullptr ? rival.find(best->name())->median_gflops() : 0;
 }
 
 // A row for each rival, fastest on top, and a dot for each series of each of its machines.
@@ -177,7 +181,9 @@ Picture ranking(const std::vector<const data::Series*>& examples, const Field& f
   picture.remark = "Each dot is the median over that sweep's sizes.";
   picture.footnote = credits(field.devices);
   std::multimap<double, const Rival*> by_speed;
-  for (const Rival& rival : field.rivals) by_speed.emplace(best_speed(rival), &rival);
+  for (const Rival& rival : field.rivals) {
+    if (const double speed = best_speed(rival); speed > 0) by_speed.emplace(speed, &rival);
+  }
   for (const auto& [speed, rival] : by_speed) picture.lists["row_title"].push_back(rival->title);
   picture.numbers["rows"] = by_speed.size();
   for (const data::Series* example : examples) {
@@ -188,11 +194,12 @@ Picture ranking(const std::vector<const data::Series*>& examples, const Field& f
       for (size_t i = 0; i < rival->devices.size(); i++) {
         const double height =
             row + 0.6 * ((i + 0.5) / rival->devices.size() - 0.5);  // so that none hides another
-        if (const data::Series* series = rival->devices[i]->find(example->name()))
+        const data::Series* series = rival->devices[i]->find(example->name());
+        if (series != nullptr && series->has_steady_points())
           curve.marks.push_back({series->median_gflops(), height});
       }
     }
-    picture.curves.push_back(curve);
+    if (!curve.marks.empty()) picture.curves.push_back(curve);
   }
   picture.numbers["many_dots"] = has_bands(field) || by_speed.size() > 20;
   return picture;
@@ -205,7 +212,8 @@ void plan_across(const data::Devices& devices, Pictures& pictures) {
   const Field field = field_of(kinds);
   const std::vector<const data::Series*> examples = examples_in(field);
   if (field.devices.size() < 2 || examples.empty()) return;
-  pictures.push_back(ranking(examples, field));
+  if (const Picture ranked = ranking(examples, field); !ranked.curves.empty())
+    pictures.push_back(ranked);
   for (const data::Series* example : examples) {
     const auto has_it = [&](const data::Device* device) {
       return device->find(example->name()) != nullptr;

@@ -13,13 +13,22 @@ namespace {
 
 // One kernel's points in one column of the tables.
 struct Cell {
-  double log_sum = 0;
-  int count = 0;
+  std::map<int, double> steady;  // GFLOP/s by size
   double error = 0;
-  bool noisy = false;
+  bool noisy = false;  // some points are, and are left out
   bool wrong = false;
 
-  double speed() const { return std::exp(log_sum / count); }
+  // The geometric mean of its speed, or of its speed over another's. 0 if no size is steady.
+  double mean(const Cell* other) const {
+    double log_sum = 0;
+    int count = 0;
+    for (const auto& [n, gflops] : steady) {
+      if (other != nullptr && other->steady.count(n) == 0) continue;
+      log_sum += std::log(other != nullptr ? gflops / other->steady.at(n) : gflops);
+      count++;
+    }
+    return count > 0 ? std::exp(log_sum / count) : 0;
+  }
 };
 
 struct Sheet {
@@ -47,8 +56,7 @@ Sheet sheet_of(const BenchRows& rows, Window window) {
     cell.wrong |= row.wrong;
     if (row.wrong) continue;
     cell.noisy |= row.point.noisy;
-    cell.log_sum += std::log(row.gflops);
-    cell.count++;
+    if (!row.point.noisy) cell.steady[row.point.n] = row.gflops;
     cell.error = std::max(cell.error, row.point.error.value_or(0));
   }
   return sheet;
@@ -58,12 +66,15 @@ enum class Shown { speed, ratio, error };
 
 std::string cell_text(const Cell& cell, const Cell& cublas, Shown shown, double peak) {
   if (cell.wrong) return "wrong";
-  if (cell.count == 0 || (shown == Shown::ratio && cublas.count != cell.count)) return "-";
+  if ((cell.steady.empty() && !cell.noisy) || (shown == Shown::ratio && cublas.wrong)) return "-";
   if (shown == Shown::error) return format("%.1e", cell.error);
-  const std::string mark = cell.noisy ? "*" : "";
-  if (shown == Shown::ratio) return format("%.3f", cell.speed() / cublas.speed()) + mark;
-  return format("%.*f", cell.speed() < 100 ? 2 : 0, cell.speed()) +
-         (peak > 0 ? format(" (%.0f%%)", 100 * cell.speed() / peak) : "") + mark;
+  const Cell* other = shown == Shown::ratio ? &cublas : nullptr;
+  const double mean = cell.mean(other);
+  const std::string mark = cell.noisy || (other != nullptr && other->noisy) ? "*" : "";
+  if (mean == 0) return "-" + mark;
+  if (shown == Shown::ratio) return format("%.3f", mean) + mark;
+  return format("%.*f", mean < 100 ? 2 : 0, mean) +
+         (peak > 0 ? format(" (%.0f%%)", 100 * mean / peak) : "") + mark;
 }
 
 std::string table(Sheet& sheet, const std::string& title, Shown shown, double peak = 0) {
@@ -90,26 +101,28 @@ std::string extremes(const BenchRows& rows, const std::string& kernel, Window wi
   constexpr int RUN = 41;
   std::map<int, double> own, cublas;
   for (const BenchRow& row : rows) {
-    if (row.wrong || !window.holds(row)) continue;
+    if (row.wrong || row.point.noisy || !window.holds(row)) continue;
     if (row.kernel == kernel) own[row.point.n] = row.gflops;
     if (row.kernel == "cublas") cublas[row.point.n] = row.gflops;
   }
+  std::vector<int> sizes;
   std::vector<double> logs, runs;
   double run = 0;
-  for (int n = window.first; n <= window.last; n += window.step) {
-    if (own.count(n) == 0 || cublas.count(n) == 0) return "";
-    logs.push_back(std::log(own[n] / cublas[n]));
+  for (const auto& [n, gflops] : own) {
+    if (cublas.count(n) == 0) continue;
+    sizes.push_back(n);
+    logs.push_back(std::log(gflops / cublas[n]));
     run += logs.back() - (logs.size() > RUN ? logs[logs.size() - RUN - 1] : 0);
     if (logs.size() >= RUN) runs.push_back(run);
   }
+  if (logs.empty()) return "";
   const int least = std::min_element(logs.begin(), logs.end()) - logs.begin();
-  std::string text =
-      format("%s in %s: at least %.3f of cuBLAS's speed (at %d)", kernel.c_str(),
-             text_of(window).c_str(), std::exp(logs[least]), window.first + least * window.step);
+  std::string text = format("%s in %s: at least %.3f of cuBLAS's speed (at %d)", kernel.c_str(),
+                            text_of(window).c_str(), std::exp(logs[least]), sizes[least]);
   if (runs.size() > 1 && window.step == 1) {
     const int worst = std::min_element(runs.begin(), runs.end()) - runs.begin();
     text += format("; worst mean of %d sizes %.3f (%d:%d)", RUN, std::exp(runs[worst] / RUN),
-                   window.first + worst, window.first + worst + RUN - 1);
+                   sizes[worst], sizes[worst + RUN - 1]);
   }
   return text + ".\n";
 }
@@ -125,6 +138,8 @@ std::string ratios_summary(const std::string& kernel,
       kernel.c_str(), ratios.size(), std::exp(log_sum / ratios.size()), ratios.begin()->first,
       ratios.begin()->second.c_str());
 }
+
+bool is_steady(const BenchRow* row) { return row != nullptr && !row->wrong && !row->point.noisy; }
 
 std::string shapes_table(const BenchRows& rows) {
   std::vector<std::string> kernels, shapes;
@@ -152,7 +167,7 @@ std::string shapes_table(const BenchRows& rows) {
       std::string cell = row == nullptr ? "-"
                          : row->wrong   ? "wrong"
                                         : format("%.1f", 1e6 * row->point.seconds);
-      if (row != nullptr && !row->wrong && cublas != nullptr && !cublas->wrong && row != cublas) {
+      if (is_steady(row) && is_steady(cublas) && row != cublas) {
         const double ratio = cublas->point.seconds / row->point.seconds;
         ratios[kernel].emplace(ratio, shape);
         cell += format(" (%.3f)", ratio);
@@ -239,7 +254,7 @@ Window find_window(const BenchRows& rows) {
 std::string bench_tables(const BenchRows& rows, Window window, double peak) {
   std::string text = square_tables(rows, window, peak) + shapes_table(rows);
   if (std::any_of(rows.begin(), rows.end(), [](const BenchRow& row) { return row.point.noisy; })) {
-    text += "\n* holds a time that stayed noisy, as when the card reaches its power limit.\n";
+    text += "\n* A time stayed noisy, as at the card's power limit, and is in no mean or ratio.\n";
   }
   return text;
 }

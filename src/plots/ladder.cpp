@@ -41,10 +41,16 @@ Picture start(const std::string& name, const std::string& heading, const std::st
   return picture;
 }
 
+// Of the steady points; 0 if there is none.
 double mean_speed(const data::Series& series) {
   double sum = 0;
-  for (const data::Point& point : series.points) sum += std::log(point.gflops());
-  return std::exp(sum / series.points.size());
+  int count = 0;
+  for (const data::Point& point : series.points) {
+    if (point.noisy) continue;
+    sum += std::log(point.gflops());
+    count++;
+  }
+  return count > 0 ? std::exp(sum / count) : 0;
 }
 
 Picture bars(const std::vector<data::Series>& all, Window window, double peak) {
@@ -61,12 +67,13 @@ Picture bars(const std::vector<data::Series>& all, Window window, double peak) {
   });
   for (const data::Series& series : all) {
     const double speed = mean_speed(series);
+    if (speed == 0) continue;
     picture.curves.push_back(curve_of(series, Quantity::gflops));
     picture.curves.back().marks = {{speed}};
     const bool has_rival = cublas != all.end() && &series != &*cublas;
-    picture.lists["note"].push_back(
-        data::rounded(speed) +
-        (has_rival ? "  (" + data::rounded(speed / mean_speed(*cublas)) + "x cuBLAS)" : ""));
+    const double ratio = has_rival ? data::speed_ratio(series, *cublas) : 0;
+    picture.lists["note"].push_back(data::rounded(speed) +
+                                    (ratio > 0 ? "  (" + data::rounded(ratio) + "x cuBLAS)" : ""));
   }
   return picture;
 }
@@ -95,6 +102,7 @@ Pictures ladder_pictures(const BenchRows& rows, double peak) {
   if (inside.empty()) return {};
   if (inside[0].emulated() || inside[0]["type"] != "float") peak = 0;
   Pictures pictures = {bars(inside, window, peak)};
+  if (pictures[0].curves.empty()) pictures.clear();  // every time was noisy
   if (is_run)
     pictures.push_back(
         curves(inside, "window", format("sizes %d to %d", window.first, window.last), peak));

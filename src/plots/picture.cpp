@@ -112,14 +112,11 @@ Curve curve_of(const data::Series& series, Quantity quantity) {
 
 Curve ratio_curve(const data::Series& series, const data::Series& base) {
   Curve curve{base.name(), series_colour(base), series_marker(base), {}};
-  for (size_t i = 0; i < series.points.size(); i++) {
-    const data::Point& point = series.points[i];
+  for (const data::Point& point : series.points) {
     const data::Point* other = base.at(point.n);
-    if (other == nullptr) continue;
+    if (other == nullptr || other->noisy || point.noisy) continue;
     curve.marks.push_back({1.0 * point.n, point.seconds / other->seconds,
-                           data::ratio_spread(point, *other, series.emulated()),
-                           std::max(data::point_state(series, i),
-                                    data::point_state(base, other - base.points.data()))});
+                           data::ratio_spread(point, *other, series.emulated())});
   }
   return curve;
 }

@@ -46,8 +46,8 @@ template <typename Test>
 const data::Series* fastest_of(const data::Device& device, const Test& counts) {
   const data::Series* best = nullptr;
   for (const data::Series& series : device.series) {
-    if (counts(series) && (best == nullptr || series.median_gflops() > best->median_gflops()))
-      best = &series;
+    if (!counts(series) || !series.has_steady_points()) continue;
+    if (best == nullptr || series.median_gflops() > best->median_gflops()) best = &series;
   }
   return best;
 }
@@ -63,7 +63,7 @@ void add_speed_findings(const data::Device& device, Findings& findings) {
   if (!gains.empty())
     findings.push_back({"speed", "Shared's speed over Global's is " + listed(gains) + "."});
   for (const data::Series& series : device.series) {
-    if (series.is_lab_kernel()) continue;
+    if (series.is_lab_kernel() || !series.has_steady_points()) continue;
     findings.push_back({"speed", series.name() + " runs at " + speed_text(series) +
                                      relative_text(series, device.fastest_lab_series()) +
                                      relative_text(series, device.find("cuBLAS")) + "."});
@@ -132,7 +132,12 @@ Finding emulated_answer(const data::Device& device) {
 }
 
 Finding fastest_answer(const data::Device& device) {
-  const data::Series& overall = *fastest_of(device, [](const data::Series&) { return true; });
+  const data::Series* fastest = fastest_of(device, [](const data::Series&) { return true; });
+  if (fastest == nullptr) {
+    return answer("No kernel can be called fastest",
+                  {"noise", "Every time is noisy. Collect again when the GPU is idle."});
+  }
+  const data::Series& overall = *fastest;
   const data::Series* lab = device.fastest_lab_series();
   const data::Series& best = lab != nullptr ? *lab : overall;
   const std::string how = best.kernel() == "shared"   ? "works from shared memory, and "

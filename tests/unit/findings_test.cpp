@@ -51,6 +51,17 @@ data::Device reference(const std::string& device) {
 
 double spike_at_1600(int n) { return n == 1600 ? 1.4 : 1; }
 
+TEST(Findings, ANoisyCurveIsNeverTheFastest) {
+  std::vector<data::Series> all = {sweep("Shared.X.32", [](int) { return 0.5; }),
+                                   sweep("Shared.X.16", [](int) { return 1; })};
+  const auto heading_once_noisy = [&](data::Series& series) {
+    for (data::Point& point : series.points) point.noisy = true;
+    return report::answers_of(data::choose_devices(all, {}, {})[0], {})[0].heading;
+  };
+  EXPECT_EQ(heading_once_noisy(all[0]), "Fastest kernel: Shared/16");
+  EXPECT_EQ(heading_once_noisy(all[1]), "No kernel can be called fastest");
+}
+
 // The causes have been reworded since; what was measured, and its order, have not.
 TEST(Findings, OfTheReferenceCardAreTheReleasedOnes) {
   const data::Device card = reference("H100-80GBHBM3");

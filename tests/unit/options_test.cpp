@@ -92,6 +92,19 @@ TEST(Sizes, AreValidOrRefusedWhateverIsTyped) {
   EXPECT_GT(accepted, 100);
 }
 
+TEST(Times, ThatAreNoisyGetNoSpeedUp) {
+  const harness::Plan plan{harness::parse_options({"8", "9"}, 16), {}, {"global", "shared"}, {}};
+  const auto row = [&](bool noisy) {
+    const Shape shape = plan.options.shapes[0];
+    testing::internal::CaptureStdout();
+    harness::printer_for(plan)->size_done({{0, shape, {}, harness::Timing{3, 0, 5, 1, noisy}, {}},
+                                           {1, shape, {}, harness::Timing{2, 0, 5, 1, false}, {}}});
+    return testing::internal::GetCapturedStdout();
+  };
+  EXPECT_TRUE(mentions(row(false), " 1.50"));
+  EXPECT_FALSE(mentions(row(true), " 1.50"));
+}
+
 TEST(Times, ShowSixDecimalsOrFourSignificantDigits) {
   EXPECT_EQ(harness::seconds_text(1.5), "1.500000");
   EXPECT_EQ(harness::seconds_text(0.001532), "0.001532");

@@ -72,6 +72,23 @@ TEST(Pictures, AStaleCurveSaysSo) {
   EXPECT_EQ(titles(named(plan(all), "across-shared-16")), "A (stale), B");
 }
 
+TEST(Pictures, NoisyTimesAreInNoRankingOrSpeedUp) {
+  std::vector<data::Series> all = {made_up("Global.A.16", 2), made_up("Shared.A.16"),
+                                   made_up("Shared.A.32", 0.1), made_up("Shared.B.16", 0.5),
+                                   made_up("Shared.C.16", 0.1)};
+  for (const int series : {2, 4}) {
+    for (data::Point& point : all[series].points) point.noisy = true;
+  }
+  for (data::Point& point : all[1].points) {
+    point.noisy = point.n < 1602;
+    point.seconds /= point.noisy ? 10 : 1;
+  }
+  const plots::Pictures pictures = plan(all);
+  EXPECT_EQ(named(pictures, "ranking").lists["row_title"], (std::vector<std::string>{"A", "B"}));
+  EXPECT_EQ(titles(named(pictures, "ranking")), "Global/16, Shared/16");
+  EXPECT_EQ(named(pictures, "speedup-A").curves[0].marks.size(), 3U);
+}
+
 TEST(Pictures, ASeriesHasOneColourInAllOfThem) {
   int seen = 0;
   for (const plots::Picture& picture : plan(two_cards())) {
@@ -147,6 +164,19 @@ TEST(Bench, TheBarsAreMeansOverTheWindowFromEachPointsLastRowWithNoWrongKernel) 
              "| yours       |          wrong |              - |");
 }
 
+TEST(Bench, ANoisyTimeIsInNoMeanOrRatio) {
+  const plots::BenchRows rows = plots::parse_bench(
+      bench_csv() + bench_row("cublas", 1600, 9e5, "noisy") +
+      bench_row("cublas", 4096, 100, "noisy") + bench_row("tensor", 1600, 9e6, "noisy"));
+  const std::string tables = plots::bench_tables(rows, plots::find_window(rows), 0);
+  EXPECT_HAS(tables, "| cublas      |          2000* |            500 |             -* |");
+  EXPECT_HAS(tables, "| tuned       |         1.500* |         18.000 |             -* |");
+  EXPECT_HAS(tables, "at least 1.500 of cuBLAS's speed");
+  plots::Picture bars = plots::ladder_pictures(rows, 0)[0];
+  EXPECT_EQ(titles(bars), "Tuned, cuBLAS");
+  EXPECT_EQ(bars.lists["note"][0], "3,000  (1.5x cuBLAS)");
+}
+
 TEST(Bench, AnEmulatedLadderSaysSoAndShowsNoLimit) {
   const plots::Picture window =
       plots::ladder_pictures(plots::parse_bench(replaced(bench_csv(), "H100", "CPU")), 66900)[1];
@@ -159,10 +189,13 @@ TEST(Bench, ShapesGetAMeanAndAWorstRatio) {
   const std::string tables = plots::bench_tables(
       plots::parse_bench(bench_csv() + "tuned,H100,auto,float,9,1,9,1e-6,0,7,1,0,ok,1\n"
                                        "cublas,H100,auto,float,9,1,9,8e-6,0,7,1,0,ok,1\n"
-                                       "tuned,H100,auto,float,1,9,9,4e-6,0,7,1,0,noisy,1\n"
+                                       "tuned,H100,auto,float,2,9,9,4e-6,0,7,1,0,noisy,1\n"
+                                       "cublas,H100,auto,float,2,9,9,1e-6,0,7,1,0,ok,1\n"
+                                       "tuned,H100,auto,float,1,9,9,4e-6,0,7,1,0,ok,1\n"
                                        "cublas,H100,auto,float,1,9,9,2e-6,0,7,1,0,ok,1\n"),
       {1599, 1601, 2}, 0);
-  EXPECT_HAS(tables, "| 1x9x9             |      4.0 (0.500)* |               2.0 |");
+  EXPECT_HAS(tables, "| 1x9x9             |       4.0 (0.500) |               2.0 |");
+  EXPECT_HAS(tables, "| 2x9x9             |              4.0* |               1.0 |");
   EXPECT_HAS(tables,
              "tuned over 2 shapes: 2.000 of cuBLAS's speed as the geometric mean, and at least "
              "0.500 (at 1x9x9).");
