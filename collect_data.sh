@@ -20,36 +20,39 @@ run() {
 measure() {
   trap exit TERM
   for program in "${programs[@]}"; do
-    if [[ ${sizes[$program]} ]]; then # --resume may leave a program nothing to do
-      command="$program ${sizes[$program]} --kernels ${kernels[$program]} $settings --csv --live"
-      echo "# run: $command"
-      # shellcheck disable=SC2086 # the command is split into words on purpose
-      run $command | step mark-notes || {
-        echo "# failed: $program, status $?"
-        return
-      }
-    fi
+    [[ ${sizes[$program]:-} ]] || continue # a later turn, or --resume, may leave it nothing to do
+    command="$program ${sizes[$program]} --kernels ${kernels[$program]} $settings --csv --live"
+    echo "# run: $command"
+    # shellcheck disable=SC2086 # the command is split into words on purpose
+    run $command | step mark-notes || {
+      echo "# failed: $program, status $?"
+      return
+    }
     echo "# finished: $program"
   done 2>/dev/null # Bash's own note of a crash: the log says it better
 }
 
 keep_and_show() {
   trap '' TERM # outlast an interruption, so that every point which you have seen is in the log
-  tee --append --output-error=exit "$log" | step show "$log"
+  tee --append --output-error=exit "$log" | step show "$log" "$logged" || fail "$full_disk"
 }
 
 sweep() {
   # The program that runs the kernels names the GPU, since nvidia-smi numbers GPUs differently.
-  local description status=0
+  local description ending status=0
   description=$(run "${programs[0]}" --describe "${options[@]}") || status=$?
 
   # Writes the log's header, and sets log, sizes, kernels and settings.
   set_from open-log "$description" "$status" "$host" "$node" "$(checksum_of_kernels)"
 
   if [[ $finished == no ]]; then
-    measure | keep_and_show || fail "$full_disk"
-    step check-log "$log"
-    echo '# complete: yes' >>"$log" || fail "$full_disk"
+    # A card's clock falls as it warms, so some sizes may need another turn at the clock of the rest.
+    while ((${#sizes[@]} > 0)); do
+      measure | keep_and_show || exit 1
+      set_from next-turn "$log"
+    done
+    ending=$(step close-log "$log") # marks what is still at another clock as noisy
+    echo "$ending" >>"$log" || fail "$full_disk"
     finished=yes
   fi
 
@@ -65,7 +68,7 @@ case $mode in
     wait_for_jobs
     ;;
   split)
-    step split
+    step split-given
     ;;
   hosts | slurm)
     # shellcheck source=scripts/collect/remote.sh

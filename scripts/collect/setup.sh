@@ -8,7 +8,7 @@ host=$HOSTNAME node=none
 full_disk='cannot write to the log. Is the disk full, or your quota used up?'
 
 # matmul-lab sets these.
-lab='' mode='' data='' partition='' resume_command='' log='' finished='' settings=''
+lab='' mode='' data='' partition='' resume_command='' log='' logged='' finished='' settings=''
 declare -a programs options targets
 declare -A sizes kernels
 
@@ -60,6 +60,7 @@ build_executables() {
     # AS_BEFORE keeps the toolkit and architectures that the executables were built with.
     make -s --no-print-directory -C "$root" AS_BEFORE=1 </dev/null ||
       fail 'the build failed, so nothing was measured.'
+    set_from options # the block sizes are those of this build
   fi
   for program in "${programs[@]}"; do
     [[ -x $bin/$program ]] || fail "$bin/$program is missing. Build it with make."

@@ -12,11 +12,12 @@
 #include "src/common/files.h"
 #include "src/common/format.h"
 #include "src/common/text.h"
+#include "src/data/class_logs.h"
 #include "src/data/file_name.h"
 #include "src/data/new_run.h"
+#include "src/data/one_pace.h"
 #include "src/data/run_names.h"
 #include "src/data/slurm.h"
-#include "src/data/split.h"
 
 namespace commands {
 namespace {
@@ -122,7 +123,7 @@ int open_log(data::RunOptions& options, const Arguments& given) {
   data::refuse_unlike_files(run, options.data);
 
   std::string text = data::log_opening(run);
-  const data::Log fresh = data::parse_log(text, "The new log");
+  const data::Log fresh = data::parse_log({text, "The new log"});
   for (const std::string& program : options.programs) {
     const data::Log& from = resumed != nullptr ? *resumed : fresh;
     const data::Remainder left = data::remainder_of(from, program, program == options.programs[0]);
@@ -143,6 +144,7 @@ int open_log(data::RunOptions& options, const Arguments& given) {
   }
   assign("settings", joined(options.flags(), " "));
   assign("finished", "no");
+  assign("logged", std::to_string(text.size()));
   return 0;
 }
 
@@ -159,22 +161,29 @@ int mark_notes(data::RunOptions& /*options*/, const Arguments& /*none*/) {
   return 0;
 }
 
-// LOG. Shows the lines that go into it.
-int show(data::RunOptions& options, const Arguments& given) {
-  std::signal(SIGPIPE, SIG_IGN);  // a sweep goes on when nobody is watching
-  const std::string text = read_file(given.at(0));
-  data::Log log =
-      data::parse_log(text.substr(0, text.find("\n# run: ")), given[0]);  // tee has begun
-  const std::string total = std::to_string(log.series.size() * log.range.count());
-  data::Header& run = log.header;
-  if (run["emulated"] == "yes") {
+void introduce(const data::Log& log, const std::string& total, const std::string& folder) {
+  const data::Header& run = log.header;
+  if (run.at("emulated") == "yes") {
     say("This is the CPU emulator: it checks the kernels, but its times say nothing about a GPU.");
   }
-  say("Sweeping " + run["range"] + " on " + run["gpu"] + " at " + run["host"] + ": " + total +
-      " points.");
+  say("Sweeping " + run.at("range") + " on " + run.at("gpu") + " at " + run.at("host") + ": " +
+      total + " points.");
   if (run.count("resumes") > 0) {
-    say("Resuming " + options.data + "/logs/" + run["resumes"] +
+    say("Resuming " + folder + "/logs/" + run.at("resumes") +
         format(": %zu points are kept.", log.rows.size()));
+  }
+}
+
+// LOG BYTES. Shows the lines that go into it after that many bytes: tee may have begun already.
+int show(data::RunOptions& options, const Arguments& given) {
+  std::signal(SIGPIPE, SIG_IGN);  // a sweep goes on when nobody is watching
+  data::Log log =
+      data::parse_log({read_file(given.at(0)).substr(0, std::stoul(given.at(1))), given[0]});
+  const std::string total = std::to_string(log.series.size() * log.range.count());
+  if (log.runs.size() == 1) {
+    introduce(log, total, options.data);
+  } else {
+    say("Some times were unsteady or taken at another clock, so they are measured again.");
   }
   const auto or_dash = [](const std::string& number) {
     return number.empty() ? "-" : number.c_str();
@@ -194,34 +203,60 @@ int show(data::RunOptions& options, const Arguments& given) {
   return 0;
 }
 
-// LOG. Fails unless it has every point, and all are right.
-int check_log(data::RunOptions& /*options*/, const Arguments& given) {
+// LOG. Fails unless it has every point, and all are right. Sets what is to be measured again, which
+// is nothing once all curves share one clock.
+int next_turn(data::RunOptions& options, const Arguments& given) {
   const data::Log log = data::read_log(given.at(0));
   if (starts_with(log.failure, "the connection")) throw RunError(log.failure);
   if (!log.failure.empty()) throw RunError("the sweep failed. " + log.failure);
   if (!log.flaw().empty()) throw RunError("the log is not whole: " + log.flaw());
+  const std::optional<data::Turn> turn = data::next_turn(log, options.programs);
+  assign_list("sizes", {});
+  if (turn) assign("sizes[" + turn->program + "]", turn->sizes);
+  assign("logged", std::to_string(read_file(given[0]).size()));
   return 0;
 }
 
-// LOG, after a sweep; with none, the logs of --split. One bad log does not stop the others.
-int split_logs(data::RunOptions& options, const Arguments& given) {
+// LOG. Prints its last lines.
+int close_log(data::RunOptions& /*options*/, const Arguments& given) {
+  data::Log log = data::read_log(given.at(0));
+  const std::vector<data::Row> changed = data::keep_to_one_pace(log);
+  if (!changed.empty()) std::puts("# settled: the rows below keep the sweep to one pace");
+  for (const data::Row& row : changed) std::puts(row.line.c_str());
+  std::puts("# complete: yes");
+  return 0;
+}
+
+void report(const std::string& source, const data::Written& written, const std::string& folder) {
+  say("Log: " + source);
+  for (const std::string& name : written.names) say("Wrote " + folder + "/" + name);
+  for (const std::string& notice : written.notices) say(notice, stderr);
+}
+
+// LOG, after a sweep.
+int split_own_log(data::RunOptions& options, const Arguments& given) {
+  const data::Log log = data::read_log(given.at(0));
+  const data::Written written = data::replace_files(log, options);
+  report(log.path, written, options.data);
+  if (target().empty()) {
+    std::fputs(data::plot_commands(options.data, written.names).c_str(), stdout);
+  } else {
+    write_file(outcome(target() + ".files"),
+               log.header.at("gpu") + "\n" + joined(written.names, "\n"));
+  }
+  return 0;
+}
+
+// The logs of --split. One bad log does not stop the others.
+int split_given_logs(data::RunOptions& options, const Arguments& /*none*/) {
   Arguments names;
   int status = 0;
-  for (const std::string& path : given.empty() ? options.logs : given) {
-    try {
-      const data::Log log = data::read_log(path);
-      const data::Written written =
-          given.empty() ? data::split_log(log, options) : data::replace_files(log, options);
-      say("Log: " + path);
-      for (const std::string& name : written.names) say("Wrote " + options.data + "/" + name);
-      for (const std::string& notice : written.notices) say(notice, stderr);
-      names.insert(names.end(), written.names.begin(), written.names.end());
-      if (target().empty()) continue;
-      write_file(outcome(target() + ".files"), log.header.at("gpu") + "\n" + joined(names, "\n"));
-      return 0;
-    } catch (const RunError& error) {
-      if (!given.empty()) throw;
-      complain(options, error.what());
+  for (const data::SplitLog& log : data::split_logs(options)) {
+    if (log.refusal.empty()) {
+      report(log.source, log.written, options.data);
+      names.insert(names.end(), log.written.names.begin(), log.written.names.end());
+    } else {
+      complain(options, log.refusal);
       status = 1;
     }
   }
@@ -277,7 +312,8 @@ int collect(const Arguments& words) {
   const std::map<std::string, int (*)(data::RunOptions&, const Arguments&)> steps = {
       {"options", check_options}, {"open-log", open_log},
       {"mark-notes", mark_notes}, {"show", show},
-      {"check-log", check_log},   {"split", split_logs},
+      {"next-turn", next_turn},   {"close-log", close_log},
+      {"split", split_own_log},   {"split-given", split_given_logs},
       {"slurm-jobs", slurm_jobs}, {"outcomes", outcomes}};
   const auto divide = std::find(words.begin(), words.end(), "--");
   if (words.end() - divide < 2 || steps.count(words[0]) == 0) {

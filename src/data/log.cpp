@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstring>
 #include <tuple>
+#include <utility>
 
 #include "src/common/errors.h"
 #include "src/common/files.h"
@@ -45,7 +46,7 @@ bool is_from_spreadsheet(const std::string& line) {
 }
 
 void read_settings(Log& log) {
-  const auto refuse = [&](const std::string& why) { throw RunError(log.path + why); };
+  const auto refuse = [&](const std::string& why) { throw RunError(log.source() + why); };
   if (log.header.count("log_format") == 0) {
     refuse(" is not a log: it does not start with \"# log_format:\". Logs are in data/logs/.");
   }
@@ -79,6 +80,18 @@ std::string Range::text() const {
   return format("%d:%d", first, last) + (step > 1 ? format(":%d", step) : "");
 }
 
+std::string Range::parts_where(const std::function<bool(int)>& test) const {
+  std::vector<Range> parts;
+  for (int n = first; n <= last; n += step) {
+    if (!test(n)) continue;
+    if (parts.empty() || parts.back().last != n - step) parts.push_back({n, n, step});
+    parts.back().last = n;
+  }
+  std::string words;
+  for (const Range& part : parts) words += part.text() + " ";
+  return trimmed(words);
+}
+
 int parse_size(const std::string& option, const std::string& text) {
   const long long size = whole_number(text).value_or(0);
   if (size < 1) throw UsageError(option + ": \"" + text + "\" is not a whole number above 0.");
@@ -106,6 +119,10 @@ Range parse_range(const std::string& text) {
 
 std::string Row::series() const { return kernel + (block.size() == 1 ? ".0" : ".") + block; }
 
+double Row::pace_seconds() const {
+  return is_number(pace) ? std::strtod(pace.c_str(), nullptr) : 0;
+}
+
 std::optional<Row> parse_row(const std::string& line) {
   const std::vector<std::string> field = split(line, ',');
   if (field.size() < 14 || !whole_number(field[5]) || field[5].size() > 9) return {};
@@ -117,6 +134,19 @@ std::optional<Row> parse_row(const std::string& line) {
                         is_made_of(row.error, "+-.");
   if (is_timed || row.status == "wrong") return row;
   return {};
+}
+
+std::string Log::source() const { return part > 0 ? path + format(" (log %d)", part) : path; }
+
+std::vector<std::string> Log::series_of(const std::string& program, bool is_first) const {
+  std::vector<std::string> own;
+  for (const std::string& name : series) {
+    if (ends_with(name, replaced(program, "matmul", ".")) ||
+        (is_first && ends_with(name, ".auto"))) {
+      own.push_back(name);
+    }
+  }
+  return own;
 }
 
 const Row* Log::find(const std::string& name, int n) const {
@@ -155,24 +185,31 @@ std::string log_opening(const Header& header) {
   return text + CSV_COLUMNS + "\n";
 }
 
-Log parse_log(const std::string& text, const std::string& path) {
+Log parse_log(const LogText& given) {
+  const std::string& text = given.text;
   Log log;
-  log.path = path;
+  log.path = given.path;
+  log.part = given.part;
+  log.runs.emplace_back();
   const std::vector<std::string> lines = clean_lines(text);
   if (std::any_of(lines.begin(), lines.end(), is_from_spreadsheet) &&
       contains(text, "log_format")) {
-    throw RunError(path +
+    throw RunError(log.source() +
                    " was saved by a spreadsheet, which may have rounded its times. Use the log as "
                    "it was written to data/logs/.");
   }
   log.header = header_of(text);
   read_settings(log);
   std::vector<std::string> notes;
-  int number = 0;
+  int number = given.lines_before;
   for (const std::string& line : lines) {
     number++;
     const std::vector<std::string> words = words_of(line, " ,");
-    if (starts_with(line, "# run:")) notes.clear();
+    if (starts_with(line, "# run: ") && words.size() > 2) {
+      notes.clear();
+      log.finished.erase(words[2]);
+      log.runs.push_back({{}, contains(line, " --pace ")});
+    }
     if (starts_with(line, "# note: ")) notes.push_back(line.substr(std::strlen("# note: ")));
     if (starts_with(line, "# finished: ")) log.finished.insert(words.back());
     if (starts_with(line, "# failed: ") && words.size() > 2) {
@@ -183,7 +220,8 @@ Log parse_log(const std::string& text, const std::string& path) {
 
     const std::optional<Row> row = parse_row(line);
     if (row && std::count(log.series.begin(), log.series.end(), row->series()) > 0) {
-      log.rows[{row->series(), row->n}] = *row;
+      const Place place{row->series(), row->n};
+      log.rows[place] = log.runs.back().rows[place] = *row;
     } else if (log.damaged_line == 0) {
       log.damaged_line = number;
     }
@@ -191,10 +229,28 @@ Log parse_log(const std::string& text, const std::string& path) {
   return log;
 }
 
-Log read_log(const std::string& path) {
+std::vector<LogText> log_texts_in(const std::string& path) {
   if (!path_exists(path) || is_folder(path)) throw RunError("cannot read the log " + path + ".");
-  return parse_log(read_file(path, 100), path);
+  std::vector<LogText> logs = {{"", path}};
+  bool has_begun = false;
+  int number = 0;
+  for (const std::string& line : lines_of(read_file(path, 100))) {
+    // A log that lacks its last line break runs into the next one's first line.
+    size_t start = starts_with(line, "# label:") ? std::string::npos : line.find("# log_format:");
+    if (start != std::string::npos && std::exchange(has_begun, true)) {
+      logs.back().text += line.substr(0, start);
+      logs.back().part = logs.size();
+      logs.push_back({"", path, logs.back().part + 1, number});
+    } else {
+      start = 0;
+    }
+    logs.back().text += line.substr(start) + "\n";
+    number++;
+  }
+  return logs;
 }
+
+Log read_log(const std::string& path) { return parse_log(log_texts_in(path)[0]); }
 
 std::vector<Log> logs_in(const std::string& data) {
   std::vector<Log> logs;

@@ -1,18 +1,17 @@
 #include "src/data/new_run.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "src/common/errors.h"
 #include "src/common/text.h"
 #include "src/data/run_names.h"
+#include "src/harness/sampling.h"
 
 namespace data {
 namespace {
 
 constexpr Range GPU_RANGE{1580, 1620};
 constexpr Range EMULATOR_RANGE{44, 84};
-constexpr double PACE_TOLERANCE = 0.009;
 constexpr const char* DESCRIBED_KEYS =
     "gpu emulated multiprocessors capability peak_gflops driver toolkit revision";
 
@@ -33,16 +32,15 @@ std::string differences(Header earlier, Header run) {
   return joined(list, "; ");
 }
 
-double pace_of(const Row* row) { return std::atof(row->pace.c_str()); }
-
 // Null if no row has a pace, as on the emulator.
 const Row* row_of_median_pace(const Log& log, const std::vector<std::string>& series) {
   std::vector<const Row*> rows;
   for (const auto& [point, row] : log.rows) {
     const bool is_own = std::count(series.begin(), series.end(), point.first) > 0;
-    if (is_own && pace_of(&row) > 0) rows.push_back(&row);
+    if (is_own && row.pace_seconds() > 0) rows.push_back(&row);
   }
-  std::sort(rows.begin(), rows.end(), [](auto a, auto b) { return pace_of(a) < pace_of(b); });
+  std::sort(rows.begin(), rows.end(),
+            [](auto a, auto b) { return a->pace_seconds() < b->pace_seconds(); });
   return rows.empty() ? nullptr : rows[(rows.size() - 1) / 2];
 }
 
@@ -133,36 +131,23 @@ const Log* log_to_resume(const Header& run, const std::vector<Log>& newest_first
 }
 
 Remainder remainder_of(const Log& log, const std::string& program, bool is_first) {
-  std::vector<std::string> series;
-  for (const std::string& name : log.series) {
-    if (ends_with(name, block_of(program)) || (is_first && ends_with(name, ".auto"))) {
-      series.push_back(name);
-    }
-  }
+  const std::vector<std::string> series = log.series_of(program, is_first);
   const Row* usual = row_of_median_pace(log, series);
   const auto can_keep = [&](const Row* row) {
     if (row == nullptr || row->status == "wrong") return false;
     if (log.finished.count(program) > 0 || usual == nullptr) return true;
-    return std::abs(pace_of(row) / pace_of(usual) - 1) <= PACE_TOLERANCE;
+    return harness::same_pace(row->pace_seconds(), usual->pace_seconds());
   };
 
   Remainder remainder;
-  std::vector<Range> gaps;
-  const auto [first, last, step] = log.range;
-  for (int n = first; n <= last; n += step) {
+  remainder.sizes = log.range.parts_where([&](int n) {
     // An executable runs all its kernels at each size, so a size is kept whole or not at all.
     const auto is_kept = [&](const std::string& name) { return can_keep(log.find(name, n)); };
-    if (std::all_of(series.begin(), series.end(), is_kept)) {
-      for (const std::string& name : series) remainder.kept.push_back(log.find(name, n)->line);
-    } else if (!gaps.empty() && gaps.back().last == n - step) {
-      gaps.back().last = n;
-    } else {
-      gaps.push_back({n, n, step});
-    }
-  }
-  for (const Range& gap : gaps) remainder.sizes += gap.text() + " ";
-  if (!gaps.empty() && usual != nullptr) remainder.sizes += "--pace " + usual->pace;
-  remainder.sizes = trimmed(remainder.sizes);
+    if (!std::all_of(series.begin(), series.end(), is_kept)) return true;
+    for (const std::string& name : series) remainder.kept.push_back(log.find(name, n)->line);
+    return false;
+  });
+  if (!remainder.sizes.empty() && usual != nullptr) remainder.sizes += " --pace " + usual->pace;
   return remainder;
 }
 

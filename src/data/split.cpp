@@ -29,24 +29,6 @@ std::optional<Log> source_of(const std::string& name, const std::string& text, H
   return {};
 }
 
-void add_label(Header& run, const std::string& before, const std::string& after) {
-  std::string& name = run["name"];
-  if (const std::string part = settings_part(run); ends_with(name, part)) {
-    name.resize(name.size() - part.size());
-  }
-  run["label"] = joined(words_of(before + "\n" + run["label"] + "\n" + after, "\n"), "-");
-  name += settings_part(run);
-}
-
-bool meets_another_run(const Log& log, const std::string& data) {
-  for (const auto& [name, text] : data_files_of(log)) {
-    if (!path_exists(data + "/" + name)) continue;
-    const std::string present = read_file(data + "/" + name);
-    if (present != text && header_of(present).count("host") > 0) return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 std::map<std::string, std::string> data_files_of(const Log& log) {
@@ -124,33 +106,11 @@ Written replace_files(const Log& log, const RunOptions& options) {
 
   const int noisy = std::count_if(log.rows.begin(), log.rows.end(),
                                   [](const auto& point) { return point.second.status == "noisy"; });
-  if (noisy > 0) note(format("%d of the points stayed unsteady and are marked noisy.", noisy));
-  return written;
-}
-
-Written split_log(Log log, const RunOptions& options) {
-  if (!log.complete) {
-    throw RunError(log.path +
-                   " is the log of a run that failed or was interrupted. Finish it first, with "
-                   "the same options and --resume.");
-  }
-  if (!log.flaw().empty()) throw RunError(log.path + " is damaged: " + log.flaw());
-  add_label(log.header, options.settings.at("label"), "");
-  if (options.logs.size() == 1 &&
-      is_same_file(log.path, options.data + "/logs/" + base_name(log.path))) {
-    return replace_files(log, options);
-  }
-
-  const Header plain = log.header;
-  for (int copy = 1; meets_another_run(log, options.data); copy++) {
-    log.header = plain;
-    add_label(log.header, "", plain.at("host") + (copy > 1 ? format("-%d", copy) : ""));
-  }
-  Written written = replace_files(log, options);
-  if (log.header != plain) {
-    written.notices.push_back("Another run has the name " + plain.at("name") + ", so " + log.path +
-                              " is labelled " + log.header["label"] + ". Both are kept.");
-  }
+  if (noisy > 0)
+    note(
+        format("%d of the points stayed unsteady, or at another clock than the rest, and are "
+               "marked noisy.",
+               noisy));
   return written;
 }
 

@@ -21,8 +21,4 @@ struct Written {
 // The run takes over its names, and says how to bring back another host's or range's files.
 Written replace_files(const Log& log, const RunOptions& options);
 
-// For --split. Only a lone log from the folder's own logs/ replaces another run's files; any other
-// gets a longer label.
-Written split_log(Log log, const RunOptions& options);
-
 }  // namespace data

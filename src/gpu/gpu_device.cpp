@@ -16,8 +16,6 @@
 namespace gpu {
 namespace {
 
-constexpr int PROBES = 3;
-
 // A mark in the GPU's queue, stamped with the time at which the GPU reaches it.
 class Event {
  public:
@@ -130,17 +128,17 @@ class GpuDevice final : public checking::Device {
   // no sample includes a wait for the host.
   Burst time(const KernelCode& code, const Operands& operands, int samples, bool cold) override {
     if (!warm_) warm_up();
-    for (int i = 0; i < PROBES; ++i) stopwatch_.time(queue_probe);
+    for (int i = 0; i < harness::PROBES_FOR_A_PACE; ++i) stopwatch_.time(queue_probe);
     if (samples > harness::SAMPLES_OF_A_SLOW_LAUNCH) queue_product(code, operands);
     for (int i = 0; i < samples; ++i) {
       if (cold) flush_cache();
       stopwatch_.time([&] { queue_product(code, operands); });
     }
-    for (int i = 0; i < PROBES; ++i) stopwatch_.time(queue_probe);
+    for (int i = 0; i < harness::PROBES_FOR_A_PACE; ++i) stopwatch_.time(queue_probe);
 
     const std::vector<double> seconds = stopwatch_.finish();
-    const auto first = seconds.begin() + PROBES;
-    const auto last = seconds.end() - PROBES;
+    const auto first = seconds.begin() + harness::PROBES_FOR_A_PACE;
+    const auto last = seconds.end() - harness::PROBES_FOR_A_PACE;
     return {{first, last}, median({seconds.begin(), first}), median({last, seconds.end()})};
   }
 

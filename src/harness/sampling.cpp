@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "src/common/errors.h"
@@ -16,23 +17,30 @@ constexpr int FEWEST_SAMPLES = 5;
 constexpr int MOST_SAMPLES = 15;
 
 constexpr double STEADY_SPREAD = 0.01;
-constexpr double SAME_PACE = 0.009;  // either way, so two believed times differ by under 2%
 constexpr double SAME_TIME = 0.02;
 constexpr double TIMER_RESOLUTION = 1e-6;
 
 constexpr std::size_t TURNS_OF_A_HUNT = 3;  // each way
 
-constexpr int ROUNDS = 3;
+constexpr int ROUNDS = 4;
 constexpr int TRIES_FOR_A_VALID_TIME = 3;
-constexpr double LEAST_SECONDS_FOR_SETTLING = 1;
+constexpr double LEAST_SECONDS_FOR_SETTLING = 8;
+constexpr double SWEEPS_FOR_SETTLING = 2;
+
+// An H100 throttles after 35 ms at full power, and has its clock back 0.1 s later.
+constexpr double USUAL_REST_SECONDS = 0.2;
+constexpr double LONGEST_REST_SECONDS = 1.5;
+constexpr int TRIES_WITH_A_REST = 3;
+constexpr int MOST_MISSES = 3;
+
+// From here on a launch is long enough to be timed with no other to warm the caches.
+constexpr double LONG_LAUNCH_SECONDS = 0.002;
 
 int samples_for(double seconds) {
   if (seconds > SLOW_LAUNCH_SECONDS) return SAMPLES_OF_A_SLOW_LAUNCH;
   const double affordable = SECONDS_FOR_A_POINT / std::max(seconds, TIMER_RESOLUTION);
   return std::clamp(static_cast<int>(affordable), FEWEST_SAMPLES, MOST_SAMPLES);
 }
-
-bool same_pace(double one, double other) { return std::abs(one - other) <= SAME_PACE * other; }
 
 bool is_valid(double seconds) { return std::isfinite(seconds) && seconds > 0; }
 
@@ -64,13 +72,18 @@ Sampler::Sampler(Clock clock, std::optional<double> pace)
 
 Timing Sampler::attempt(std::size_t point) {
   for (int tries = 0; tries < TRIES_FOR_A_VALID_TIME; ++tries) {
-    const Burst burst = clock_(point, samples_for(points_[point].estimate));
+    const double estimate = points_[point].estimate;
+    // A short burst may be over before the card's power limit acts.
+    const bool is_cut_short = points_[point].throttles && estimate > LONG_LAUNCH_SECONDS;
+    const Burst burst =
+        clock_(point, is_cut_short ? SAMPLES_OF_A_SLOW_LAUNCH : samples_for(estimate));
     if (!std::all_of(burst.seconds.begin(), burst.seconds.end(), is_valid)) continue;
     seconds_spent_ += std::accumulate(burst.seconds.begin(), burst.seconds.end(), 0.0);
     Timing timing = summarise(burst);
     const bool coherent = !is_scattered(timing) || within_one_step(burst.seconds);
     if (required_pace_ && !same_pace(timing.pace, *required_pace_)) timing.noisy = true;
     points_[point].estimate = timing.seconds;
+    points_[point].throttles |= burst.pace_after > (1 + 2 * SAME_PACE) * burst.pace_before;
     const auto [least, most] = std::minmax(burst.pace_before, burst.pace_after);
     points_[point].attempts.push_back({timing, least, most, coherent});
     paces_.insert(paces_.end(), {burst.pace_before, burst.pace_after});
@@ -79,9 +92,48 @@ Timing Sampler::attempt(std::size_t point) {
   throw RunError("the GPU's timer keeps giving zero or non-finite times. Try a larger size.");
 }
 
-Timing Sampler::add(double estimate) {
-  points_.push_back({estimate, {}});
-  return attempt(points_.size() - 1);
+// A card that has throttled gets its clock back while it does next to nothing.
+void Sampler::rest_before(std::size_t point, double pace) {
+  const double least = points_[point].throttles ? USUAL_REST_SECONDS : 0;
+  double now = paces_.empty() ? HUGE_VAL : paces_.back();
+  for (double rested = 0; misses_ < MOST_MISSES;) {
+    // At first it waits for some room to spare, which the launches will use up.
+    const double tolerance = rested < USUAL_REST_SECONDS ? SAME_PACE / 2 : SAME_PACE;
+    if (now <= (1 + tolerance) * pace && (rested >= least || now < (1 - tolerance) * pace)) return;
+    now = clock_(point, 0).pace_after;
+    rested += 2 * PROBES_FOR_A_PACE * now;
+    seconds_spent_ += 2 * PROBES_FOR_A_PACE * now;
+    if (rested > LONGEST_REST_SECONDS) misses_ = MOST_MISSES;
+  }
+}
+
+Timing Sampler::attempt_at(std::size_t point, double pace) {
+  if (pace == 0 || misses_ == MOST_MISSES) return attempt(point);
+  const double limit = seconds_spent_ + LONGEST_REST_SECONDS;
+  for (int overshoots = 0;;) {
+    rest_before(point, pace);
+    const Timing timing = attempt(point);
+    if (misses_ == MOST_MISSES) return timing;
+    if (points_[point].attempts.back().most_pace > (1 + SAME_PACE) * pace) {
+      points_[point].throttles |= overshoots > 0;
+      if (++overshoots < TRIES_WITH_A_REST) continue;
+      ++misses_;
+    } else if (required_pace_ && timing.pace < (1 - SAME_PACE) * pace) {
+      // A new process finds the card cooler than the last one left it, and work warms it again.
+      if (seconds_spent_ < limit) continue;
+      misses_ = MOST_MISSES;
+    } else {
+      misses_ = 0;
+    }
+    return timing;
+  }
+}
+
+Timing Sampler::add(std::size_t curve, double estimate) {
+  const std::size_t point = points_.size();
+  points_.push_back({curve, estimate, {}});
+  first_points_.emplace(curve, point);
+  return required_pace_ ? attempt_at(point, *required_pace_) : attempt(point);
 }
 
 const Timing* Sampler::steady_attempt(std::size_t point, double pace) const {
@@ -102,29 +154,30 @@ std::size_t Sampler::points_steady_at(double pace) const {
 // The pace at which the most points have a steady time.
 double Sampler::prevailing_pace() const {
   if (required_pace_) return *required_pace_;
-  double best = 0;
-  std::size_t most = 0;
+  std::set<double> steady;  // the timer gives few different values
   for (const Point& point : points_) {
     for (const Timing& timing : point.attempts) {
-      const std::size_t count = points_steady_at(timing.pace);
-      if (count == points_.size()) return timing.pace;
-      if (count > most) {
-        best = timing.pace;
-        most = count;
-      }
+      if (!timing.noisy) steady.insert(timing.pace);
     }
+  }
+  double best = 0;
+  std::size_t most = 0;
+  for (const double pace : steady) {
+    const std::size_t count = points_steady_at(pace);
+    if (count > most) best = pace;
+    most = std::max(most, count);
   }
   return best;
 }
 
-bool Sampler::first_point_has_moved() const {
-  const std::vector<Attempt>& attempts = points_[0].attempts;
+bool Sampler::has_moved(std::size_t point) const {
+  const std::vector<Attempt>& attempts = points_[point].attempts;
   const Attempt& now = attempts.back();
   const auto differs = [&](const Timing& before, double share) {
     return std::abs(now.seconds - before.seconds) >
            std::max(share * now.seconds, 2 * TIMER_RESOLUTION);
   };
-  const Timing* steady = now.noisy ? nullptr : steady_attempt(0, now.pace);
+  const Timing* steady = now.noisy ? nullptr : steady_attempt(point, now.pace);
   if (steady != nullptr && differs(*steady, SAME_TIME)) return true;
 
   // A hunting clock may never give two times at one pace, and its step then counts as no change.
@@ -135,22 +188,24 @@ bool Sampler::first_point_has_moved() const {
          });
 }
 
-// Times the first point again. A different time at the same pace means that something the probe
-// cannot see has changed, at an unknown moment, so no earlier time can be trusted.
-// Gives whether the series is complete.
-bool Sampler::audit() {
-  const Timing now = attempt(0);
-  if (first_point_has_moved()) {
+// Times each curve's first point again. A different time at the same pace means that something the
+// probe cannot see has changed, at an unknown moment, so no earlier time of it can be trusted.
+// Gives whether the run is complete.
+bool Sampler::audit(double pace) {
+  bool is_steady = true;
+  for (const auto& [curve, first] : first_points_) {
+    is_steady &= !attempt_at(first, pace).noisy;
+    if (!has_moved(first)) continue;
+    is_steady = false;
     for (Point& point : points_) {
       for (Attempt& earlier : point.attempts) {
-        if (&earlier == &points_[0].attempts.back()) continue;
+        if (point.curve != curve || &earlier == &points_[first].attempts.back()) continue;
         earlier.noisy = true;
         earlier.coherent = false;
       }
     }
-    return false;
   }
-  return !now.noisy && points_steady_at(prevailing_pace()) == points_.size();
+  return is_steady && points_steady_at(prevailing_pace()) == points_.size();
 }
 
 // A GeForce or a T4 may go up and down between two neighbouring steps of its clock, and never keep
@@ -202,16 +257,23 @@ std::vector<Timing> Sampler::timings_around(double middle, double pace) const {
 
 std::vector<Timing> Sampler::settle() {
   if (points_.empty()) return {};
-  // A slow card may repeat the sweep once, and a little more for the audits.
   const double allowance =
-      seconds_spent_ + std::max(1.25 * seconds_spent_, LEAST_SECONDS_FOR_SETTLING);
+      seconds_spent_ + std::max(SWEEPS_FOR_SETTLING * seconds_spent_, LEAST_SECONDS_FOR_SETTLING);
   const bool lone_and_steady = points_.size() == 1 && !points_[0].attempts[0].noisy;
 
-  for (int round = 0; !lone_and_steady && !audit() && round < ROUNDS; ++round) {
-    // Aim for the pace that the card has now: it may never return to the earlier one.
-    const double pace = required_pace_.value_or(points_[0].attempts.back().pace);
-    for (std::size_t point = 1; point < points_.size() && seconds_spent_ < allowance; ++point) {
-      if (steady_attempt(point, pace) == nullptr) attempt(point);
+  double aim = prevailing_pace();
+  for (int round = 0; !lone_and_steady && !audit(aim) && round < ROUNDS; ++round) {
+    // Where resting does not bring the earlier pace back, aim for the one that the card has now.
+    const bool is_out_of_reach = misses_ == MOST_MISSES || paces_.back() < aim || aim == 0;
+    if (required_pace_ && misses_ == MOST_MISSES && round > 0) break;
+    if (!required_pace_ && is_out_of_reach && !same_pace(paces_.back(), aim)) {
+      aim = paces_.back();
+      misses_ = 0;
+    }
+    const bool was_resting = misses_ < MOST_MISSES;
+    for (std::size_t point = 0; point < points_.size() && seconds_spent_ < allowance; ++point) {
+      if (steady_attempt(point, aim) == nullptr) attempt_at(point, aim);
+      if (was_resting && misses_ == MOST_MISSES) break;
     }
   }
 

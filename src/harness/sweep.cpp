@@ -19,20 +19,15 @@ class Sweep {
         device_(device),
         printer_(printer),
         matrices_(device, plan.options.type, plan.options.margins),
-        results_of_points_(plan.kernels.size()) {
-    for (std::size_t kernel = 0; kernel < plan.kernels.size(); ++kernel) {
-      samplers_.emplace_back(
-          [this, kernel](std::size_t point, int samples) { return time(kernel, point, samples); },
-          plan.options.pace);
-    }
-  }
+        sampler_([this](std::size_t point, int samples) { return time(point, samples); },
+                 plan.options.pace) {}
 
   bool run() {
     matrices_.reserve(plan_.options.shapes, plan_.kernels);
     printer_.start();
     if (!plan_.emulated() && !plan_.options.check_only) load_kernels();
     for (const Shape& shape : plan_.options.shapes) measure(shape);
-    for (std::size_t kernel = 0; kernel < samplers_.size(); ++kernel) settle(kernel);
+    settle();
     if (plan_.in_sentences() && !plan_.emulated()) send_through_matmul_cu();
     printer_.finish(results_, matrices_);
     return std::all_of(results_.begin(), results_.end(),
@@ -46,9 +41,10 @@ class Sweep {
     for (const KernelCode& code : plan_.kernels) checking::run_or_explain(matrices_, code);
   }
 
-  Burst time(std::size_t kernel, std::size_t point, int samples) {
-    matrices_.load(results_[results_of_points_[kernel][point]].shape, plan_.fill());
-    return matrices_.time(plan_.kernels[kernel], samples, plan_.options.cold);
+  Burst time(std::size_t point, int samples) {
+    const Result& result = results_[results_of_points_[point]];
+    matrices_.load(result.shape, plan_.fill());
+    return matrices_.time(plan_.kernels[result.kernel], samples, plan_.options.cold);
   }
 
   void measure(const Shape& shape) {
@@ -67,8 +63,8 @@ class Sweep {
         // Emulated times teach nothing that is worth a further launch.
         results_.back().timing = Timing{verdict.rough_seconds, 0, 1, 0, false};
       } else {
-        results_of_points_[kernel].push_back(results_.size() - 1);
-        results_.back().timing = samplers_[kernel].add(verdict.rough_seconds);
+        results_of_points_.push_back(results_.size() - 1);
+        results_.back().timing = sampler_.add(kernel, verdict.rough_seconds);
       }
     }
     printer_.size_done({results_.end() - static_cast<long>(verdicts.size()), results_.end()});
@@ -82,10 +78,10 @@ class Sweep {
                   plan_.names[kernel].c_str(), height, MAX_GRID_Y, (height - 1) / MAX_GRID_Y + 1));
   }
 
-  void settle(std::size_t kernel) {
-    const std::vector<Timing> timings = samplers_[kernel].settle();
+  void settle() {
+    const std::vector<Timing> timings = sampler_.settle();
     for (std::size_t point = 0; point < timings.size(); ++point) {
-      Result& result = results_[results_of_points_[kernel][point]];
+      Result& result = results_[results_of_points_[point]];
       const Timing& timing = timings[point];
       if (timing.seconds == result.timing->seconds && timing.noisy == result.timing->noisy)
         continue;
@@ -127,8 +123,8 @@ class Sweep {
   checking::Matrices matrices_;
   checking::FaultPrinter faults_;
   std::vector<Result> results_;
-  std::vector<Sampler> samplers_;
-  std::vector<std::vector<std::size_t>> results_of_points_;  // for each kernel
+  Sampler sampler_;
+  std::vector<std::size_t> results_of_points_;
 };
 
 }  // namespace

@@ -80,6 +80,34 @@ teardown() { stop_collector; }
     '10 ok,11 noisy,12 ok'
 }
 
+@test "when the card throttles and stays so, the earlier executables run again and no point is noisy" {
+  MOCK_PACES='1.0e-04 1.1e-04 1.3e-04' run collect --range 10:12
+  assert_status 0
+  assert_contains 'measured again'
+  assert_equal "$(work_done)" 'matmul08 10:12,matmul16 10:12,matmul32 10:12,matmul08 10:12,matmul16 10:12'
+  assert_whole_run 1 10 12 data/*.QuadroK620.*
+}
+
+@test "curves that cannot be brought to the clock of the others are noisy, in the log too" {
+  MOCK_PACES='1.0e-04 1.0e-04 1.3e-04 1.5e-04 1.7e-04 1.9e-04 2.1e-04 2.3e-04 2.5e-04 2.7e-04 2.9e-04 3.1e-04' \
+    run collect --range 10:12
+  assert_status 0
+  assert_equal "$(grep -l ' noisy$' data/*.*.* | paste -s -d ' ')" 'data/Global.QuadroK620.32 data/Shared.QuadroK620.32'
+  assert_equal "$(grep '^global,QuadroK620,8,float,10,' data/logs/*.log | tail -n 1 | cut -d , -f 13-)" ok,1.0e-04
+  "$COLLECT" --split data/logs/*.log --data again
+  diff -r -x logs data again
+}
+
+@test "a sweep that is interrupted while measuring again can be resumed" {
+  MOCK_PACES='1.0e-04 1.3e-04' collect --range 10:12
+  local log && log=$(newest_log)
+  head -n -4 "$log" >cut.log && mv cut.log "$log"
+  rm calls data/*.*.*
+  MOCK_PACE=1.3e-04 collect --range 10:12 --resume
+  assert_equal "$(work_done)" 'matmul08 12:12 --pace 1.3e-04'
+  assert_whole_run 1 10 12 data/*.QuadroK620.*
+}
+
 @test "replacing another range says so, and the command that it gives brings the files back" {
   collect --range 10:12
   local before && before=$(fingerprint)

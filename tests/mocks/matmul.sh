@@ -7,6 +7,7 @@
 #   MOCK_CALLS             a file that gets the process id and arguments of each call
 #   MOCK_DELAY             seconds to wait before each size
 #   MOCK_PACE              the pace column; MOCK_SLOW="FIRST:LAST" makes those sizes 27% slower
+#   MOCK_PACES             a pace for each run in turn, counted in MOCK_CALLS; the last one stays
 #   MOCK_AT, MOCK_DO       at "BLOCK:SIZE": wrong, fail, crash, hang, skip or revise
 set -eu
 export LC_ALL=C
@@ -20,6 +21,11 @@ name=${MOCK_DEVICE:-QuadroK620}
 pace=${MOCK_PACE:-1.000000e-04}
 kernels=global,shared type=float multiprocessors=3 device='' describe=no ranges=()
 echo "$$ $program $*" >>"${MOCK_CALLS:-/dev/null}"
+if [[ ${MOCK_PACES:-} ]]; then
+  read -r -a paces <<<"$MOCK_PACES"
+  runs=$(grep -c -- --live "$MOCK_CALLS") || true
+  pace=${paces[runs - 1]:-${paces[-1]}}
+fi
 
 stop() {
   echo "$program: $2" >&2

@@ -3,16 +3,17 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <fstream>
 #include <random>
 
 #include "src/common/errors.h"
 #include "src/common/files.h"
 #include "src/common/format.h"
 #include "src/common/text.h"
+#include "src/data/class_logs.h"
 #include "src/data/new_run.h"
 #include "src/data/run_names.h"
 #include "src/data/slurm.h"
-#include "src/data/split.h"
 #include "src/product/sizes.h"
 
 using namespace data;
@@ -70,7 +71,7 @@ std::string rows(int first, int last, const std::string& pace = "1.0e-04") {
 }
 
 Log log_of(const Header& run, const std::string& body) {
-  return parse_log(log_opening(run) + body, "a.log");
+  return parse_log({log_opening(run) + body, "a.log"});
 }
 
 std::string whole_text(const std::string& more = "", const std::string& host = "bench1") {
@@ -172,9 +173,9 @@ TEST(RunNames, AnyBytesGiveOnlyLettersDigitsAndSingleHyphens) {
 }
 
 TEST(Log, LineEndsAMarkAndStraySpacesChangeNothing) {
-  const auto files = data_files_of(parse_log(whole_text(), "a.log"));
+  const auto files = data_files_of(parse_log({whole_text(), "a.log"}));
   for (const char* end : {"\r\n", "\r", " \r\n", "\n\n"}) {
-    const Log log = parse_log("\uFEFF" + replaced(whole_text(), "\n", end), "a.log");
+    const Log log = parse_log({"\uFEFF" + replaced(whole_text(), "\n", end), "a.log"});
     EXPECT_TRUE(log.complete);
     EXPECT_EQ(data_files_of(log), files);
   }
@@ -184,7 +185,11 @@ TEST(Log, ASpreadsheetsCopyIsRefusedAsOne) {
   for (const std::string& text :
        {replaced(whole_text(), ",", ";"), replaced(whole_text(), ",", "\t"),
         replaced(whole_text(), "\n", ",,,\n"), "\"" + replaced(whole_text(), "\n", "\"\n\"")}) {
-    expect_refusal<RunError>([&] { parse_log(text, "a.log"); }, "a.log was saved by a spreadsheet");
+    expect_refusal<RunError>(
+        [&] {
+          parse_log({text, "a.log"});
+        },
+        "a.log was saved by a spreadsheet");
   }
 }
 
@@ -289,17 +294,46 @@ TEST(Resume, TheMatchingRunIsFoundAmongLaterOnesAndIsNeverAnotherHosts) {
 }
 
 TEST(Resume, AnInterruptedRunThatALaterOneMadeGoodIsPassedOver) {
-  const std::vector<Log> logs = {parse_log(whole_text(), "b.log"), log_of(run_of(SMALL), "")};
+  const std::vector<Log> logs = {parse_log({whole_text(), "b.log"}), log_of(run_of(SMALL), "")};
   EXPECT_EQ(log_to_resume(run_of(SMALL + " --range 20:22"), logs), nullptr);
 }
 
+const std::string OWN_NAME = "K620.vm.20260102T030405Z.AbCdEf.log";
+
+// An unlabelled log, with times of its own.
+std::string student_log(int student, const std::string& host = "vm") {
+  return replaced(whole_text("", host), "1.5e", format("1.5%de", student));
+}
+
 struct Split : testing::Test {
-  ScratchFolder data;
+  ScratchFolder data, inbox;
+  std::string notices;
   void SetUp() override { make_folder(data / "logs"); }
 
-  Written split_text(const std::string& text, const std::string& more = "") const {
-    return split_log(parse_log(text, "a.log"),
-                     options_of("--split|a.log|--data|" + data.path() + more));
+  // Saves each text under its name, and splits them in one command. Gives each one's device part.
+  Words split_files(const std::vector<std::pair<std::string, std::string>>& files,
+                    const std::string& more = "") {
+    std::string command = "--data|" + data.path() + more + "|--split";
+    for (const auto& [name, text] : files) {
+      make_folder((inbox / name).substr(0, (inbox / name).rfind('/')));
+      write_file(inbox / name, text);
+      command += "|" + inbox / name;
+    }
+    Words devices;
+    notices.clear();
+    for (const SplitLog& log : split_logs(options_of(command))) {
+      if (!log.refusal.empty()) throw RunError(log.refusal);
+      devices.push_back(split(log.written.names.at(0), '.')[1]);
+      notices += replaced(joined(log.written.notices, "\n"), inbox / "", "") + "\n";
+    }
+    return devices;
+  }
+
+  // Under the name that the collector gave it.
+  std::string split_text(const std::string& text, const std::string& more = "") {
+    return split_files({{replaced(header_of(text)["name"], "/", "") + OWN_NAME.substr(4), text}},
+                       more)
+        .at(0);
   }
 };
 
@@ -326,18 +360,91 @@ TEST_F(Split, StudentsWithOneKindOfCardAreAllKeptAndSplittingAgainAddsNothing) {
   const Words logs = {whole_text(" --type int", "ann"), whole_text(" --type int", "ubuntu"),
                       replaced(whole_text(" --type int", "ubuntu"), "1.5e", "2.5e")};
   for (int round = 0; round < 2; round++) {
-    EXPECT_EQ(split_text(logs[0]).names, Words{"Global.K620-int.08"});
-    EXPECT_EQ(split_text(logs[1]).names, Words{"Global.K620-ubuntu-int.08"});
-    EXPECT_EQ(split_text(logs[2]).names, Words{"Global.K620-ubuntu-2-int.08"});
+    EXPECT_EQ(split_text(logs[0]), "K620-int");
+    EXPECT_EQ(split_text(logs[1]), "K620-ubuntu-int");
+    EXPECT_EQ(split_text(logs[2]), "K620-ubuntu-2-int");
   }
   EXPECT_EQ(header_of(read_file(data / "Global.K620-ubuntu-2-int.08"))["label"], "ubuntu-2");
 }
 
+TEST_F(Split, LogsJoinedInOneFileAreEachKeptUnderTheirOwnHost) {
+  const std::string joined_logs = trimmed(student_log(1, "ann"), "\n") + student_log(2, "bo") +
+                                  "\uFEFF" + replaced(student_log(3, "cy"), "\n", "\r\n");
+  EXPECT_EQ(split_files({{"class.log", joined_logs}}), (Words{"K620", "K620-bo", "K620-cy"}));
+  for (const auto& [device, student, host] : {std::tuple("K620", 1, "ann"), {"K620-bo", 2, "bo"}}) {
+    const std::string text = read_file(data / format("Global.%s.08", device));
+    EXPECT_EQ(header_of(text)["host"], host);
+    EXPECT_TRUE(contains(text, format("\n19 1.5%de-06 ", student))) << text;
+  }
+  expect_refusal<RunError>(
+      [&] {
+        split_files({{"two.log", student_log(1) + replaced(student_log(2), "10,1.52", "10,x")}});
+      },
+      "two.log (log 2) is damaged: line 60 ");
+}
+
+TEST_F(Split, UnlabelledLogsOfAClassTakeTheNamesOfTheirFiles) {
+  EXPECT_EQ(split_files({{"lab3_ann.log", student_log(1)},
+                         {"lab3 Bo Li.log.txt", student_log(2)},
+                         {"lab3_x.log", whole_text(" --label cy", "vm")}}),
+            (Words{"K620-ann", "K620-Bo-Li", "K620-cy"}));
+}
+
+TEST_F(Split, ACourseSitesNamesAndFoldersTellWhoseALogIs) {
+  EXPECT_EQ(split_files({{"leeann_10234_998811_" + OWN_NAME, student_log(1)},
+                         {"libo_10235_998812_" + OWN_NAME, student_log(2)}}),
+            (Words{"K620-leeann", "K620-libo"}));
+  EXPECT_EQ(split_files({{"Cy Ott_51234_assignsubmission_file/" + OWN_NAME, student_log(3)},
+                         {"Di Poe_51235_assignsubmission_file/logs/" + OWN_NAME, student_log(4)}}),
+            (Words{"K620-Cy-Ott", "K620-Di-Poe"}));
+}
+
+TEST_F(Split, ALateLogTakesItsFilesNameOnlyIfItsOwnIsTaken) {
+  EXPECT_EQ(split_files({{"ann.log", student_log(1)}}), Words{"K620"});
+  EXPECT_EQ(split_files({{"bo.log", student_log(2)}}), Words{"K620-bo"});
+}
+
+TEST_F(Split, ACopiedLogIsNamedAsOne) {
+  EXPECT_EQ(
+      split_files(
+          {{"ann.log", student_log(1)}, {"bo.log", student_log(1)}, {"cy.log", student_log(2)}}),
+      (Words{"K620-ann", "K620-ann", "K620-cy"}));
+  EXPECT_TRUE(contains(notices, "bo.log holds the same run as ann.log")) << notices;
+  split_files({{"di.log", student_log(2, "edited")}});
+  EXPECT_TRUE(contains(notices, "di.log has the very same times as ")) << notices;
+  EXPECT_TRUE(contains(notices, "Global.K620-cy.08")) << notices;
+}
+
+// Trying vm, vm-2, vm-3 and so on for each log would open the first files again and again.
+TEST_F(Split, ManyLogsOfOneHostCostAFewReadsEach) {
+  constexpr int STUDENTS = 100;
+  std::string all;
+  for (int student = 0; student < STUDENTS; student++) all += student_log(student + 1000);
+  const auto reads_so_far = [] {
+    std::ifstream counters("/proc/self/io");
+    long count = 0;
+    for (std::string key; counters >> key >> count && key != "syscr:";) continue;
+    return count;
+  };
+  const long before = reads_so_far();
+  for (int round = 0; round < 2; round++)
+    EXPECT_EQ(split_files({{"all.log", all}}).back(), "K620-vm-99");
+  if (before == 0) GTEST_SKIP() << "this kernel does not count a process's reads";
+  EXPECT_LT(reads_so_far() - before, 20 * STUDENTS);
+}
+
+TEST_F(Split, AnEarlierReleasesRowsFromAnotherClockAreKeptAsNoisy) {
+  split_text(log_opening(run_of(SMALL)) + rows(10, 11, "1.27e-04") + rows(12, 19) +
+             "# complete: yes\n");
+  const std::string text = read_file(data / "Global.K620.08");
+  EXPECT_TRUE(contains(
+      text, "\n11 1.5e-06 0.002 9 2000.5 1.2e-07 noisy\n12 1.5e-06 0.002 9 2000.5 1.2e-07 ok\n"))
+      << text;
+}
+
 TEST_F(Split, ALabelGoesBeforeTheLogsOwn) {
-  EXPECT_EQ(split_text(whole_text(" --cold"), "|--label|ann b").names,
-            Words{"Global.K620-ann-b-cold.08"});
-  EXPECT_EQ(split_text(whole_text(" --label bo"), "|--label|a").names,
-            Words{"Global.K620-a-bo.08"});
+  EXPECT_EQ(split_text(whole_text(" --cold"), "|--label|ann b"), "K620-ann-b-cold");
+  EXPECT_EQ(split_text(whole_text(" --label bo"), "|--label|a"), "K620-a-bo");
 }
 
 TEST_F(Split, LabelsThatWouldShareAFileNameAreRefused) {

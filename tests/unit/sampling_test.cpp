@@ -25,6 +25,7 @@ struct MadeUpCard {
   OverTime slowing = [](int) { return 1.0; };      // of the clock, which the probe sees too
   OverTime disturbance = [](int) { return 1.0; };  // of the launches alone
   int launches = 0;
+  std::size_t curves = 1;  // which take the points in turn
 
   // With a real step of 7% in the middle, which must survive.
   double truth(std::size_t point) const { return launch_seconds * (point > 20 ? 1.07 : 1); }
@@ -36,11 +37,11 @@ struct MadeUpCard {
           for (int i = 0; i < samples; ++i, ++launches) {
             burst.seconds.push_back(truth(point) * slowing(launches) * disturbance(launches));
           }
-          burst.pace_after = PROBE * slowing(launches - 1);
+          burst.pace_after = PROBE * slowing(std::max(launches - 1, 0));
           return burst;
         },
         pace);
-    for (std::size_t point = 0; point < POINTS; ++point) sampler.add(truth(point));
+    for (std::size_t point = 0; point < POINTS; ++point) sampler.add(point % curves, truth(point));
     return sampler.settle();
   }
 
@@ -74,6 +75,18 @@ TEST(Sampling, MendsADropOfTheClockWheneverItComes) {
   for (const double launch_seconds : {1e-3, 0.09}) {
     for (int moment = 0; moment < 215; ++moment) {
       MadeUpCard card{launch_seconds, [=](int now) { return now < moment ? 1 : DROP; }};
+      const std::vector<Timing> timings = card.sweep();
+      EXPECT_EQ(noisy_points(timings), 0) << moment;
+      EXPECT_LT(card.distortion(timings), 1e-9) << moment;
+    }
+  }
+}
+
+TEST(Sampling, BringsAllCurvesToOnePaceWheneverTheClockFallsOrRises) {
+  for (const double change : {DROP, 1 / DROP}) {
+    for (int moment = 0; moment < 230; moment += 3) {
+      MadeUpCard card{1e-3, [=](int now) { return now < moment ? 1 : change; }};
+      card.curves = 3;
       const std::vector<Timing> timings = card.sweep();
       EXPECT_EQ(noisy_points(timings), 0) << moment;
       EXPECT_LT(card.distortion(timings), 1e-9) << moment;
