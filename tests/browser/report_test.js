@@ -426,6 +426,14 @@ const tests = {
     assert.match(await gaps(), /^the fastest\|about \d+× as long, by speeds at other sizes$/);
   },
 
+  async noisyCurve(tab, file) {
+    await tab.open(file, 'tab=compare');
+    assert.deepEqual(await tab.texts('tbody label'), ['Calm', 'Hot']);
+    assert.match(await words(tab, 'tbody td'), /\|the fastest\|noisy\|\|$/);
+    await tab.open(file, 'tab=plots&device=Hot');
+    assert.doesNotMatch(await tab.value('document.body.innerText'), /What shared memory gains/);
+  },
+
   async ownCurve(tab, file) {
     await tab.open(file, 'tab=compare');
     assert.equal(await valueOf(tab, 'curve'), 'Shared/16');

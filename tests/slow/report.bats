@@ -165,6 +165,14 @@ make_class() {
   in_browser classes "$PWD/60/report.html"
 }
 
+@test "a curve that is all noisy is not ranked, and gives no ratio" {
+  sweep data/Shared.Calm.32 ms=2
+  sweep data/Global.Hot.32 ms=3
+  sweep data/Shared.Hot.32 noisy=1
+  run -0 report
+  in_browser noisyCurve "$PWD/plots/report.html"
+}
+
 @test "names stay text, and long ones, lone points and missing headers break no layout" {
   export NAME=$'<b>"\'\\u &amp; é %41%s'AVeryLongNameWithNoPlaceAtWhichToBreakItAtAll HOST='</script><script>ran = 1</script>'
   sweep "data/Shared.$NAME.32" host="$HOST" gpu="$HOST"$'\xff' noisy='n == 1596' factor='n == 1596 ? 50 : 1'

@@ -4,6 +4,12 @@
 const isClass = report.kinds.some((kind) => kind.machines > 1);
 
 /**
+ * The speed by which it is ranked, or 0 if all its times are noisy.
+ * @type {(band: Band) => number}
+ */
+const steadySpeed = ({states, typical}) => shared(states).includes(0) ? typical : 0;
+
+/**
  * How a band stands to a faster one, judged as scripts/compare.sh judges files, by most sizes.
  * @param {Band} band
  * @param {Band} fastest
@@ -48,8 +54,9 @@ function kindTable(entries, ticked) {
       type: 'checkbox', id: `card-${kind.id}`, value: kind.id, checked,
       onchange: () => go({cards: others.map(({id}) => id).join() || 'none'}),
     });
-    const gap = !checked || !fastest ? '' : entry === fastest ? 'the fastest' : gapWords(band, fastest.band);
-    const cells = [figure(band.typical, 3), band.gain, gap].map((text, i) => {
+    const speed = steadySpeed(band);
+    const gap = !checked || !fastest || !speed ? '' : entry === fastest ? 'the fastest' : gapWords(band, fastest.band);
+    const cells = [speed ? figure(speed, 3) : 'noisy', band.gain, gap].map((text, i) => {
       const cell = make('td', {}, text);
       cell.dataset.heading = headings[i + 1];
       return cell;
@@ -144,7 +151,7 @@ function compareTab() {
   const view = VIEWS[viewName];
   const entries = report.kinds
       .flatMap((kind) => kind.bands.filter((band) => band.name === name).map((band) => ({kind, band})))
-      .sort((a, b) => b.band.typical - a.band.typical);
+      .sort((a, b) => steadySpeed(b.band) - steadySpeed(a.band));
   const ticked = tickedKinds(entries);
   const lacking = ticked.filter((kind) => !entries.some((entry) => entry.kind === kind));
   misses.push(...lacking.map((kind) => `${kind.name} has no ${name}.`));

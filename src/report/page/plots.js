@@ -15,9 +15,9 @@ function gainLines(device) {
     const line = lineOf(device, curve, VIEWS.time);
     const points = line.points.flatMap(({n, value, state}) => {
       const other = slower.get(n);
-      return other ? [{n, value: other.value / value, state: Math.max(state, other.state)}] : [];
+      return other && !state && !other.state ? [{n, value: other.value / value, state}] : [];
     });
-    return points.some(({state}) => state < 2) ? [{...line, name: `Block ${curve.block}`, points}] : [];
+    return points.length > 0 ? [{...line, name: `Block ${curve.block}`, points}] : [];
   });
 }
 
