@@ -9,7 +9,7 @@ full_disk='cannot write to the log. Is the disk full, or your quota used up?'
 
 # matmul-lab sets these.
 lab='' mode='' data='' partition='' resume_command='' log='' logged='' finished='' settings=''
-declare -a programs options targets
+declare -a programs options targets=()
 declare -A sizes kernels
 
 warn() {

@@ -84,7 +84,7 @@ int check_options(data::RunOptions& options, const Arguments& /*none*/) {
   assign("resume_command", options.resume_command());
   assign_list("programs", options.programs);
   assign_list("options", asked);
-  assign_list("targets", options.mode == "hosts" ? options.targets : Arguments());
+  if (options.mode == "hosts") assign_list("targets", options.targets);  // slurm-jobs finds its own
   return 0;
 }
 

@@ -60,6 +60,19 @@ teardown() { stop_collector; }
   assert_contains 'the build failed'
 }
 
+@test "a sweep in a Slurm job is built first, and is brought to one clock too" {
+  copy_collector lab
+  mkdir cluster
+  printf '#!/bin/sh\necho teaching up idle gpu:k620:1\n' >cluster/sinfo
+  printf '#!/usr/bin/env bash\nexec "${@: -3}"\n' >cluster/srun
+  chmod +x cluster/*
+  printf 'all:\n\tcp ../bin/matmul* .\n' >lab/Makefile
+  PATH=$PWD/cluster:$PATH MATMUL_BIN='' MOCK_PACES='1.0e-04 1.3e-04' run lab/collect_data.sh --slurm --range 10:12
+  assert_status 0
+  assert_equal "$(work_done)" 'matmul08 10:12,matmul16 10:12,matmul32 10:12,matmul08 10:12'
+  assert_whole_run 1 10 12 lab/data/*.QuadroK620.*
+}
+
 @test "Ctrl-C, TERM and a closed terminal stop the executable, exit 1 and keep the log" {
   local signal
   for signal in INT TERM HUP; do
