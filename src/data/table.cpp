@@ -24,7 +24,11 @@ std::optional<double> number_in(const std::string& text) {
   return *end == '\0' ? std::optional(value) : std::nullopt;
 }
 
-// 1,600 and 1.600
+long digits_in(const std::string& text) {
+  return std::count_if(text.begin(), text.end(), [](char c) { return c >= '0' && c <= '9'; });
+}
+
+// 1,600, 1.600 and 1 600
 bool has_thousands_separator(const std::string& text) {
   const Fields parts = words_of(text, "., ");
   return parts.size() == 2 && whole_number(parts[0]).value_or(0) > 0 && parts[0].size() <= 3 &&
@@ -52,13 +56,9 @@ Fields cells_of(const std::string& line, char separator) {
   Fields cells(1);
   bool in_quotes = false;
   for (const char letter : line) {
-    if (letter == '"') {
-      in_quotes = !in_quotes;
-    } else if (letter == separator && !in_quotes) {
-      cells.emplace_back();
-    } else {
-      cells.back() += letter;
-    }
+    in_quotes ^= letter == '"';
+    if (letter == separator && !in_quotes) cells.emplace_back();
+    if (letter != '"' && (letter != separator || in_quotes)) cells.back() += letter;
   }
   for (std::string& cell : cells) cell = trimmed(cell);
   return cells;
@@ -121,11 +121,8 @@ Fields headings_of(const std::string& text, size_t columns = 0) {
     const bool goes_on = word == "in" || word[0] == '(' || word[0] == '[' ||
                          is_one_of(before, "in matrix") || (before == "kernel" && word == "time") ||
                          (is_second_of_two && !ends_with(text, " status"));
-    if (goes_on && !headings.empty()) {
-      headings.back() += " " + field;
-    } else {
-      headings.push_back(field);
-    }
+    if (!goes_on || headings.empty()) headings.emplace_back();
+    headings.back() = trimmed(headings.back() + " " + field);
     before = word;
   }
   return headings;
@@ -160,20 +157,23 @@ bool is_heading(const Line& line, std::string row, bool is_below_heading) {
   const auto names_numbers = [&](const std::string& text) {
     const Heading heading = read_heading(text);
     if (headings.size() > 2) return heading.names_time;
-    return (heading.names_time || heading.is_foreign) && heading.other_words <= 1;
+    const bool is_terse = heading.other_words == 0 && digits_in(text) == 0;
+    const bool is_prose = line.is_remark && heading.unit > 0 ? !is_terse : heading.other_words > 1;
+    return (heading.names_time || heading.is_foreign) && !is_prose;
   };
   return has_size && std::any_of(headings.begin(), headings.end(), names_numbers);
 }
 
 // Below a heading, any number makes a row. With none, "1580* 0.0009" is a row and "Lab 3" a title.
 bool looks_like_row(const Fields& fields, bool is_below_heading) {
-  const auto bare = [](const std::string& field) { return trimmed(field, "*?!~()[]:'"); };
-  for (size_t i = 0; i < fields.size(); i++) {
-    if (!number_in(bare(fields[i]))) continue;
-    if (is_below_heading || i == 0) return true;
-    const std::string& size = fields[i - 1];
-    const bool has_digits = size.find_first_of(DIGITS) != size.find_last_of(DIGITS);
-    if (has_digits && (i == 1 || !whole_number(fields[i]))) return true;
+  if (!fields.empty() && number_in(trimmed(fields[0], "*?!~()[]:'"))) return true;
+  const Fields words = words_of(joined(fields, " "));
+  for (size_t i = 0; i < words.size(); i++) {
+    const std::string number = words[i].substr(0, words[i].find_first_not_of("0123456789.,"));
+    if (!number_in(number)) continue;
+    if (is_below_heading && (i == 0 || fields.size() > 1)) return true;
+    const bool is_time = std::fmod(*number_in(number), 1) > 0 || (i == 1 && number_in(words[i]));
+    if (is_time && i > 0 && digits_in(words[i - 1]) > 1) return true;
   }
   return false;
 }
@@ -350,8 +350,7 @@ void refuse_unit_in_prose(const Table& table, const Layout& layout) {
   }
 }
 
-// "1,531" is 1.531 or 1531. Its mark is decimal if another time shows so, or nothing says
-// otherwise.
+// "1,531" is 1.531 or 1531. It is decimal if another time shows so, or nothing says otherwise.
 void refuse_thousands(const Rows& rows, char mark) {
   const Row* doubtful = nullptr;
   double largest_unmarked = 0;

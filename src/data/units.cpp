@@ -89,12 +89,13 @@ Heading read_heading(const std::string& text) {
             word,
             "% ratio relative normalized normalised speed speedup throughput "
             "bandwidth gops performance perf rate error min minutes h hours ps cycles ticks 1000");
-    const bool is_curve =
-        has_digit(word) || find_kernel(word) != nullptr || is_one_of(word, "y tiled gpu cuda");
+    const bool is_curve = has_digit(word) || find_kernel(word) != nullptr ||
+                          is_one_of(word, "y tiled gpu cuda kernel");
     const bool is_time = is_time_word(word) || (contains(word, "time") && !contains(word, "stamp"));
     found.names_time |= is_time;
     found.names_curve |= is_curve;
-    found.other_words += !is_curve && !is_time && unit == 0 && !is_one_of(word, "in /");
+    const bool is_joint = !before.empty() && is_one_of(word, "in /");
+    found.other_words += !is_curve && !is_time && unit == 0 && !is_joint;
     unit_is_due |= word == "in";
     before = word;
   }

@@ -64,7 +64,8 @@ TEST(Reader, AUnitComesFromTheTimeColumnsHeadingOrAUnitLine) {
                 "n,t [ms]|size,elapsedMs|n,tiled_ms|Size Execution time in ms|x,Milliseconds|"
                 "Größe,Zeit in ms|n,Time per launch (ms)|n,min time (ms)|GFLOPS lab\nn,ms|# "
                 "columns: n ms|"
-                "# n time ms|# Matrix size, Time (ms)|Times in us\nn,ms|Times in ms\n# unit: ms",
+                "# n kernel time (ms)|# n time ms|# Matrix size, Time (ms)|Times in us\nn,ms|Times "
+                "in ms\n# unit: ms",
                 "|")) {
     EXPECT_EQ(outcome(top + "\n1600,1.53\n"), "1600 0.00153;") << top;
   }
@@ -111,14 +112,15 @@ TEST(Reader, NoRemarkChangesANumber) {
 }
 
 TEST(Reader, NoRowIsTakenForATitle) {
+  EXPECT_HAS(outcome("n,time\n1580a,failed\n1581,0.2\n"), ":2: \"1580a\" is not a size");
   EXPECT_HAS(outcome("n;Time (ms);GFLOPS\n2 000;1,7;9000\n500;0,05;9000\n"),
              ":2: \"2 000\" is not a size. Write it with no separator");
   EXPECT_HAS(outcome("n,Time,GFLOPS\n1580*,0.00087,9000\n1581,0.0002,9000\n"),
              ":2: \"1580*\" is not a size");
   for (const std::string top : {"", "Lab 3\n", "n,time\n", "n time\n"}) {
-    for (const std::string row :
-         {"1580* 0.00087", "1580*,0.00087*", "n=1580 0.00087", "1580x1580,0.00087", "1 580;0,00087",
-          "(1580) 0.00087", "1580*", "first 1580 0.00087"}) {
+    for (const std::string row : {"1580* 0.00087", "1580*,0.00087*", "n=1580 0.00087",
+                                  "1580x1580,0.00087", "1 580;0,00087", "(1580) 0.00087", "1580*",
+                                  "first 1580 0.00087", "1580a 0.00087s", "1580 0.00087; warm"}) {
       EXPECT_HAS(outcome(top + row + "\n1581 0.00088\n"), top.empty() ? "f:1: " : "f:2: ")
           << top << row;
     }
@@ -198,7 +200,10 @@ TEST(Reader, AWordInPassingIsNoUnit) {
                                 "# measured with cudaEventElapsedTime (ms); warm-up skipped",
                                 "# size; converted from ms",
                                 "Size sweep on the lab machine in US",
-                                "# size matters"}) {
+                                "# size matters",
+                                "# size, in US",
+                                "# size of ms",
+                                "# size 1580 took 5 ms"}) {
     EXPECT_EQ(outcome(top + "\n1600,0.5\n"), "1600 0.5;") << top;
   }
 }
