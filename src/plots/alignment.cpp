@@ -135,18 +135,22 @@ std::optional<double> speed_over_odd(const data::Series& series, const Alignment
 
 std::string alignment_gains(const data::Series& series) {
   std::vector<std::string> gains;
+  size_t compared = 0;
   for (const Alignment& alignment : ALIGNMENTS) {
     const std::optional<double> ratio = speed_over_odd(series, alignment);
     if (!ratio || alignment.multiple == 1) continue;
+    compared++;
     const long percent = std::lround(100 * (*ratio - 1));
+    if (percent == 0) continue;
     const std::string sizes = alignment.multiple == 2
-                                  ? "other even sizes are "
-                                  : format("multiples of %d are ", alignment.multiple);
-    gains.push_back(sizes + (percent == 0 ? "as fast"
-                                          : format("%ld%% %s", std::abs(percent),
-                                                   percent < 0 ? "slower" : "faster")));
+                                  ? "other even sizes"
+                                  : format("multiples of %d", alignment.multiple);
+    gains.push_back(sizes +
+                    format(" are %ld%% %s", std::abs(percent), percent < 0 ? "slower" : "faster"));
   }
-  if (gains.empty() || series.emulated()) return "";
+  if (compared == 0 || series.emulated()) return "";
+  if (gains.size() < compared)
+    gains.emplace_back(gains.empty() ? "even sizes are as fast" : "the rest are as fast");
   return "Against the odd sizes beside them, at the median: " + joined(gains, ", ") + ".";
 }
 

@@ -150,7 +150,7 @@ Control padding_control(const data::Device& plain, const std::vector<const data:
     control.sweeps.emplace_back(device, format("padded to %d", device->series[0].pad()));
   Votes ripple_goes;
   Votes step_stays;
-  std::string spikes;
+  std::pair<double, std::string> highest_spike;
   add_results(control, [&](const std::vector<SweepShape>& curves, const std::vector<Step>& steps,
                            std::string& text) {
     ripple_goes.add(curves[0].ripple() > VISIBLE, curves.back().ripple() < curves[0].ripple() / 2);
@@ -162,8 +162,10 @@ Control padding_control(const data::Device& plain, const std::vector<const data:
                   : " With padding its mean time " + rises_or_falls(ratio - 1) + ".";
     }
     const std::string spike = spike_spread_by(curves[0], curves.back().series, ratio - 1);
-    if (!spike.empty()) text += " That is the height of its spike, which every size now has.";
-    spikes += spike;
+    if (!spike.empty()) {
+      text += " That is about the height of its spike, which every size now has.";
+      highest_spike = std::max(highest_spike, {ratio, spike});
+    }
     // Clearest where the two lie on one level, and differ only in their ripple.
     return curves[0].ripple() / (0.05 + std::abs(ratio - 1));
   });
@@ -176,7 +178,7 @@ Control padding_control(const data::Device& plain, const std::vector<const data:
           "The step goes with padding (on %s), so tiles and rounds are not its cause here.");
   if (control.conclusion.empty())
     control.conclusion = "These curves have no ripple and no step for padding to test.";
-  control.conclusion = trimmed(control.conclusion) + spikes;
+  control.conclusion = trimmed(control.conclusion) + highest_spike.second;
   return control;
 }
 

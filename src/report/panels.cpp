@@ -77,8 +77,8 @@ std::string stride_words(int stride, Type type) {
 
 Json empty_panel(const char* words) { return Json::object({{"words", words}, {"cells", Jsons{}}}); }
 
-Json load_panel(const explain::Explanation& e, explain::Memory matrix, bool pays_passes) {
-  const bool is_a = matrix == explain::Memory::a;
+Json load_panel(const explain::Explanation& e, Memory matrix, bool pays_passes) {
+  const bool is_a = matrix == Memory::a;
   const std::optional<explain::SampleLoad>& sample = is_a ? e.sample_a : e.sample_b;
   if (!sample) return empty_panel("The kernel loads nothing from this matrix.");
   const explain::Tally& loads = e.traffic.loads_from(matrix);
@@ -111,7 +111,7 @@ Json load_panel(const explain::Explanation& e, explain::Memory matrix, bool pays
 std::string access_words(const explain::LineCost& line) {
   const explain::Tally& tally = line.tally;
   const std::string access = (line.is_store ? "Each store to " : "Each load from ") + line.array;
-  if (line.memory != explain::Memory::shared)
+  if (line.memory != Memory::shared)
     return access + " touches " + counted(tally.per_request(tally.sectors), "sector") + ".";
   const std::string width = line.sample_width > explain::BANK_BYTES
                                 ? format(", of %d bytes a thread,", line.sample_width)
@@ -126,7 +126,7 @@ std::string access_words(const explain::LineCost& line) {
 Json banks_panel(const explain::Explanation& e) {
   const explain::LineCost* worst = nullptr;
   for (const explain::LineCost& line : e.lines) {
-    if (line.memory == explain::Memory::shared &&
+    if (line.memory == Memory::shared &&
         (worst == nullptr || line.conflict_ways > worst->conflict_ways))
       worst = &line;
   }
@@ -180,8 +180,8 @@ Json launch_panels(const data::Series& series, int n, Pool& pool) {
                                     : "warp, sector, cache line")},
        {"banks", terms_json(e.traffic.shared_accesses().requests > 0 ? "bank, pass" : "")}});
   return Json::object({{"tiles", pool.add(tiles_panel(e))},
-                       {"a", pool.add(load_panel(e, explain::Memory::a, passes))},
-                       {"b", pool.add(load_panel(e, explain::Memory::b, passes))},
+                       {"a", pool.add(load_panel(e, Memory::a, passes))},
+                       {"b", pool.add(load_panel(e, Memory::b, passes))},
                        {"banks", pool.add(banks_panel(e))},
                        {"lines", pool.add(lines_panel(e, model::capability_of(series), pool))},
                        {"terms", pool.add(terms)}});

@@ -153,17 +153,13 @@ std::optional<Cause> SweepShape::load_cause(int i, int beside, int other, int si
     if (others == 0 || std::pow(overall(i) / others, sign) <= 1 + least) continue;
 
     // The words are about one matrix, as the explorer's panels are: the one that changed most.
-    const auto at = [&](int place, explain::Memory matrix) {
+    const auto at = [&](int place, Memory matrix) {
       return average(counts(place).traffic.loads_from(matrix));
     };
-    const auto growth = [&](explain::Memory matrix) {
-      return sign * (at(i, matrix) - at(beside, matrix));
-    };
-    const explain::Memory matrix = growth(explain::Memory::b) > 1.05 * growth(explain::Memory::a)
-                                       ? explain::Memory::b
-                                       : explain::Memory::a;
+    const auto growth = [&](Memory matrix) { return sign * (at(i, matrix) - at(beside, matrix)); };
+    const Memory matrix = growth(Memory::b) > 1.05 * growth(Memory::a) ? Memory::b : Memory::a;
     if (growth(matrix) <= 0) continue;
-    const std::string panel = matrix == explain::Memory::a ? "warp-a" : "warp-b";
+    const std::string panel = matrix == Memory::a ? "warp-a" : "warp-b";
     if (cause && cause->panel != panel) continue;
     if (!cause) cause = {sign > 0 ? cost.when_more : cost.when_less, panel};
     here.push_back(cost.verb + (" " + counted(at(i, matrix), cost.noun)));

@@ -35,7 +35,7 @@ TEST(Alignment, AGainIsFoundWhateverTheSlopeAndTheStep) {
     EXPECT_NEAR(plots::speed_over_odd(series, plots::ALIGNMENTS[2]).value_or(0), 1, 1e-6);
   }
   EXPECT_HAS(plots::alignment_gains(wide("Global.X.08", 0.7)),
-             "multiples of 32 are 30% slower, multiples of 16 are as fast");
+             "multiples of 32 are 30% slower, the rest are as fast.");
 }
 
 TEST(Alignment, NoisyPointsAndSweepsWithNoOddSizeGiveNoGain) {

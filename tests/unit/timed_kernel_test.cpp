@@ -72,8 +72,8 @@ TEST(Fingerprint, OfTheReferenceKernelsIsTheOneInTheirFiles) {
 
 TEST(Fingerprint, GoesFromTheLogToItsOwnKernelsFiles) {
   const std::string log = read_file(list_folder("tests/samples/format-1").at(0));
-  auto files = data::data_files_of(data::parse_log(
-      replaced(log, "# series:", "# fingerprints: global:0123abcd\n# series:"), "log"));
+  const std::string text = replaced(log, "# series:", "# fingerprints: global:0123abcd\n# series:");
+  auto files = data::data_files_of(data::parse_log({text, "log"}));
   const auto read = [&](const char* name) { return data::parse_series(files.at(name), name); };
   EXPECT_EQ(read("Global.H100-80GBHBM3.16")["fingerprint"], "0123abcd");
   EXPECT_EQ(read("Global.H100-80GBHBM3.16").points.size(), 41U);

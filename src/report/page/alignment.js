@@ -14,8 +14,9 @@ const ZOOM_REACH = 128;
 function alignmentLines({sizes, speeds, states}, first, last) {
   /** @type {Point[]} */
   const points = speeds.map((value, i) => ({n: shared(sizes)[i], value, state: shared(states)[i]}));
+  const smallest = last - first > 2 * ZOOM_REACH ? 0.7 : 1;
   return report.alignments.map((alignment, rank) => ({
-    name: alignment.title, colour: alignment.colour, marker: 0, dots: Math.max(0.7, 1.6 - 0.3 * rank), link: {tab: 'alignment'},
+    name: alignment.title, colour: alignment.colour, marker: 0, dots: Math.max(smallest, 1.6 - 0.3 * rank), link: {tab: 'alignment'},
     points: points.filter(({n}) =>
         n >= first && n <= last && report.alignments.find(({multiple}) => n % multiple === 0) === alignment),
   })).filter(({points}) => points.length > 0);
