@@ -8,7 +8,7 @@
 // Keep the names and arguments of the two functions. A is m x k, B is k x n and C is m x n, and
 // their rows start lda, ldb and ldc elements apart. T is float, double or unsigned. BLOCK is 8, 16
 // or 32. C starts full of rubbish, and so does everything beyond the edges of A and B.
-// docs/your-kernel.md says what else a kernel may use.
+// docs/your-kernel.md says more.
 
 #include "src/kernel.h"
 

@@ -63,7 +63,7 @@ $(OBJ)/kernels/tensor/%.cu.o: kernels/tensor/%.cu
 	$(call compile,$(NVCC) $(NVCCFLAGS) $(or $(GENCODE_HOPPER),$(GENCODE_OLDEST)))
 
 MAIN_COMPILER = $(if $(NVCC),$(NVCC) $(NVCCFLAGS) $(GENCODE_OLDEST),$(HOST_MAIN_COMPILER))
-HOST_MAIN_COMPILER = $(CXX) $(HOST_FLAGS) $(AS_EMULATED) -include src/emulator/cuda_shim.h
+HOST_MAIN_COMPILER = $(CXX) $(HOST_FLAGS) $(AS_EMULATED) -include src/emulator/include/cuda_runtime.h
 
 $(EXECUTABLES:$(BIN)/%=$(OBJ)/%.o): $(OBJ)/matmul%.o: matmul.cu
 	$(call compile,$(MAIN_COMPILER) -DBLOCK_SIZE=$(*:0%=%))

@@ -7,8 +7,9 @@ $(HOST_OBJ)/traced/tests/%.o: tests/% $(HOST_OBJ)/kernel-compiler
 	$(call compile,$(AS_TRACED))
 
 WITH_CHECKER_TEST := $(if $(TESTS),$(filter %/checker_test.cpp,$(TESTS)),yes)
-$(HOST_OBJ)/unit_tests: $(if $(WITH_CHECKER_TEST),$(HOST_OBJ)/traced/tests/checker/cases.cpp.o \
-  $(patsubst %,$(HOST_OBJ)/src/emulator/compiler/%.cpp.o,reading rewriting sides))
+$(HOST_OBJ)/unit_tests: $(if $(WITH_CHECKER_TEST),$(HOST_OBJ)/traced/tests/checker/cases.cpp.o)
+$(HOST_OBJ)/unit_tests: $(filter $(HOST_OBJ)/src/emulator/compiler/%,$(FRONT_END)) \
+  $(addprefix $(HOST_OBJ)/src/,product/compiler/kernel_form.cpp.o emulator/runtime/footprint.cpp.o emulator/runtime/chosen_blocks.cpp.o)
 
 # `make mutants SEED=2 MUTANTS=500` tries others. tests/slow/checker.bats runs the default.
 SEED ?= 1

@@ -8,8 +8,8 @@ $(call as_text,PREFIX DESTDIR)
 dist: ## pack the sources as build/matmul-lab.tar.gz
 	@REVISION=$(REVISION) scripts/package.sh dist $(BUILD)/matmul-lab.tar.gz
 
-install: all ## install the executables, matmul-collect and matmul-plot in PREFIX/bin
-	@REVISION=$(REVISION) scripts/package.sh install "$$DESTDIR$$PREFIX" $(BUILD)/matmul-lab $(EXECUTABLES)
+install: all emulator ## install the executables, matmul-collect, matmul-plot and cpu-nvcc in PREFIX/bin
+	@REVISION=$(REVISION) scripts/package.sh install "$$DESTDIR$$PREFIX" $(BUILD)/matmul-lab $(EMULATOR) $(EXECUTABLES)
 
 uninstall: ## remove what install put in PREFIX
 	@scripts/package.sh uninstall "$$DESTDIR$$PREFIX"

@@ -1,5 +1,5 @@
 # Each plain kernel is compiled three times: for the GPU, for the emulator, and traced, for the
-# emulator to check and count its accesses. src/emulator/compiler stands between make and each.
+# emulator to check and count its accesses. src/product/compiler stands between make and each.
 
 PLAIN_KERNELS := global shared $(basename $(notdir $(wildcard kernels/*.cu)))
 GPU_COPIES := $(PLAIN_KERNELS:%=$(OBJ)/gpu/%.o)
@@ -20,29 +20,24 @@ $(HOST_OBJ)/src/checking/cpu_device.cpp.o: OWN_FLAGS := -ftree-vectorize -fvect-
 # --- The kernel compiler
 
 KERNEL_COMPILER := $(HOST_OBJ)/kernel-compiler
-KERNEL_COMPILER_PARTS := $(patsubst %,$(HOST_OBJ)/%.o,$(wildcard src/emulator/compiler/*.cpp))
+KERNEL_COMPILER_PARTS := $(patsubst %,$(HOST_OBJ)/%.o,$(wildcard src/product/compiler/*.cpp))
 
-$(KERNEL_COMPILER_PARTS): OWN_FLAGS := -Og
-$(KERNEL_COMPILER): $(KERNEL_COMPILER_PARTS) \
-    $(patsubst %,$(HOST_OBJ)/src/common/%.cpp.o,errors files format notice process text tokens)
-	$(call quietly,link) $(call atomically,$(CXX) $^ $(LDFLAGS) -o "$$tmp")
+$(KERNEL_COMPILER_PARTS): OWN_FLAGS := -O0
+$(KERNEL_COMPILER): $(KERNEL_COMPILER_PARTS) $(FRONT_END)
+	$(call quietly,link) $(call atomically,$(CXX) $(filter %.o,$^) $(LDFLAGS) -o "$$tmp")
 
 # Kernels read vectors through casts. nvcc knows their pragmas, and gives none of these warnings.
 QUIET_KERNELS := -Wno-unknown-pragmas -Wno-unused-parameter -Wno-sign-compare \
   -Wno-aggressive-loop-optimizations
-AS_EMULATED = -x c++ $(EARLY_INCLUDES) -Isrc/emulator/include -fno-strict-aliasing $(QUIET_KERNELS)
-
-# Without optimisation, every access in the source is made, even one whose value is not used.
-# src/emulator/hooks.cpp stands in for the sanitizers' libraries.
-GCC_MAJOR := $(firstword $(subst ., ,$(shell $(CXX) -dumpversion)))
-TRACE_FLAGS = -DTRACED_COPY -O0 -w -U_FORTIFY_SOURCE -g1 -fdebug-prefix-map="$$PWD"=. \
-  -fsanitize=thread,bounds,alignment -fstack-clash-protection \
-  $(if $(filter-out 9 10,$(GCC_MAJOR)),--param=tsan-distinguish-volatile=1 --param=tsan-instrument-func-entry-exit=0)
+AS_EMULATED = -x c++ -isystem src/emulator/include -fno-strict-aliasing $(QUIET_KERNELS)
 
 # Whole commands, for any CUDA source. What uses them needs $(KERNEL_COMPILER).
 EMULATING_CXX = $(CXX) $(HOST_FLAGS) $(AS_EMULATED)
-TRACING_CXX = $(CXX) $(filter-out $(SANITIZERS),$(HOST_FLAGS)) $(AS_EMULATED) $(TRACE_FLAGS)
+TRACING_CXX = $(CXX) $(filter-out $(SANITIZERS),$(HOST_FLAGS)) $(AS_EMULATED) -DTRACED_COPY
 AS_TRACED = $(KERNEL_COMPILER) $(TRACING_CXX)
+
+# g++ lists no system headers, so what is compiled with these is remade through the compiler.
+$(KERNEL_COMPILER): $(CUDA_HEADERS)
 
 $(HOST_OBJ)/emulated/%.cu.o: %.cu $(KERNEL_COMPILER)
 	$(call compile,$(KERNEL_COMPILER) $(EMULATING_CXX))
@@ -73,19 +68,21 @@ $(GPU_COPIES): $(OBJ)/gpu/%.o: $(FOR_PLAIN_COPY)
 $(PLAIN_KERNELS:%=$(HOST_OBJ)/emulated/%.o): $(HOST_OBJ)/emulated/%.o: $(FOR_PLAIN_COPY)
 	$(call compile,$(call plain_copy,emulated,$(EMULATING_CXX)))
 
-# A sum that is never cleared must not be zero by luck.
-POISON_LOCALS := $(if $(filter-out 9 10 11,$(GCC_MAJOR)),-ftrivial-auto-var-init=pattern)
-
 $(PLAIN_KERNELS:%=$(HOST_OBJ)/traced/%.o): $(HOST_OBJ)/traced/%.o: $(FOR_PLAIN_COPY)
-	$(call compile,$(call plain_copy,traced,$(TRACING_CXX) $(POISON_LOCALS)))
+	$(call compile,$(call plain_copy,traced,$(TRACING_CXX)))
 
-# nvcc judges a kernel where it is here. Elsewhere g++'s errors stop the executables, though not
-# matmul-lab: a half-written kernel must not stop a plot.
-$(OBJ)/kernels_compile: $(HOST_COPIES)
-	@for errors in $(^:.o=.errors); do ! grep . $$errors >&2 || exit 1; done; mkdir -p $(@D) && touch $@
+# nvcc judges a kernel where it is here, and g++ elsewhere. A student's half-written one is left out
+# of the executables, with its errors shown, and stops nothing that does not use it.
+JUDGED_COPIES := $(if $(NVCC),$(GPU_COPIES),$(filter $(HOST_OBJ)/traced/%,$(HOST_COPIES)))
+$(OBJ)/kernels_compile: $(JUDGED_COPIES)
+	@for errors in $(^:.o=.errors); do \
+	  kernel=$$(basename $$errors .errors); grep . $$errors >&2 || continue; \
+	  [[ ' $(TESTED_KERNELS) ' != *" $$kernel "* ]] || exit 1; \
+	  echo "So $$kernel is left out. The other kernels are built." >&2; \
+	done; mkdir -p $(@D) && touch $@
 
 # ptxas's reports are built in, so that the code is known for a card that is not here.
-$(OBJ)/ptxas_report.o: $(if $(NVCC),$(GPU_COPIES),$(OBJ)/kernels_compile)
+$(OBJ)/ptxas_report.o: $(if $(NVCC),$(GPU_COPIES)) $(OBJ)/kernels_compile
 $(OBJ)/ptxas_report.o $(HOST_OBJ)/ptxas_report.o:
 	@$(call atomically,{ echo 'extern const char* const PTXAS_REPORT = R"report('; \
 	  grep -hE 'entry function|registers|Shared loads' /dev/null $(patsubst %.o,%.ptxas,$(filter %.o,$^)); echo ')report";'; } | \

@@ -3,7 +3,7 @@
 set -euo pipefail
 
 readonly USAGE="Usage: package.sh dist TARBALL        pack the sources, without anyone's results
-       package.sh install PREFIX MATMUL_LAB EXECUTABLE...
+       package.sh install PREFIX MATMUL_LAB EMULATOR EXECUTABLE...
        package.sh uninstall PREFIX
 
 The lab goes in PREFIX/lib/matmul-lab, with links to its commands in PREFIX/bin."
@@ -37,19 +37,20 @@ dist() {
 }
 
 install() {
-  local lib=$1/lib/matmul-lab names=("${@:3}")
+  local lib=$1/lib/matmul-lab names=("${@:4}")
   stage "$lib" "${needed_to_run[@]}"
   mkdir -p -- "$1/bin" "$copy/build"
   cp -- "$2" "$copy/build/"
-  cp -- "${@:3}" "$copy/"
+  cp -RL -- "$3" "$copy/build/emulator"
+  cp -- "${@:4}" "$copy/"
   chmod -R a+rX,go-w "$copy"
   # Renamed, not overwritten, since students may be running the earlier copy.
   [[ ! -e $lib ]] || { uninstall_links "$1" && mv -- "$lib" "$stage/earlier"; }
   mv -- "$copy" "$lib"
-  for command in "${names[@]##*/}" scripts/installed/matmul-{collect,plot}; do
+  for command in "${names[@]##*/}" scripts/installed/matmul-{collect,plot} scripts/cpu-nvcc; do
     ln -sf -- "../lib/matmul-lab/$command" "$1/bin/"
   done
-  echo "Installed ${names[*]##*/} matmul-collect matmul-plot in $1/bin"
+  echo "Installed ${names[*]##*/} matmul-collect matmul-plot cpu-nvcc in $1/bin"
 }
 
 uninstall_links() { find "$1/bin" -maxdepth 1 -lname '../lib/matmul-lab/*' -delete; }
@@ -63,7 +64,7 @@ target=${2:-}
 case ${1:-}:$# in
   -h:* | --help:*) echo "$USAGE" ;;
   dist:2) dist "$target" ;;
-  install:[4-9] | install:??) install "$target" "${@:3}" ;;
+  install:[5-9] | install:??) install "$target" "${@:3}" ;;
   uninstall:2)
     [[ -f $target/lib/matmul-lab/collect_data.sh ]] || fail "the lab is not installed in $target."
     uninstall_links "$target" && rm -rf -- "$target/lib/matmul-lab"

@@ -4,8 +4,8 @@
 #ifdef __CUDACC__
 #include "src/gpu/check.h"
 #else
-#include "src/emulator/cuda_shim.h"
 #include "src/emulator/emulator.h"
+#include "src/emulator/include/cuda_runtime.h"
 #endif
 
 // The two copies of a kernel meet in one program, so each has a namespace.
@@ -79,7 +79,7 @@ template <typename... Parameters, typename... Arguments>
 void queue_kernel(void (*kernel)(Parameters...), const Launch& how, Arguments... arguments) {
   emulator::LaunchPlan plan{dim3(how.blocks), dim3(how.threads), std::size_t(how.shared_bytes),
                             emulator::MOST_SHARED};
-  plan.patience_seconds = 120;  // one block may do a fifth of the longest run
+  plan.time_limit = 120;  // one block may do a fifth of the longest run
   emulator::emulate_closure(plan, [=] { kernel(arguments...); });
 }
 

@@ -18,7 +18,7 @@ use_toolkit() {
 # The -D flags are what the Makefile defines for these files.
 [[ $file != matmul.cu ]] || flags+=(-DBLOCK_SIZE=16)
 case $file in
-  tests/samples/*kernels/*) exit ;; # the checker's input: wrong on purpose, or beyond clang's CUDA
+  tests/samples/*kernels/* | tests/samples/programs/*) exit ;; # the checker's input: wrong on purpose, or beyond clang's CUDA
   tests/profile/kernels/*) exit ;; # the profiler's input: written as students write, and measured so
   tests/support/habits.cu) flags+=(-x c++ -Isrc/emulator/include -Wno-unused-parameter -Wno-unknown-pragmas) ;;
   experiments/study/case.cu) flags+=(-x c++ -Isrc/emulator/include '-DCASE_NAME=""' '-DCASE_FILE="kernels/yours.cu"' -DCASE_BLOCK=16) ;;

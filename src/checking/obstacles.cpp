@@ -4,6 +4,7 @@
 #include "src/common/format.h"
 #include "src/emulator/launch_limits.h"
 #include "src/product/compiled_kernels.h"
+#include "src/product/kernel_table.h"
 
 namespace checking {
 namespace {
@@ -18,11 +19,8 @@ std::string too_many_registers(const std::string& name, const KernelCode& code, 
     }
     const int registers = built.footprint.registers_per_thread;
     if (threads <= emulator::most_threads_with(registers)) continue;
-    return format(
-        "%d registers x %d threads cannot launch: a multiprocessor of capability %d.%d has %d.\n"
-        "Use a smaller block or fewer outputs for each thread, or __launch_bounds__(%d).",
-        registers, threads, built.capability / 10, built.capability % 10,
-        emulator::REGISTERS_OF_A_BLOCK, threads);
+    return format("on capability %d.%d, ", built.capability / 10, built.capability % 10) +
+           emulator::beyond_registers(threads, registers);
   }
   return "";
 }
@@ -41,7 +39,7 @@ std::string obstacle_in_trial(const KernelCode& traced, Type type) {
   const Product<T> product = operands.as<T>();
   emulator::LaunchPlan plan = plan_for(tiling, shape);
   plan.bounds_only = true;
-  plan.patience_seconds = 0.05;
+  plan.time_limit = 0.05;
   try {
     emulator::emulate(plan, [&] {
       traced.function<T>()(product.a, product.b, product.c, shape.m, shape.n, k, k, shape.n,
@@ -63,6 +61,12 @@ std::string obstacle_in_trial(const KernelCode& traced, Type type) {
 std::string obstacle_on_emulator(const std::string& name, const KernelCode& code, int block,
                                  Type type) {
   std::string obstacle = code.obstacle != nullptr ? code.obstacle(type) : "";
+  // Where nvcc is, it has the last word on what compiles.
+  if (const Kernel* const kernel = find_kernel(name);
+      kernel != nullptr && kernel->gpu != nullptr && code.is_plain()) {
+    if (const KernelCode on_gpu = kernel->gpu(block); !on_gpu.compiles)
+      return on_gpu.obstacle(type);
+  }
   if (!obstacle.empty() || code.traced == nullptr) return obstacle;
   obstacle = code.traced().obstacle(type);
   if (obstacle.empty()) obstacle = too_many_registers(name, code, block, type);

@@ -3,14 +3,15 @@
 #include <algorithm>
 
 #include "src/checking/layout.h"
+#include "src/product/compiled_kernels.h"
 #include "src/product/slabs.h"
 
 namespace checking {
 namespace {
 
 // Some ten times what a checked term takes, so that no right kernel is ever stopped.
-constexpr double PATIENCE_FOR_A_TERM = 200e-9;
-constexpr double LEAST_PATIENCE = 1;
+constexpr double SECONDS_ALLOWED_PER_TERM = 200e-9;
+constexpr double LEAST_TIME_LIMIT = 1;
 
 emulator::Array matrix(const char* name, const void* start, int rows, int cols, int stride,
                        Type type) {
@@ -25,8 +26,9 @@ void run_plain(const KernelCode& code, const Product<T>& product, emulator::Obse
     const Shape& s = slab.shape;
     emulator::LaunchPlan plan = plan_for(code.tiling, s);
     plan.observer = observer;
+    plan.knows_registers = code.is_tested || !compiled_kernels().empty();
     // Nothing forbids one block to do the work of all.
-    plan.patience_seconds += PATIENCE_FOR_A_TERM / 4 * s.m * s.n * s.k;
+    plan.time_limit += SECONDS_ALLOWED_PER_TERM / 4 * s.m * s.n * s.k;
     emulator::emulate(plan,
                       [&] { kernel(slab.a, slab.b, slab.c, s.m, s.n, s.k, s.lda, s.ldb, s.ldc); });
   });
@@ -47,8 +49,10 @@ ProductArrays::ProductArrays(const Operands& operands)
   c.set_rows(shape.n, shape.ldc);
   a.is_input = b.is_input = true;
   c.poison_word = poison<unsigned>(Operand::c);
-  c.unwritten_hint =
-      "C starts as rubbish, and 0 x NaN is NaN. Store the sum, or clear the element before adding.";
+  c.unwritten_hint = [] {
+    return "C starts as rubbish, and 0 x NaN is NaN. Store the sum, or clear the element before "
+           "adding.";
+  };
 }
 
 emulator::LaunchPlan plan_for(const Tiling& tiling, const Shape& shape) {
@@ -59,7 +63,7 @@ emulator::LaunchPlan plan_for(const Tiling& tiling, const Shape& shape) {
       static_cast<std::size_t>(tiling.shared_bytes),
       emulator::MOST_SHARED};
   const double width = std::max(1.0 * tiling.rows * tiling.cols, 1.0 * plan.block.x * plan.block.y);
-  plan.patience_seconds = LEAST_PATIENCE + PATIENCE_FOR_A_TERM * width * (shape.k + tiling.depth);
+  plan.time_limit = LEAST_TIME_LIMIT + SECONDS_ALLOWED_PER_TERM * width * (shape.k + tiling.depth);
   return plan;
 }
 

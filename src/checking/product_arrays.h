@@ -17,7 +17,7 @@ class ProductArrays {
   emulator::Array a, b, c;
 };
 
-// Its patience suits the work of one tile.
+// Its time limit suits the work of one tile.
 emulator::LaunchPlan plan_for(const Tiling& tiling, const Shape& shape);
 
 // Runs any emulated or traced copy. The observer hears only of a plain kernel.

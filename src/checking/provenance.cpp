@@ -23,7 +23,7 @@ struct StoreFinder : emulator::Observer {
   explicit StoreFinder(const char* element) : element(element) {}
 
   void access(const Access& access) override {
-    is_team_work |= access.manner == emulator::Manner::atomic;
+    is_team_work |= access.kind == emulator::AccessKind::atomic;
     if (!access.is_store || access.array.space != emulator::Space::global) return;
     any_store = access.code;
     const char* const start = access.array.start + access.offset;

@@ -8,7 +8,7 @@
 
 namespace emulator {
 
-enum class Manner { plain, is_volatile, atomic, async };
+enum class AccessKind { plain, is_volatile, atomic, async };
 
 // An atomic update is one store. An asynchronous copy is a load and a store, as it starts.
 struct Access {
@@ -16,7 +16,7 @@ struct Access {
   const Array& array;
   std::size_t offset, width;  // in bytes
   bool is_store;
-  Manner manner;
+  AccessKind kind;
 };
 
 // Hears of what the running thread (emulator::place) does. It may throw, which ends the launch.
@@ -33,8 +33,8 @@ struct Observer {
   virtual void doubt(const std::string& /*text*/) {}
 };
 
-// If set, hears of the accesses that traced code makes outside a kernel.
-extern void (*on_host_access)(const void* code, const void* address, std::size_t bytes,
-                              bool is_store);
+// If set, hears of the stores that CUDA's headers make in a block that is not checked.
+inline void (*on_unchecked_store)(const void* code, const void* address, std::size_t bytes,
+                                  AccessKind kind) = nullptr;
 
 }  // namespace emulator

@@ -3,8 +3,8 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
+#include <map>
 #include <new>
 #include <unordered_map>
 
@@ -15,12 +15,12 @@ namespace emulator {
 namespace {
 
 // Never destroyed, since a program's own global Arrays may outlive any other object.
-std::vector<Array*>& registry() {
-  static auto* const arrays = new std::vector<Array*>;
+std::multimap<std::uintptr_t, Array*>& registry() {
+  static auto* const arrays = new std::multimap<std::uintptr_t, Array*>;
   return *arrays;
 }
 
-std::vector<Site> sites{{nullptr, Manner::plain, true}};  // the first is the host's
+std::vector<Site> sites{{nullptr, AccessKind::plain, true}};  // the first stands for none
 
 std::ptrdiff_t divide_down(std::ptrdiff_t value, std::size_t by) {
   const auto divisor = static_cast<std::ptrdiff_t>(by);
@@ -30,7 +30,7 @@ std::ptrdiff_t divide_down(std::ptrdiff_t value, std::size_t by) {
 }  // namespace
 
 std::uint32_t number_of(const Site& site) {
-  static std::unordered_map<const void*, std::uint32_t> numbers;
+  static auto& numbers = *new std::unordered_map<const void*, std::uint32_t>;  // outlives exit
   const auto [entry, is_new] = numbers.try_emplace(site.code, sites.size());
   if (is_new) sites.push_back(site);
   return entry->second;
@@ -38,10 +38,10 @@ std::uint32_t number_of(const Site& site) {
 
 const Site& site_of(Stamp stamp) { return sites[stamp.site]; }
 
-std::shared_ptr<void> allocate_guarded(std::size_t bytes) {
+std::shared_ptr<void> allocate_guarded(std::size_t bytes, Guards guards) {
   const std::size_t whole = bytes + 2 * GUARD_AROUND_GLOBAL;
-  void* const memory =
-      mmap(nullptr, whole, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  void* const memory = mmap(nullptr, whole, guards == Guards::readable ? PROT_READ : PROT_NONE,
+                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (whole < bytes || memory == MAP_FAILED) throw std::bad_alloc();
   std::shared_ptr<void> usable(static_cast<char*>(memory) + GUARD_AROUND_GLOBAL,
                                [=](void*) { munmap(memory, whole); });
@@ -57,13 +57,15 @@ Array::Array(std::string name, void* start, std::size_t bytes, std::size_t eleme
       bytes(bytes),
       element_bytes(element_bytes),
       extents{bytes / element_bytes},
-      word_bits_(__builtin_ctzll(element_bytes)),
-      histories_(nullptr, std::free) {
-  if (space == Space::global) registry().push_back(this);
+      word_bits_(__builtin_ctzll(element_bytes)) {
+  if (space == Space::global) registry().emplace(reinterpret_cast<std::uintptr_t>(start), this);
 }
 
 Array::~Array() {
-  registry().erase(std::remove(registry().begin(), registry().end(), this), registry().end());
+  const auto [first, end] = registry().equal_range(reinterpret_cast<std::uintptr_t>(start));
+  const auto own =
+      std::find_if(first, end, [&](const auto& entry) { return entry.second == this; });
+  if (own != end) registry().erase(own);
 }
 
 void Array::set_rows(std::size_t cols, std::size_t stride) {
@@ -72,37 +74,39 @@ void Array::set_rows(std::size_t cols, std::size_t stride) {
   extents = {(bytes + stride_bytes - 1) / stride_bytes, cols};
 }
 
-void Array::poison() {
-  std::memset(start, 0xff, bytes);
-  poison_word = ~0U;
-}
-
-void Array::mark_written(std::size_t offset, std::size_t count) {
-  if (count == 0) return;
-  History* const first = histories_at(offset, count);
-  std::fill_n(first, count >> word_bits_, History{{BY_HOST, 0, 0}, {}, {}});
-}
-
-std::optional<std::size_t> Array::first_unwritten(std::size_t offset, std::size_t count) const {
-  const std::size_t word = std::size_t{1} << word_bits_;
-  for (std::size_t at = offset; at < offset + count; at += word) {
-    if (histories_ && histories_.get()[at >> word_bits_].write.time != NEVER) continue;
-    if (!poison_word || holds_poison(at, std::min(word, bytes - at))) return at;
-  }
-  return std::nullopt;
-}
-
-const void* Array::writer_of(std::size_t offset) const {
-  return histories_ ? site_of(histories_.get()[offset >> word_bits_].write).code : nullptr;
+void Array::poison(std::uint32_t word) {
+  std::fill_n(reinterpret_cast<std::uint32_t*>(start), (bytes + sizeof word - 1) / sizeof word,
+              word);
+  poison_word = word;
 }
 
 bool Array::holds_poison(std::size_t offset, std::size_t count) const {
   if (!poison_word) return false;
+  constexpr std::size_t WORD = sizeof *poison_word;
+  // The checker sees every store to shared memory, where a byte's neighbours say nothing of it.
+  const std::size_t unit = space == Space::shared ? 1 : WORD;
   const auto* const pattern = reinterpret_cast<const char*>(&*poison_word);
-  for (std::size_t at = offset; at < offset + count; ++at) {
-    if (start[at] != pattern[at % sizeof *poison_word]) return false;
+  for (std::size_t at = offset / unit * unit; at < offset + count || at % unit != 0; ++at) {
+    if (start[at] != pattern[at % WORD]) return false;
   }
   return true;
+}
+
+std::optional<std::size_t> Array::first_unwritten(std::size_t offset, std::size_t count) const {
+  if (!poison_word) return std::nullopt;
+  const auto* const words = reinterpret_cast<const std::uint32_t*>(start);
+  const auto* const end = words + (offset + count) / sizeof *words;
+  const auto* const found = std::find(words + offset / sizeof *words, end, *poison_word);
+  if (found == end) return std::nullopt;
+  return (found - words) * sizeof *words;
+}
+
+void Array::guess_element(std::size_t width) {
+  if (knows_element) return;
+  knows_element = true;
+  element_bytes = width == 1 || width == 2 || width == 8 ? width : 4;
+  extents = {bytes / element_bytes};
+  word_bits_ = __builtin_ctzll(element_bytes);
 }
 
 std::string Array::element_at(std::ptrdiff_t offset) const {
@@ -142,26 +146,38 @@ void Array::forget_history() {
 void Array::prepare_histories(std::size_t offset_and_width) {
   const int bits = std::min(word_bits_, __builtin_ctzll(offset_and_width));
   const std::size_t count = (bytes >> bits) + 1;
-  auto* const finer = static_cast<History*>(std::calloc(count, sizeof(History)));
-  if (finer == nullptr) throw std::bad_alloc();
+  // Mapped, so that only the pages of the words that are touched take memory.
+  const std::size_t size = count * sizeof(LastAccesses);
+  void* const finer = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (finer == MAP_FAILED) throw std::bad_alloc();
   for (std::size_t i = 0; histories_ && i < count; ++i) {
-    const History& coarse = histories_.get()[i >> (word_bits_ - bits)];
-    if (coarse.write.time != NEVER || coarse.last_read.time != NEVER) finer[i] = coarse;
+    const auto& coarse = static_cast<LastAccesses*>(histories_.get())[i >> (word_bits_ - bits)];
+    if (coarse.write.time != NEVER || coarse.last_read.time != NEVER)
+      static_cast<LastAccesses*>(finer)[i] = coarse;
   }
-  histories_.reset(finer);
+  histories_.reset(finer, [size](void* memory) { munmap(memory, size); });
   word_bits_ = bits;
   needs_preparing_ = (std::size_t{1} << bits) - 1;
 }
 
-const std::vector<Array*>& global_arrays() { return registry(); }
+std::size_t distance_from(const Array& array, std::uintptr_t address) {
+  const auto start = reinterpret_cast<std::uintptr_t>(array.start);
+  if (address < start) return start - address;
+  return address - start < array.bytes ? 0 : address - start - array.bytes + 1;
+}
 
-Array* array_at(const void* address) {
-  for (Array* array : registry()) {
-    const std::uintptr_t offset =
-        reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(array->start);
-    if (offset < array->bytes) return array;
-  }
-  return nullptr;
+Array* global_array_near(std::uintptr_t address) {
+  Array* nearest = nullptr;
+  const auto consider = [&](Array* array) {
+    const std::size_t distance = distance_from(*array, address);
+    if (!array->has_indices || distance > array->guard_bytes) return;
+    if (nearest == nullptr || distance < distance_from(*nearest, address)) nearest = array;
+  };
+  const auto above = registry().upper_bound(address);
+  if (above != registry().begin()) consider(std::prev(above)->second);
+  if (above != registry().end()) consider(above->second);
+  return nearest;
 }
 
 }  // namespace emulator

@@ -3,19 +3,27 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "src/emulator/include/emulator/thread.h"
 #include "src/emulator/stamp.h"
 
 namespace emulator {
 
-// Zeros, aligned as cudaMalloc's memory is, between guards that can only be read. Pages take memory
-// only once they are touched.
-std::shared_ptr<void> allocate_guarded(std::size_t bytes);
+// Zeros, aligned as cudaMalloc's memory is, between guards. Pages take memory only once they are
+// touched.
+enum class Guards { readable, closed };
+std::shared_ptr<void> allocate_guarded(std::size_t bytes, Guards guards = Guards::readable);
 constexpr std::size_t GUARD_AROUND_GLOBAL = std::size_t{16} << 20;
+
+// What new memory holds. It is huge in every type, but no NaN: a test such as `error > 0.001`
+// would let a NaN through.
+constexpr std::uint32_t RUBBISH = 0x7a5b7c3d;
+constexpr std::uint64_t RUBBISH_PAIR = RUBBISH * 0x100000001;
 
 enum class Space { global, shared };
 
@@ -30,15 +38,15 @@ struct Array {
   // Makes it a matrix. What lies between `cols` and `stride` is then outside it.
   void set_rows(std::size_t cols, std::size_t stride);
 
-  // Sets every bit, which is NaN.
-  void poison();
-  void mark_written(std::size_t offset, std::size_t count);
-  std::optional<std::size_t> first_unwritten(std::size_t offset, std::size_t count) const;
-  // The code of the last kernel store, or null.
-  const void* writer_of(std::size_t offset) const;
-
-  // Whether those bytes are still poison. A store that the hooks cannot see shows here.
+  // Fills it with the word, which from then on means "unwritten".
+  void poison(std::uint32_t word = ~0U);
+  // Whether the 4-byte words around those bytes are still poison. So a store shows here even if
+  // the host or an unchecked block made it.
   bool holds_poison(std::size_t offset, std::size_t count) const;
+  std::optional<std::size_t> first_unwritten(std::size_t offset, std::size_t count) const;
+
+  // Where the element's size is not known, the first access tells it.
+  void guess_element(std::size_t width);
 
   // "left[3][5]", also for an offset that is outside.
   std::string element_at(std::ptrdiff_t offset) const;
@@ -46,9 +54,9 @@ struct Array {
   std::string form() const;
 
   // The histories of the words from `offset` on; `width` bytes are a whole number of them.
-  History* histories_at(std::size_t offset, std::size_t width) {
+  LastAccesses* histories_at(std::size_t offset, std::size_t width) {
     if (((offset | width) & needs_preparing_) != 0) prepare_histories(offset | width);
-    return histories_.get() + (offset >> word_bits_);
+    return static_cast<LastAccesses*>(histories_.get()) + (offset >> word_bits_);
   }
   int word_bits() const { return word_bits_; }
   void forget_history();
@@ -63,7 +71,14 @@ struct Array {
   bool is_input = false;                        // kernels may only read it
   bool has_indices = true;                      // false where it stands for many variables
   std::optional<std::uint32_t> poison_word;     // with none, no read counts as too early
-  std::string unwritten_hint;
+  std::function<std::string()> unwritten_hint;  // why nothing has written it
+  std::function<std::string()> origin;          // a sentence on where its size comes from
+  bool knows_element = true;
+  std::size_t guard_bytes = GUARD_AROUND_GLOBAL;  // an access so near is taken to mean this array
+
+  // Of a shared variable.
+  SourceLine declared{"", 0};
+  std::size_t alignment = 0;
 
  private:
   void prepare_histories(std::size_t offset_and_width);
@@ -71,12 +86,13 @@ struct Array {
   // A word is an element, until the kernel takes smaller pieces.
   int word_bits_;
   std::size_t needs_preparing_ = ~std::size_t{0};
-  std::unique_ptr<History, void (*)(void*)> histories_;
+  std::shared_ptr<void> histories_;
 };
 
-const std::vector<Array*>& global_arrays();
+// 0 inside it.
+std::size_t distance_from(const Array& array, std::uintptr_t address);
 
-// The global array that holds this address, or null.
-Array* array_at(const void* address);
+// The global array that holds this address, or else the nearest whose guard does; or null.
+Array* global_array_near(std::uintptr_t address);
 
 }  // namespace emulator

@@ -1,6 +1,7 @@
 // Judges each access of a traced kernel as it is made: its bounds, whether the memory has been
-// written, and whether another thread's access races with it. A fault throws KernelFault, but for a
-// read beyond an edge: that does no harm here, so the kernel runs on to show its other faults.
+// written, and whether another thread's access races with it. A fault throws Fault, but for a
+// read beyond an edge in the lab: that does no harm there, so the kernel runs on to show its other
+// faults.
 #pragma once
 
 #include <array>
@@ -31,18 +32,23 @@ class Checker {
     stack_bytes_ = stack.bytes;
   }
   void end_turn() {
-    if (!undecided_.empty()) decide(nullptr);
+    if (!possible_races_.empty()) decide(nullptr);
   }
   // All threads have reached a barrier, or returned.
-  void end_phase();
-  // Throws what has been put off, followed by the fault that has ended the launch, if any.
-  void end_launch(const std::string& last_fault) const;
+  void end_phase(bool is_last);
   // Makes the next access to an array throw NeverFinishes. Safe in a signal handler.
   void give_up();
-  [[noreturn]] void fail_as_overdue(const void* code) const;
+
+  // --- From the launch
+
+  // Those that were put off, followed by the one that has ended the launch, if any.
+  void throw_earlier_faults(const std::string& last_fault) const;
+  // NotEmulated, if the launch did something that only a card can judge.
+  void throw_doubt() const;
 
   Ordering& ordering() { return ordering_; }
   const void* last_code() const { return last_code_; }
+  std::uint64_t accesses() const { return accesses_; }
 
   // --- From the kernel
 
@@ -61,39 +67,41 @@ class Checker {
            !(site.has_gaps && is_in_gap(*site.array, offset, width));
   }
 
+  void count_access() { ++accesses_; }
   bool is_observed() const { return is_observed_; }
 
   // For a read that has just been found harmless.
   void pass_on_read(const void* code, std::uintptr_t address, std::size_t width) {
     const KnownSite& site = known_sites_[slot_of(code)];
     last_code_ = code;
-    site.observer->access({code, *site.array, address - site.start, width, false, Manner::plain});
+    site.observer->access(
+        {code, *site.array, address - site.start, width, false, AccessKind::plain});
   }
 
   [[gnu::always_inline]] void access(const void* code, std::uintptr_t address, std::size_t width,
-                                     bool is_store, Manner manner) {
-    if (is_store && is_waiting_to_decide_) before_store(address, manner);
+                                     bool is_store, AccessKind kind) {
+    if (is_store && has_possible_races_) before_store(address, kind);
     const KnownSite* site = &known_sites_[slot_of(code)];
     if (site->code != code || address - site->start >= site->bytes) {
-      site = find({code, manner, is_store}, address, width);
+      site = find({code, kind, is_store}, address, width);
       if (site == nullptr) return;
     }
     Array& array = *site->array;
     const std::size_t offset = address - site->start;
     if (offset + width > site->bytes || (site->has_gaps && is_in_gap(array, offset, width))) {
-      return note_outside(running_thread(code, is_store, manner), array, offset, width);
+      return note_outside(running_thread(code, is_store, kind), array, offset, width);
     }
     if (site->observer != nullptr) {
       last_code_ = code;
-      site->observer->access({code, array, offset, width, is_store, manner});
+      site->observer->access({code, array, offset, width, is_store, kind});
     }
     if (!site->has_history) return;
 
-    History* history = array.histories_at(offset, width);
+    LastAccesses* history = array.histories_at(offset, width);
     const Stamp stamp{ordering_.now(), static_cast<std::uint32_t>(place.rank), site->number};
     const std::size_t word = std::size_t{1} << array.word_bits();
     for (std::size_t at = offset; at < offset + width; at += word, ++history) {
-      if (is_store || manner != Manner::plain) {
+      if (is_store || kind != AccessKind::plain) {
         record(array, at, *history, stamp);
       } else {
         read(array, at, *history, stamp);
@@ -101,6 +109,13 @@ class Checker {
     }
   }
 
+  void note_local_array(std::size_t bytes, SourceLine where);
+  void note_launch_bounds() { may_lack_registers_ = false; }
+  bool has_doubt() const { return doubt_.has_value(); }
+  void doubt(const Finding& finding) { doubt_ = finding; }
+
+  // Throws unless the copy goes from global to shared memory.
+  void check_copy_spaces(const void* code, const void* target, const void* source);
   void finish_copy(void* target, std::size_t bytes);
   void bad_subscript(const void* code, const std::string& array_type, std::int64_t index);
   void misaligned(const void* code, const void* address, std::size_t alignment, bool is_store);
@@ -121,7 +136,7 @@ class Checker {
 
   // A race that the thread's next step may excuse: a store of the value that was there already, or
   // the read that starts a loop of atomicCAS.
-  struct Undecided {
+  struct PossibleRace {
     Race race;
     std::string old_bytes;
   };
@@ -134,7 +149,7 @@ class Checker {
 
   struct EarlyRead {
     Actor actor;
-    const Array* array;
+    Array* array;
     std::size_t offset;
   };
 
@@ -150,7 +165,7 @@ class Checker {
     return array.space == Space::shared ? ordering_.block_start() : ordering_.launch_start();
   }
 
-  [[gnu::always_inline]] void read(const Array& array, std::size_t offset, History& history,
+  [[gnu::always_inline]] void read(Array& array, std::size_t offset, LastAccesses& history,
                                    Stamp stamp) {
     // Nearly every read follows a write that this block made before its last barrier.
     if (history.write.time < ordering_.block_start() ||
@@ -169,35 +184,42 @@ class Checker {
   Array* array_near(std::uintptr_t address);
   void note_outside(const Actor& actor, const Array& array, std::ptrdiff_t offset,
                     std::size_t width);
-  void before_store(std::uintptr_t address, Manner manner);
+  void before_store(std::uintptr_t address, AccessKind kind);
   void decide(const char* atomically_updated);
-  void check_source(const Array& array, std::size_t offset, const History& history, Stamp stamp);
-  void record(const Array& array, std::size_t offset, History& history, Stamp stamp);
-  void remember_atomic(History& history, Stamp stamp, Time horizon) const;
-  bool is_race(const Array& array, Stamp earlier, Stamp later) const;
-  Race race_of(const Array& array, std::size_t offset, const History& history, Stamp earlier,
+  void check_source(Array& array, std::size_t offset, const LastAccesses& history, Stamp stamp);
+  void record(Array& array, std::size_t offset, LastAccesses& history, Stamp stamp);
+  void remember_atomic(LastAccesses& history, Stamp stamp, Time horizon) const;
+  bool is_race(const Array& array, Stamp earlier, Stamp later);
+  Race race_of(const Array& array, std::size_t offset, const LastAccesses& history, Stamp earlier,
                Stamp later) const;
   Actor actor_of(Stamp stamp) const;
   void note_race(const Race& race);
-  std::string with_cause(const std::string& text, const void* code,
-                         const void* other_code = nullptr) const;
-  std::string report_of(const Race& race) const;
-  [[noreturn]] void fail(const std::string& text, const void* code) const;
+  Finding with_cause(Finding finding, const void* code, const void* other_code = nullptr) const;
+  Finding report_of(const Race& race) const;
+  [[noreturn]] void fail(const Finding& finding, const void* code) const;
+  void check_first_use(const Actor& actor, Array& array, std::size_t offset, std::size_t width);
+  void check_aliases();
+  [[noreturn]] void fail_for_early_read();
 
   std::uintptr_t stack_ = 0;
   std::size_t stack_bytes_ = 0;
   bool is_observed_;
-  bool is_waiting_to_decide_ = false;
+  bool has_possible_races_ = false;
   Ordering ordering_;
   const LaunchPlan& plan_;
   SharedArrays shared_;
   std::optional<Array> variables_;  // the program's own: __device__, __constant__ and literals
-  std::vector<Undecided> undecided_;
+  std::vector<PossibleRace> possible_races_;
   std::map<const void*, Subscript> subscripts_;
   std::optional<EarlyRead> early_read_;
   std::optional<Race> race_in_warp_;
   std::vector<const void*> stray_reads_;
-  std::vector<std::string> stray_reports_;
+  std::vector<Finding> stray_reports_;
+  std::optional<Finding> doubt_;
+  bool may_lack_registers_;
+  std::map<int, std::size_t> local_arrays_;  // their bytes, by line
+  bool has_overwritten_dynamic_ = false;     // a word of it, which nothing had read
+  std::uint64_t accesses_ = 0;
   const void* last_code_ = nullptr;
   volatile bool is_overdue_ = false;
   KnownSite passing_site_{};

@@ -3,35 +3,34 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 
-#include "src/common/errors.h"
-#include "src/emulator/shared_memory.h"
-#include "src/emulator/thread.h"
+#include "src/emulator/include/emulator/shared_memory.h"
+#include "src/emulator/include/emulator/thread.h"
+#include "src/emulator/verdict.h"
 
 namespace emulator {
 
 struct Observer;
-
-// A card would not start this launch.
-struct LaunchRefused : KernelFault {
-  using KernelFault::KernelFault;
-};
-
-struct NeverFinishes : KernelFault {
-  using KernelFault::KernelFault;
-};
-
-// The kernel may be right, but has reached something that the emulator lacks.
-struct NotEmulated : RunError {
-  using RunError::RunError;
-};
+class Checker;
+class Scheduler;
 
 struct Span {
   const void* start = nullptr;
   std::size_t bytes = 0;
+};
+
+// What a whole program knows of the addresses that lie in none of its arrays.
+struct OtherMemory {
+  virtual ~OtherMemory() = default;
+  // A literal or a table that the compiler would have put on the GPU.
+  virtual bool is_constant(const void* address) const = 0;
+  // Ends the sentence "thread (0, 0) reads ...".
+  virtual std::string describe(const void* address) const = 0;
 };
 
 struct LaunchPlan {
@@ -39,20 +38,52 @@ struct LaunchPlan {
   std::size_t shared_bytes = 0;                   // dynamic
   std::size_t shared_limit = MOST_STATIC_SHARED;  // on that, until the host asks for more
   std::optional<Index> only_block{};              // its grid may be past CUDA's limits
-  bool bounds_only = false;     // look for no races, and no reads of what is unwritten
-  double patience_seconds = 2;  // of CPU time, for one block
+  bool bounds_only = false;  // look for no races, and no reads of what is unwritten
+  double time_limit = 2;     // seconds of CPU time in which a block must make progress
   Observer* observer = nullptr;
-  Span arguments{};  // host memory that the threads may read
+  Span arguments{};                // host memory that the threads may read
+  bool knows_registers = true;     // if not, large local arrays in a large block cannot be judged
+  std::size_t stack_bytes = 1024;  // a card's, for each thread
+  const OtherMemory* other_memory = nullptr;  // with none, any static variable is the GPU's
 };
+
+using ThreadBody = std::function<void()>;
 
 // Between barriers, threads run one at a time in this order. Blocks always run first to last.
 enum class ThreadOrder { ascending, descending };
 void set_thread_order(ThreadOrder order);
 
-// Calls thread_body once for each thread of the grid, with threadIdx and its kin set.
-// Throws KernelFault at the first thing that breaks a rule of CUDA, or NotEmulated.
-void emulate(const LaunchPlan& plan, const std::function<void()>& thread_body);
-void emulate(Extent grid, Extent block, const std::function<void()>& thread_body);
+// A launch whose blocks are run one by one, on the calling thread. A function throws Fault at the
+// first thing that breaks a rule of CUDA, or NotEmulated.
+class Launch {
+ public:
+  explicit Launch(const LaunchPlan& plan);
+  ~Launch();
+  Launch(const Launch&) = delete;
+  Launch& operator=(const Launch&) = delete;
+
+  void check_block(Index block, const ThreadBody& body);
+  // The checker is told that it will not see this block.
+  void run_unchecked(Index block, const ThreadBody& body);
+  // Throws what could be put off until now.
+  void finish();
+
+  // In the blocks checked so far, which is a measure of what checking them cost.
+  std::uint64_t accesses() const;
+
+ private:
+  const LaunchPlan& plan_;
+  std::unique_ptr<Checker> checker_;
+  std::unique_ptr<Scheduler> scheduler_;
+};
+
+// Blocks are numbered with x counting fastest.
+std::uint64_t block_count(Extent grid);
+Index block_numbered(std::uint64_t number, Extent grid);
+
+// Calls `body` once for each thread of the grid, with threadIdx and its kin set.
+void emulate(const LaunchPlan& plan, const ThreadBody& body);
+void emulate(Extent grid, Extent block, const ThreadBody& body);
 
 // For a body that is itself traced, and holds the kernel's arguments by value.
 template <typename Body>
@@ -62,7 +93,7 @@ void emulate_closure(LaunchPlan plan, const Body& body) {
       plan, [&body]() __attribute__((no_sanitize_thread)) { body(); });
 }
 
-// For an Observer: throws a KernelFault that names the running thread and its line.
+// For an Observer: throws a Fault that names the running thread and its line.
 [[noreturn]] void stop_kernel(const std::string& what_thread_did);
 
 }  // namespace emulator

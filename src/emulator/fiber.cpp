@@ -17,14 +17,13 @@
 namespace emulator {
 namespace {
 
-constexpr std::size_t STACK_BYTES = std::size_t{640} << 10;  // CUDA allows a thread 512 KiB
 constexpr std::size_t GUARD_BYTES = std::size_t{64} << 10;
 
-Fiber* starting = nullptr;
+thread_local Fiber* starting = nullptr;
 
 // Stacks that all began at the same place in a page would compete for the same cache sets.
 std::size_t next_stagger() {
-  static std::size_t count = 0;
+  static thread_local std::size_t count = 0;
   return count++ % 128 * 320;
 }
 
@@ -37,13 +36,15 @@ std::size_t next_stagger() {
   ucontext_t context;
   getcontext(&context);
   context.uc_stack.ss_sp = stack;
-  context.uc_stack.ss_size = STACK_BYTES - next_stagger();
+  context.uc_stack.ss_size = Fiber::STACK_BYTES - next_stagger();
   context.uc_link = nullptr;
   makecontext(&context, function, 0);
   setcontext(&context);
 }
 
 }  // namespace
+
+thread_local Fiber::Context Fiber::caller_;
 
 Fiber::Fiber(void (*entry)())
     : entry_(entry),
@@ -65,6 +66,10 @@ void Fiber::resume() { transfer(caller_, own_); }
 
 void Fiber::suspend() { transfer(own_, caller_); }
 
+[[gnu::noinline]] void Fiber::hand_over_to(Fiber& next) {
+  if (__builtin_setjmp(own_.jump.data()) == 0) jump_to(next.own_.jump.data());
+}
+
 bool Fiber::is_just_below_stack(const void* address) const {
   return address >= memory_ && address < own_.stack;
 }
@@ -72,7 +77,7 @@ bool Fiber::is_just_below_stack(const void* address) const {
 void Fiber::begin() {
   Fiber& self = *starting;
   IF_ADDRESS_SANITIZER(
-      __sanitizer_finish_switch_fiber(nullptr, &self.caller_.stack, &self.caller_.stack_bytes));
+      __sanitizer_finish_switch_fiber(nullptr, &caller_.stack, &caller_.stack_bytes));
   self.entry_();
 }
 

@@ -8,6 +8,9 @@ namespace emulator {
 
 class Fiber {
  public:
+  static constexpr std::size_t STACK_BYTES = std::size_t{640}
+                                             << 10;  // CUDA allows a thread 512 KiB
+
   // `entry` must never return. Nothing on its stack is destroyed when the fiber is.
   explicit Fiber(void (*entry)());
   ~Fiber();
@@ -17,6 +20,10 @@ class Fiber {
   // Runs the fiber until it calls suspend().
   void resume();
   void suspend();
+  // Suspends this fiber and resumes one that has started, which saves a switch. The address
+  // sanitizer is not told.
+  void hand_over_to(Fiber& next);
+  bool has_started() const { return started_; }
   // A block's stacks do not all fit in the CPU's first cache.
   void prefetch() const {
     const char* const top = static_cast<const char*>(own_.jump[2]);
@@ -41,7 +48,8 @@ class Fiber {
   void (*entry_)();
   char* memory_;
   bool started_ = false;
-  Context own_, caller_;
+  Context own_;
+  static thread_local Context caller_; // of resume()
 };
 
 }  // namespace emulator

@@ -1,54 +1,48 @@
 // A traced copy is compiled with g++'s sanitizers, which call a hook before every load and store,
 // and at a bad subscript or alignment. This file supplies the hooks in place of their libraries,
-// so that plain pointers in unchanged source can be checked. The shim's own accesses come here too.
+// so that plain pointers in unchanged source can be checked. The accesses that CUDA's headers make
+// come here too.
 
 #include <cstring>
-#include <deque>
-#include <vector>
 
+#include "src/common/format.h"
 #include "src/emulator/checker.h"
 #include "src/emulator/scheduler.h"
-#include "src/kernel.h"
 
 namespace emulator {
 namespace {
 
-// The compiler takes it that a hook never throws.
 template <typename Check>
 [[gnu::always_inline]] inline void with_checker(Check check) {
   Checker* const checker = running_checker;
-  if (checker == nullptr) return;
-  try {
-    return check(*checker);
-  } catch (...) {
-    keep_exception();
-  }
-  abandon_thread();
+  if (checker != nullptr)
+    without_unwinding([&]() __attribute__((always_inline)) { check(*checker); });
 }
 
 [[gnu::always_inline]] inline void note(const void* code, const volatile void* pointer,
-                                        std::size_t width, bool is_store, Manner manner) {
+                                        std::size_t width, bool is_store, AccessKind kind) {
   const auto address = reinterpret_cast<std::uintptr_t>(pointer);
   if (running_checker == nullptr) {
-    if (on_host_access == nullptr) return;
-    return on_host_access(code, const_cast<const void*>(pointer), width, is_store);
+    if (!is_store || !in_kernel || on_unchecked_store == nullptr) return;
+    return on_unchecked_store(code, const_cast<const void*>(pointer), width, kind);
   }
+  if (is_store) running_checker->count_access();
   if (running_checker->is_private(address)) return;
-  if (manner == Manner::is_volatile && !is_store) count_poll();
+  if (kind == AccessKind::is_volatile && !is_store) scheduler->count_poll();
   with_checker([&](Checker & checker) __attribute__((always_inline)) {
-    checker.access(code, address, width, is_store, manner);
+    checker.access(code, address, width, is_store, kind);
   });
 }
 
 void note_any(const void* code, const volatile void* pointer, std::size_t width, bool is_store,
-              Manner manner) {
-  if (width != 0) note(code, pointer, width, is_store, manner);
+              AccessKind kind) {
+  if (width != 0) note(code, pointer, width, is_store, kind);
 }
 
 // These are most of a kernel's time, so the commonest cases are settled before any call.
 template <std::size_t WIDTH>
 [[gnu::noinline]] void note_read_fully(const void* code, const void* pointer) {
-  note(code, pointer, WIDTH, false, Manner::plain);
+  note(code, pointer, WIDTH, false, AccessKind::plain);
 }
 
 template <std::size_t WIDTH>
@@ -59,7 +53,8 @@ template <std::size_t WIDTH>
 template <std::size_t WIDTH>
 [[gnu::always_inline]] inline void note_read(const void* code, const void* pointer) {
   const auto address = reinterpret_cast<std::uintptr_t>(pointer);
-  const Checker* const checker = running_checker;
+  Checker* const checker = running_checker;
+  if (checker != nullptr) checker->count_access();
   if (checker != nullptr && checker->is_private(address)) return;
   if (checker == nullptr || !checker->is_harmless_read(code, address, WIDTH)) {
     return note_read_fully<WIDTH>(code, pointer);
@@ -70,23 +65,11 @@ template <std::size_t WIDTH>
 // One call both loads and stores, and a site does one or the other.
 const void* loading_half(const void* code) { return static_cast<const char*>(code) - 1; }
 
-struct AsyncCopy {
-  bool traced;
-  char* target;
-  const void* source;
-  std::size_t bytes, zeros;
-};
-
-struct AsyncCopies {
-  std::vector<AsyncCopy> started;
-  std::deque<std::vector<AsyncCopy>> committed;
-};
-
-std::vector<AsyncCopies> async_copies;  // for each thread, once any has started one
-
-AsyncCopies& own_copies() {
-  async_copies.resize(MAX_BLOCK_THREADS);
-  return async_copies[place.rank];
+template <typename Word>
+bool exchange_if_unchanged(const volatile void* address, void* old, const void* value) {
+  return __atomic_compare_exchange(
+      static_cast<Word*>(const_cast<void*>(address)), static_cast<Word*>(old),
+      static_cast<Word*>(const_cast<void*>(value)), false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
 }
 
 // What the sanitizer passes to its handlers.
@@ -120,20 +103,51 @@ void begin_atomic(bool traced, const volatile void* address, void* old, std::siz
                   bool may_be_waiting) {
   const void* const code = __builtin_return_address(0);
   const void* const word = const_cast<const void*>(address);
-  if (may_be_waiting) count_poll();
+  if (may_be_waiting && in_kernel) scheduler->count_poll();
   if (traced && reinterpret_cast<std::uintptr_t>(word) % bytes != 0) {
     with_checker([&](Checker& checker) { checker.misaligned(code, word, bytes, true); });
   }
-  if (traced) note_any(code, address, bytes, true, Manner::atomic);
+  if (traced && running_checker != nullptr &&
+      running_checker->is_private(reinterpret_cast<std::uintptr_t>(word))) {
+    throw Fault(finding_of(
+        running_thread(code),
+        "atomically updates a local variable. Atomics are for global and shared memory only.",
+        word));
+  }
+  if (traced) note_any(code, address, bytes, true, AccessKind::atomic);
   std::memcpy(old, word, bytes);
 }
 
-void end_atomic(const volatile void* address, const void* value, std::size_t bytes) {
-  std::memcpy(const_cast<void*>(address), value, bytes);
+bool end_atomic(const volatile void* address, void* old, const void* value, std::size_t bytes) {
+  if (bytes == 2) return exchange_if_unchanged<std::uint16_t>(address, old, value);
+  if (bytes == 4) return exchange_if_unchanged<std::uint32_t>(address, old, value);
+  return exchange_if_unchanged<std::uint64_t>(address, old, value);
 }
 
 void fence(bool whole_device) {
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
   with_checker([&](Checker& checker) { checker.ordering().fence(whole_device); });
+}
+
+long long device_clock() {
+  constexpr long long STEP = 10000;  // so that a loop that waits for some cycles ends soon
+  static thread_local long long cycles = 0;
+  return cycles += STEP;
+}
+
+void check_async_primitive(bool traced, const void* target, const void* source, std::size_t bytes,
+                           std::size_t zeros) {
+  const void* const code = __builtin_return_address(0);
+  if ((bytes != 4 && bytes != 8 && bytes != 16) || zeros > bytes) {
+    throw Fault(
+        finding_of(running_thread(code),
+                   format("starts a __pipeline_memcpy_async of %zu bytes, %zu of them zeros.\n"
+                          "It copies 4, 8 or 16 bytes, and no other number.",
+                          bytes, zeros),
+                   target));
+  }
+  if (traced)
+    with_checker([&](Checker& checker) { checker.check_copy_spaces(code, target, source); });
 }
 
 void start_async_copy(bool traced, void* target, const void* source, std::size_t bytes,
@@ -149,44 +163,38 @@ void start_async_copy(bool traced, void* target, const void* source, std::size_t
         checker.misaligned(code, target, alignment, true);
       }
     });
-    note_any(loading_half(code), source, bytes - zeros, false, Manner::async);
-    note_any(code, target, bytes, true, Manner::async);
+    note_any(loading_half(code), source, bytes - zeros, false, AccessKind::async);
+    note_any(code, target, bytes, true, AccessKind::async);
   }
-  own_copies().started.push_back({traced, static_cast<char*>(target), source, bytes, zeros});
+  scheduler->async_copies().started.push_back(
+      {traced, static_cast<char*>(target), source, bytes, zeros});
 }
 
 void commit_async_copies() {
-  AsyncCopies& own = own_copies();
+  AsyncCopies& own = scheduler->async_copies();
   own.committed.emplace_back().swap(own.started);
 }
 
 void wait_for_async_copies(std::size_t batches_left) {
-  auto& committed = own_copies().committed;
+  auto& committed = scheduler->async_copies().committed;
   for (; committed.size() > batches_left; committed.pop_front()) {
     for (const AsyncCopy& copy : committed.front()) {
       if (copy.zeros < copy.bytes) std::memcpy(copy.target, copy.source, copy.bytes - copy.zeros);
       std::memset(copy.target + copy.bytes - copy.zeros, 0, copy.zeros);
-      if (copy.traced) running_checker->finish_copy(copy.target, copy.bytes);
+      if (copy.traced && running_checker != nullptr)
+        running_checker->finish_copy(copy.target, copy.bytes);
     }
   }
 }
 
-void finish_async_copies() {
-  if (async_copies.empty()) return;
-  commit_async_copies();
-  wait_for_async_copies(0);
-}
-
-void forget_async_copies() { async_copies.clear(); }
-
 void* traced_memcpy(void* target, const void* source, std::size_t bytes) {
-  note_any(loading_half(__builtin_return_address(0)), source, bytes, false, Manner::plain);
-  note_any(__builtin_return_address(0), target, bytes, true, Manner::plain);
+  note_any(loading_half(__builtin_return_address(0)), source, bytes, false, AccessKind::plain);
+  note_any(__builtin_return_address(0), target, bytes, true, AccessKind::plain);
   return std::memcpy(target, source, bytes);
 }
 
 void* traced_memset(void* target, int value, std::size_t bytes) {
-  note_any(__builtin_return_address(0), target, bytes, true, Manner::plain);
+  note_any(__builtin_return_address(0), target, bytes, true, AccessKind::plain);
   return std::memset(target, value, bytes);
 }
 
@@ -195,10 +203,10 @@ void* traced_memset(void* target, int value, std::size_t bytes) {
 // NOLINTBEGIN(readability-identifier-naming,bugprone-macro-parentheses): the names are g++'s.
 extern "C" {
 
-#define DEFINE_HOOK(name, width, is_store, manner)                            \
+#define DEFINE_HOOK(name, width, is_store, kind)                              \
   void name(void* address) {                                                  \
     emulator::note_any(__builtin_return_address(0), address, width, is_store, \
-                       emulator::Manner::manner);                             \
+                       emulator::AccessKind::kind);                           \
   }
 #define DEFINE_HOOKS(width)                                           \
   void __tsan_read##width(void* address) {                            \
@@ -214,11 +222,13 @@ DEFINE_HOOKS(8)
 DEFINE_HOOKS(16)
 
 void __tsan_read_range(void* address, std::size_t width) {
-  emulator::note_any(__builtin_return_address(0), address, width, false, emulator::Manner::plain);
+  emulator::note_any(__builtin_return_address(0), address, width, false,
+                     emulator::AccessKind::plain);
 }
 
 void __tsan_write_range(void* address, std::size_t width) {
-  emulator::note_any(__builtin_return_address(0), address, width, true, emulator::Manner::plain);
+  emulator::note_any(__builtin_return_address(0), address, width, true,
+                     emulator::AccessKind::plain);
 }
 
 void __ubsan_handle_out_of_bounds(const emulator::SubscriptData* data, std::uint64_t index) {

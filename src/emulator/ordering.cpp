@@ -6,7 +6,7 @@ namespace emulator {
 
 // Histories outlast launches, so all share one clock.
 Time Ordering::tick() {
-  static Time clock = BY_HOST;
+  static Time clock = NEVER;
   return ++clock;
 }
 

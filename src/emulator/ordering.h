@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "src/emulator/array.h"
-#include "src/emulator/thread.h"
+#include "src/emulator/include/emulator/thread.h"
 
 namespace emulator {
 
@@ -19,6 +19,7 @@ class Ordering {
   Ordering();
 
   void begin_block();
+  void skip_block() { has_skipped_blocks_ = true; }
   void pass_barrier();
   void pass_warp_barrier(int warp, unsigned lanes);
 
@@ -43,7 +44,9 @@ class Ordering {
     } else if (earlier.time < last_warp_barrier_ && has_met(earlier)) {
       return true;
     }
-    return has_fences_ && is_published(earlier);
+    // A block that was not checked may have passed the word on.
+    return has_fences_ &&
+           (is_published(earlier) || (has_skipped_blocks_ && earlier.time < block_start_));
   }
 
  private:
@@ -69,7 +72,7 @@ class Ordering {
   std::vector<Block> blocks_;
   std::vector<LaneTimes> met_;  // for each thread, when it last heard from each lane of its warp
 
-  bool has_fences_ = false;
+  bool has_fences_ = false, has_skipped_blocks_ = false;
   Time block_fence_ = NEVER, device_fence_ = NEVER;
   Knowledge known_to_block_;
   std::map<int, Knowledge> known_to_warps_;  // until the next barrier shares it

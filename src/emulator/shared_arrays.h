@@ -3,9 +3,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "src/emulator/array.h"
+#include "src/emulator/verdict.h"
 
 namespace emulator {
 
@@ -20,6 +22,7 @@ class SharedArrays {
   void begin_block();
   void use(Array& array);
   const std::vector<Array*>& in_use() const { return in_use_; }
+  Array& dynamic() const { return *in_use_.front(); }
 
   // The array that holds this address, or whose guard does; or null.
   Array* near(std::uintptr_t address);
@@ -27,6 +30,13 @@ class SharedArrays {
   // Throws LaunchRefused once the arrays touched are more than a block may have. nvcc too leaves
   // out those that are only declared.
   void touch(const Array& array, const void* code);
+
+  // A card packs the variables in their order, each as aligned as its declaration asks. Gives the
+  // variable that would leave this array's start unfit for an access of `width` bytes, or null.
+  const Array* misaligner_of(const Array& array, std::size_t width) const;
+
+  // Two extern __shared__ arrays of one scope, which start at one address.
+  std::optional<Finding> aliases;
 
  private:
   std::vector<Array*> in_use_;

@@ -1,28 +1,38 @@
-#include "src/emulator/shared_memory.h"
+#include "src/emulator/include/emulator/shared_memory.h"
 
 #include <algorithm>
 #include <deque>
 
 #include "src/common/format.h"
-#include "src/emulator/emulator.h"
 #include "src/emulator/shared_arrays.h"
 #include "src/emulator/source_lines.h"
 
 namespace emulator {
+
+// An extern __shared__ array at file scope is a name for its middle.
+alignas(1024) char dynamic_box[MOST_SHARED + 2 * GUARD_AROUND_SHARED] asm("cpu_nvcc_dynamic_box");
+static_assert(GUARD_AROUND_SHARED == 65536);
+asm(".globl cpu_nvcc_dynamic_shared\n.set cpu_nvcc_dynamic_shared, cpu_nvcc_dynamic_box + 65536");
+
 namespace {
 
 SharedArrays* of_launch = nullptr;
 
 // Variables at file scope are declared before main starts.
 std::deque<Array>& declared() {
-  static std::deque<Array> arrays;
+  static auto& arrays = *new std::deque<Array>;  // kernels may run at exit
   return arrays;
+}
+
+std::optional<Finding>& aliases_at_file_scope() {
+  static auto& aliases = *new std::optional<Finding>;
+  return aliases;
 }
 
 Array& dynamic_array() {
   static Array& array = []() -> Array& {
-    char* const start = Shared<Array, char[MOST_SHARED]>::box.value;
-    Array& made = declared().emplace_back("shared", start, 0, 4, Space::shared);
+    Array& made =
+        declared().emplace_back("shared", dynamic_box + GUARD_AROUND_SHARED, 0, 4, Space::shared);
     made.is_dynamic = true;
     return made;
   }();
@@ -31,16 +41,18 @@ Array& dynamic_array() {
 
 }  // namespace
 
-bool declare_shared(SharedVariable& variable, const char* name) {
+void declare_shared(SharedVariable& variable, const char* name, std::size_t alignment,
+                    SourceLine where) {
   if (variable.array == nullptr) {
     variable.array =
         &declared().emplace_back(name, static_cast<char*>(variable.box) + GUARD_AROUND_SHARED,
                                  variable.bytes, variable.element_bytes, Space::shared);
     variable.array->extents.assign(
         variable.extents, std::find(std::begin(variable.extents), std::end(variable.extents), 0));
+    variable.array->declared = where;
+    variable.array->alignment = alignment;
   }
   if (of_launch != nullptr) of_launch->use(*variable.array);
-  return true;
 }
 
 void* declare_dynamic_shared(const char* name, std::size_t element_bytes) {
@@ -50,7 +62,19 @@ void* declare_dynamic_shared(const char* name, std::size_t element_bytes) {
   return array.start;
 }
 
-SharedArrays::SharedArrays(std::size_t dynamic_bytes) {
+void declare_alias(const char* first, int first_line, const char* second, SourceLine where) {
+  std::optional<Finding>& aliases =
+      of_launch != nullptr ? of_launch->aliases : aliases_at_file_scope();
+  if (aliases) return;
+  aliases = finding_at(Finding::Kind::fault, where.file, where.line,
+                       format("%s starts at the same address as %s, which line %d declares, so "
+                              "each overwrites the other.\n"
+                              "All extern __shared__ arrays do. Declare one, and point the second "
+                              "past the first's end.",
+                              second, first, first_line));
+}
+
+SharedArrays::SharedArrays(std::size_t dynamic_bytes) : aliases(aliases_at_file_scope()) {
   dynamic_array().bytes = dynamic_bytes;
   use(dynamic_array());
   of_launch = this;
@@ -105,9 +129,25 @@ void SharedArrays::touch(const Array& array, const void* code) {
           ? "48 KB, so any card refuses the launch.\nUse smaller tiles, or extern "
             "__shared__ memory, which may be larger"
           : "what the dynamic shared memory leaves of 227 KB";
-  throw LaunchRefused(prefix_for(code) + format("%.4g KB of static shared memory (%s) is over %s.",
-                                                static_cast<double>(bytes) / 1024, names.c_str(),
-                                                limit.c_str()));
+  const CodeLine at = line_of(code);
+  throw LaunchRefused(
+      finding_at(Finding::Kind::refused_launch, at.file, at.line,
+                 format("%.4g KB of static shared memory (%s) is over %s.",
+                        static_cast<double>(bytes) / 1024, names.c_str(), limit.c_str())));
+}
+
+const Array* SharedArrays::misaligner_of(const Array& array, std::size_t width) const {
+  if (array.is_dynamic || array.alignment >= width) return nullptr;
+  const Array* before = nullptr;
+  std::size_t offset = 0;
+  for (const Array* each : in_use_) {
+    if (each->is_dynamic) continue;
+    offset = (offset + each->alignment - 1) / each->alignment * each->alignment;
+    if (each == &array) break;
+    offset += each->bytes;
+    if (each->bytes % width != 0) before = each;
+  }
+  return offset % width != 0 ? before : nullptr;
 }
 
 }  // namespace emulator

@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <map>
 #include <memory>
+#include <mutex>
 
 #include "src/common/format.h"
 
@@ -32,9 +33,7 @@ CodeLine line_in_kernel(const std::string& text) {
   if (colon == std::string::npos) return {};
   std::string file = text.substr(0, colon);
   while (file.compare(0, 2, "./") == 0) file.erase(0, 2);
-  for (const char* other : {"src/emulator/", "/include/c++/", "/usr/include/"}) {
-    if (file.find(other) != std::string::npos) return {};
-  }
+  if (!is_authors_file(file)) return {};
   return {file, std::atoi(&text[colon + 1])};
 }
 
@@ -59,9 +58,19 @@ void look_up(const std::vector<const void*>& codes, std::map<const void*, CodeLi
 
 }  // namespace
 
-std::vector<CodeLine> lines_of(const std::vector<const void*>& codes) {
+bool is_authors_file(const std::string& path) {
+  for (const char* other : {"src/emulator/", "emulator/include/", "include/emulator/",
+                            "/include/c++/", "/usr/include/", "/sysroot/"}) {
+    if (path.find(other) != std::string::npos) return false;
+  }
+  return true;
+}
+
+std::vector<CodeLine> lines_of_codes(const std::vector<const void*>& codes) {
   constexpr std::size_t MOST_IN_A_COMMAND = 5000;
-  static std::map<const void*, CodeLine> known{{nullptr, {}}};
+  static auto& known = *new std::map<const void*, CodeLine>{{nullptr, {}}};  // outlives exit
+  static std::recursive_mutex lock;  // blocks on several cores may fail at once
+  const std::lock_guard guard(lock);
   std::vector<const void*> missing;
   for (const void* code : codes) {
     if (known.try_emplace(code).second) missing.push_back(code);
@@ -76,7 +85,15 @@ std::vector<CodeLine> lines_of(const std::vector<const void*>& codes) {
   return lines;
 }
 
-CodeLine line_of(const void* code) { return lines_of({code}).front(); }
+CodeLine line_of(const void* code) { return lines_of_codes({code}).front(); }
+
+const void* innermost_in_source(const std::vector<const void*>& calls) {
+  const std::vector<CodeLine> lines = lines_of_codes(calls);
+  for (std::size_t i = 0; i < calls.size(); ++i) {
+    if (lines[i].line != 0) return calls[i];
+  }
+  return nullptr;
+}
 
 std::string place_of(const void* code) {
   const CodeLine at = line_of(code);
@@ -88,7 +105,7 @@ std::string prefix_for(const void* code) {
 }
 
 std::string place_beside(const void* code, const void* first) {
-  const std::vector<CodeLine> lines = lines_of({code, first});
+  const std::vector<CodeLine> lines = lines_of_codes({code, first});
   if (lines[0].line == 0 || lines[0].file != lines[1].file) return place_of(code);
   return lines[0] == lines[1] ? "the same line" : format("line %d", lines[0].line);
 }

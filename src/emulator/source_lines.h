@@ -15,9 +15,16 @@ struct CodeLine {
   bool operator==(const CodeLine& other) const { return line == other.line && file == other.file; }
 };
 
-// For return addresses. Inside an inlined function of the shim or a library, gives the caller's.
-std::vector<CodeLine> lines_of(const std::vector<const void*>& codes);
+// Whether the file is the author's, and not the emulator's or a library's.
+bool is_authors_file(const std::string& path);
+
+// For return addresses. Inside an inlined function of the emulator or a library, gives the
+// caller's.
+std::vector<CodeLine> lines_of_codes(const std::vector<const void*>& codes);
 CodeLine line_of(const void* code);
+
+// Of a stack of calls, the innermost that lies in the author's code.
+const void* innermost_in_source(const std::vector<const void*>& calls);
 
 // "kernels/yours.cu:14", or "an unknown line".
 std::string place_of(const void* code);

@@ -5,12 +5,11 @@
 
 namespace emulator {
 
-enum class Manner;
+enum class AccessKind;
 
 // Advances whenever threads synchronise, and never goes back. See ordering.h.
 using Time = std::uint32_t;
 constexpr Time NEVER = 0;
-constexpr Time BY_HOST = 1;
 constexpr Time IN_FLIGHT = ~Time{0};  // an asynchronous copy that has not been waited for
 
 struct Stamp {
@@ -20,14 +19,14 @@ struct Stamp {
 };
 
 // Two reads are enough: a write that follows both follows the rest, as warps run one by one.
-struct History {
+struct LastAccesses {
   Stamp write, last_read, earlier_read;
 };
 
 // One load or store in a kernel's code.
 struct Site {
   const void* code;
-  Manner manner;
+  AccessKind kind;
   bool is_store;
 };
 

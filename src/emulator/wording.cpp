@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "src/common/format.h"
+#include "src/emulator/scheduler.h"
 #include "src/emulator/source_lines.h"
 
 namespace emulator {
@@ -13,13 +14,8 @@ std::string coordinates(Index at, Extent extent) {
 }
 
 const char* verb_of(const Actor& actor) {
-  if (actor.manner == Manner::atomic) return "atomically updates";
+  if (actor.kind == AccessKind::atomic) return "atomically updates";
   return actor.is_store ? "writes" : "reads";
-}
-
-std::string deed(const Actor& actor, const Array& array, std::ptrdiff_t offset) {
-  return format("%s %s %s", opening(actor).c_str(), verb_of(actor),
-                array.element_at(offset).c_str());
 }
 
 bool in_one_block(const Race& race) {
@@ -51,17 +47,29 @@ std::string cure_for(const Race& race) {
   return "";
 }
 
+std::string cure_for_overrun(const Array& array, bool is_in_padding) {
+  if (array.is_dynamic) {
+    const bool is_in_program = scheduler->plan().other_memory != nullptr;
+    return std::string("Check the index, and ask for enough: ") +
+           (is_in_program ? "the launch's third argument is in bytes."
+                          : "shared_bytes in the Tiling.");
+  }
+  if (array.stride_bytes == 0) return "Check the index, its guard and the array's size.";
+  if (!is_in_padding) return "Check the guards on its row and column, and the stride.";
+  return format(
+      "That is the padding of a row: rows start %zu elements apart. Check the stride and the "
+      "column's guard.",
+      array.stride_bytes / array.element_bytes);
+}
+
 }  // namespace
 
-Actor running_thread(const void* code, bool is_store, Manner manner) {
-  return {code, place.rank, place.block, is_store, manner};
+Actor running_thread(const void* code, bool is_store, AccessKind kind) {
+  return {code, place.rank, place.block, is_store, kind};
 }
 
 std::string thread_name(int rank) {
-  const Extent& block = place.block_extent;
-  const unsigned at = rank;
-  return "thread " +
-         coordinates({at % block.x, at / block.x % block.y, at / block.x / block.y}, block);
+  return "thread " + coordinates(block_numbered(rank, place.block_extent), place.block_extent);
 }
 
 std::string block_name(Index block) { return "block " + coordinates(block, place.grid_extent); }
@@ -75,82 +83,93 @@ std::string place_of(SourceLine where) {
   return format("%s:%d", file.substr(file.compare(0, 2, "./") == 0 ? 2 : 0).c_str(), where.line);
 }
 
-std::string prefix_for(SourceLine where) { return place_of(where) + ": "; }
+Finding finding_of(const Actor& actor, const std::string& deed, const void* address) {
+  const CodeLine at = line_of(actor.code);
+  return {Finding::Kind::fault,
+          opening(actor) + " " + deed,
+          at.file,
+          at.line,
+          block_numbered(actor.rank, place.block_extent),
+          actor.block,
+          reinterpret_cast<std::uintptr_t>(address)};
+}
 
-std::string opening(SourceLine where) {
-  return prefix_for(where) + opening(running_thread(nullptr));
+Finding finding_of(SourceLine where, const std::string& deed) {
+  const Finding unplaced = finding_of(running_thread(nullptr), deed);
+  Finding finding = finding_at(unplaced.kind, where.file, where.line, unplaced.text);
+  finding.thread = unplaced.thread;
+  finding.block = unplaced.block;
+  return finding;
+}
+
+std::string deed_of(const Actor& actor, const Array& array, std::ptrdiff_t offset) {
+  return format("%s %s", verb_of(actor), array.element_at(offset).c_str());
 }
 
 bool is_within_warp(const Race& race) {
   return in_one_block(race) && race.later.rank / WARP_SIZE == race.earlier.rank / WARP_SIZE;
 }
 
-std::string race_text(const Race& race) {
+Finding raced(const Race& race) {
   const std::string there = place_beside(race.earlier.code, race.later.code);
-  const std::string start = deed(race.later, *race.array, race.offset);
+  std::string deed = deed_of(race.later, *race.array, race.offset);
   std::string other = thread_name(race.earlier.rank);
   if (race.earlier_is_unfinished) {
-    return format(
-        "%s before the asynchronous copy that %s starts at %s has arrived.\n"
+    deed += format(
+        " before the asynchronous copy that %s starts at %s has arrived.\n"
         "Commit the copy and wait for it; other threads then need a __syncthreads() too.",
-        start.c_str(), other.c_str(), there.c_str());
+        other.c_str(), there.c_str());
+  } else {
+    if (!in_one_block(race)) other += " of " + block_name(race.earlier.block);
+    deed += format(", which %s %s at %s.\nThis is a race in %s memory: %s.", other.c_str(),
+                   verb_of(race.earlier), there.c_str(),
+                   race.array->space == Space::shared ? "shared" : "global",
+                   missing_order(race).c_str()) +
+            cure_for(race);
   }
-  if (!in_one_block(race)) other += " of " + block_name(race.earlier.block);
-  return format("%s, which %s %s at %s.\nThis is a race in %s memory: %s.", start.c_str(),
-                other.c_str(), verb_of(race.earlier), there.c_str(),
-                race.array->space == Space::shared ? "shared" : "global",
-                missing_order(race).c_str()) +
-         cure_for(race);
+  return finding_of(race.later, deed, race.array->start + race.offset);
 }
 
-std::string outside_text(const Actor& actor, const Array& array, std::ptrdiff_t offset,
-                         std::size_t width) {
-  std::string text =
-      format("%s %s outside %s, %s, at %s", opening(actor).c_str(), verb_of(actor),
-             array.name.c_str(), array.form().c_str(), array.element_at(offset).c_str());
+Finding outside(const Actor& actor, const Array& array, std::ptrdiff_t offset, std::size_t width) {
+  std::string deed = format("%s outside %s, %s, at %s", verb_of(actor), array.name.c_str(),
+                            array.form().c_str(), array.element_at(offset).c_str());
   if (width > array.element_bytes && !array.is_dynamic)
-    text += format(" (%zu bytes at once)", width);
-  if (array.is_dynamic) {
-    return text + ".\nCheck the index, and ask for enough: the launch's third argument, or " +
-           "for a lab kernel shared_bytes in the Tiling.";
-  }
-  if (array.stride_bytes == 0) return text + ".\nCheck the index, its guard and the array's size.";
-  if (offset >= 0 && offset + width <= array.bytes) {
-    return text + format(
-                      ".\nThat is the padding of a row: rows start %zu elements apart. "
-                      "Check the stride and the column's guard.",
-                      array.stride_bytes / array.element_bytes);
-  }
-  return text + ".\nCheck the guards on its row and column, and the stride.";
+    deed += format(" (%zu bytes at once)", width);
+  deed += ".\n" + cure_for_overrun(array, offset >= 0 && offset + width <= array.bytes);
+  if (array.origin) deed += "\n" + array.origin();
+  return finding_of(actor, deed, array.start + offset);
 }
 
-std::string wild_text(const Actor& actor, const void* address) {
+Finding wild(const Actor& actor, const void* address, const std::string& what_it_is) {
   const bool is_null = reinterpret_cast<std::uintptr_t>(address) < (1 << 20);
-  return format("%s %s %s", opening(actor).c_str(), verb_of(actor),
-                is_null ? "through a null pointer."
-                        : "an address that is in no array on the GPU.\n"
-                          "Is it a host pointer, or is the index far too large?");
+  const std::string what = is_null ? "through a null pointer."
+                           : !what_it_is.empty()
+                               ? what_it_is
+                               : "an address that is in no array on the GPU.\nIs it a host "
+                                 "pointer, or is the index far too large?";
+  return finding_of(actor, verb_of(actor) + (" " + what), address);
 }
 
-std::string unwritten_text(const Actor& actor, const Array& array, std::size_t offset) {
-  const std::string hint = array.space == Space::global
-                               ? array.unwritten_hint
-                               : "Shared memory starts as rubbish. Fill every element that is "
-                                 "read, with zero beyond an edge.";
-  return deed(actor, array, offset) + " before it is written." + (hint.empty() ? "" : "\n" + hint);
-}
-
-std::string misaligned_text(const Actor& actor, const Array* array, const char* address,
-                            std::size_t alignment) {
+Finding misaligned(const Actor& actor, const Array* array, const char* address,
+                   std::size_t alignment) {
   const std::string where = array == nullptr
                                 ? ""
                                 : format(" of %s, at %s", array->name.c_str(),
                                          array->element_at(address - array->start).c_str());
-  return format(
-      "%s makes a misaligned %zu-byte %s%s.\n"
-      "The address must be a multiple of %zu. Take single elements where a row does not start so.",
-      opening(actor).c_str(), alignment, actor.is_store ? "store" : "load", where.c_str(),
-      alignment);
+  return finding_of(actor,
+                    format("makes a misaligned %zu-byte %s%s.\n"
+                           "The address must be a multiple of %zu. Take single elements where a "
+                           "row does not start so.",
+                           alignment, actor.is_store ? "store" : "load", where.c_str(), alignment),
+                    address);
+}
+
+Finding overdue(const Actor& actor, double seconds) {
+  return finding_of(
+      actor,
+      format("does not finish: it is still here after %.0f s.\nCheck that each loop around this "
+             "line advances, and that no block waits for a later one.",
+             seconds));
 }
 
 }  // namespace emulator

@@ -218,7 +218,7 @@ bool CompilerRules::learn_new_sites() {
   const int outputs = tiling.rows * tiling.cols / (tiling.threads_x * tiling.threads_y);
   const int unasked = outputs > LARGEST_STEP_UNROLLED ? 1 : Loop::WHOLLY;
   facts_.resize(sites.size());
-  for (const emulator::CodeLine& place : emulator::lines_of(codes)) {
+  for (const emulator::CodeLine& place : emulator::lines_of_codes(codes)) {
     SiteFacts& facts = facts_[sites_looked_up_++];
     facts.file = place.file;
     facts.line = place.line;

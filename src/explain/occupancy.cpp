@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "src/emulator/thread.h"
+#include "src/emulator/include/emulator/thread.h"
 #include "src/explain/generations.h"
 #include "src/explain/geometry.h"
 

@@ -11,7 +11,7 @@ namespace {
 
 constexpr int MOST_REQUESTS_IN_A_PHASE = 600000;  // 160 MB
 constexpr std::size_t SPARE_ROWS = 64;
-constexpr double PATIENCE_OF_A_TRIAL = 0.25;
+constexpr double TRIAL_SHARE_OF_TIME_LIMIT = 0.25;
 
 constexpr Request NO_LANES = [] {
   Request request{};
@@ -179,8 +179,8 @@ class Tracer::Recorder : public emulator::Observer {
     }
     sites.push_back({access.code, array, tracer_.arrays_[array].memory,
                      static_cast<int>(access.width), access.is_store,
-                     access.manner == emulator::Manner::plain,
-                     access.manner == emulator::Manner::async});
+                     access.kind == emulator::AccessKind::plain,
+                     access.kind == emulator::AccessKind::async});
     return static_cast<int>(sites.size()) - 1;
   }
 
@@ -251,7 +251,7 @@ void Tracer::trace(const Shape& shape, int tile_row, int tile_col, Run run,
       code_.tiling.x_along_rows ? emulator::Index{row, col, 0} : emulator::Index{col, row, 0};
   plan.bounds_only = true;
   plan.observer = &recorder;
-  if (run == Run::trial) plan.patience_seconds *= PATIENCE_OF_A_TRIAL;
+  if (run == Run::trial) plan.time_limit *= TRIAL_SHARE_OF_TIME_LIMIT;
   with_type(type_, [&](auto zero) {
     using T = decltype(zero);
     const Product<T> product = operands.as<T>();

@@ -12,85 +12,74 @@
 inline namespace product {
 namespace {
 
-// The tokens of one declaration or one directive, outside all braces.
-using Declaration = std::vector<Token>;
+// One declaration or one directive, outside all braces.
+struct Declaration {
+  int first, last;
+};
 
-std::string_view word(const Declaration& tokens, std::size_t at) {
-  return at < tokens.size() ? tokens[at].text : "";
-}
-
-std::size_t end_of_directive(const std::vector<Token>& tokens, std::size_t at) {
-  while (at + 1 < tokens.size() &&
-         (tokens[at + 1].line == tokens[at].line || tokens[at].text == "\\"))
+int end_of_directive(const Tokens& tokens, int at) {
+  while (at + 1 < tokens.size() && (tokens.line(at + 1) == tokens.line(at) || tokens[at] == "\\"))
     ++at;
   return at;
 }
 
-std::size_t end_of_declaration(const std::vector<Token>& tokens, std::size_t at) {
-  for (int depth = 0; at + 1 < tokens.size(); ++at) {
-    depth += nesting_of(tokens[at].text);
-    const bool ends_body = tokens[at].text == "}" && tokens[at + 1].text != ";";
-    if (depth <= 0 && (ends_body || tokens[at].text == ";")) break;
+int end_of_declaration(const Tokens& tokens, int at) {
+  for (; at + 1 < tokens.size(); ++at) {
+    if (tokens.opens(at)) at = tokens.partner(at);
+    if (tokens[at] == ";" || (tokens[at] == "}" && tokens[at + 1] != ";")) break;
   }
-  return at;
-}
-
-// Where the lab keeps its own headers is nothing to a kernel.
-bool includes_the_lab(const Declaration& tokens) {
-  return word(tokens, 1) == "include" && starts_with(word(tokens, 2), "\"src/");
+  return std::min(at, tokens.size() - 1);
 }
 
 // Leaves out the part under #ifdef BLOCK_SIZE, with which no kernel is compiled.
-std::vector<Declaration> declarations_in(const std::string& text) {
-  const std::vector<Token> tokens = tokens_of(text, Directives::kept);
+std::vector<Declaration> declarations_in(const Tokens& tokens) {
   std::vector<Declaration> all;
   int host_depth = 0;
-  for (std::size_t at = 0, end = 0; at < tokens.size(); at = end + 1) {
-    const bool is_directive = tokens[at].text == "#";
-    end = is_directive ? end_of_directive(tokens, at) : end_of_declaration(tokens, at);
-    const Declaration one(tokens.begin() + at, tokens.begin() + end + 1);
-    const std::string_view directive = is_directive ? word(one, 1) : "";
-    if (host_depth > 0 || (directive == "ifdef" && word(one, 2) == "BLOCK_SIZE")) {
+  for (int at = 0, last = 0; at < tokens.size(); at = last + 1) {
+    const bool is_directive = tokens[at] == "#";
+    last = is_directive ? end_of_directive(tokens, at) : end_of_declaration(tokens, at);
+    const std::string_view directive = is_directive ? tokens[at + 1] : "";
+    // Where the lab keeps its own headers is nothing to a kernel.
+    const bool includes_the_lab = directive == "include" && starts_with(tokens[at + 2], "\"src/");
+    if (host_depth > 0 || (directive == "ifdef" && tokens[at + 2] == "BLOCK_SIZE")) {
       host_depth += starts_with(directive, "if") ? 1 : directive == "endif" ? -1 : 0;
-    } else if (!includes_the_lab(one)) {
-      all.push_back(one);
+    } else if (!includes_the_lab) {
+      all.push_back({at, last});
     }
   }
   return all;
 }
 
 // The name of a macro, a function or a constant. Empty for anything else.
-std::string_view name_defined_by(const Declaration& tokens) {
-  if (tokens[0].text == "#") return word(tokens, 1) == "define" ? word(tokens, 2) : "";
-  std::size_t after_name = 0;
-  if (tokens.back().text == "}") {
-    const std::size_t before_body = partner_of(tokens, tokens.size() - 1) - 1;
-    if (word(tokens, before_body) == ")") after_name = partner_of(tokens, before_body);
+std::string_view name_defined_by(const Tokens& tokens, Declaration one) {
+  if (tokens[one.first] == "#")
+    return tokens[one.first + 1] == "define" ? tokens[one.first + 2] : "";
+  int after_name = one.first;
+  if (tokens[one.last] == "}") {
+    const int before_body = tokens.partner(one.last) - 1;
+    if (tokens[before_body] == ")") after_name = tokens.partner(before_body);
   } else {
-    const auto count = [&](std::string_view sign) {
-      return std::count_if(tokens.begin(), tokens.end(),
-                           [&](const Token& token) { return token.text == sign; });
-    };
-    if (count("=") == 1 && count(",") == 0) {
-      while (tokens[after_name].text != "=") ++after_name;
+    int signs = 0;
+    for (int at = one.first; at < one.last; ++at) {
+      signs += tokens.is(at, "= ,") ? 1 : 0;
+      if (tokens[at] == "=") after_name = at;
     }
+    if (signs != 1) return "";
   }
-  const bool is_named =
-      after_name > 0 && after_name < tokens.size() && tokens[after_name - 1].is_name();
-  return is_named ? tokens[after_name - 1].text : "";
+  return after_name > one.first && tokens.is_name(after_name - 1) ? tokens[after_name - 1] : "";
 }
 
 // One that is not understood may matter, so it counts as used.
-std::vector<bool> which_are_used(const std::vector<Declaration>& all,
+std::vector<bool> which_are_used(const Tokens& tokens, const std::vector<Declaration>& all,
                                  std::set<std::string_view> names) {
   names.insert("");
   std::vector<bool> used(all.size());
   for (bool found_more = true; found_more;) {
     found_more = false;
     for (std::size_t i = 0; i < all.size(); ++i) {
-      if (used[i] || names.count(name_defined_by(all[i])) == 0) continue;
+      if (used[i] || names.count(name_defined_by(tokens, all[i])) == 0) continue;
       used[i] = found_more = true;
-      for (const Token& token : all[i]) names.insert(token.text);
+      for (int at = all[i].first; at <= all[i].last; ++at) names.insert(tokens[at]);
     }
   }
   return used;
@@ -112,13 +101,13 @@ bool launches_the_least_grid(const Tiling& tiling) {
 std::string fingerprint_of(const std::string& text, const std::string& name) {
   const std::string kernel = "multiply_" + name;
   const std::string tiling = "tiling_" + name;
-  const std::vector<Declaration> all = declarations_in(text);
-  const std::vector<bool> used = which_are_used(all, {kernel, tiling});
+  const Tokens tokens(text, Tokens::Directives::kept);
+  const std::vector<Declaration> all = declarations_in(tokens);
+  const std::vector<bool> used = which_are_used(tokens, all, {kernel, tiling});
   std::string words;
   for (std::size_t i = 0; i < all.size(); ++i) {
-    if (!used[i]) continue;
-    for (const Token& token : all[i]) {
-      words += token.text == kernel ? "multiply" : token.text == tiling ? "tiling" : token.text;
+    for (int at = all[i].first; used[i] && at <= all[i].last; ++at) {
+      words += tokens[at] == kernel ? "multiply" : tokens[at] == tiling ? "tiling" : tokens[at];
       words += ' ';
     }
   }

@@ -31,6 +31,7 @@ struct KernelCode {
   Tiling tiling{};
   bool own_tiles = true;             // the same in every executable: its block is `auto`
   KernelCode (*traced)() = nullptr;  // the copy whose accesses the emulator sees
+  bool compiles = true;              // if not, `obstacle` says why
   bool is_emulated = false;          // true of that copy, and of the quick one beside it
   bool is_tested = false;            // one of the lab's own, whose accesses the tests check
   const char* caveat = "";           // what the emulator's verdict does not cover

@@ -12,8 +12,8 @@
 #define PASTE(left, right) left##_##right
 #define JOIN(left, right) PASTE(left, right)
 
-// Written by src/emulator/compiler: the kernel's library headers, LEFT_OUT, CAVEAT and SOURCE_TEXT,
-// and NO_KERNEL if g++ cannot compile it.
+// Written by src/product/compiler: the kernel's library headers, LEFT_OUT, CAVEAT and SOURCE_TEXT,
+// and NO_KERNEL if it does not compile.
 #include <kernel_prelude.h>
 
 KernelCode JOIN(KERNEL, traced)(int block);
@@ -23,6 +23,7 @@ KernelCode JOIN(KERNEL, traced)(int block);
 KernelCode JOIN(KERNEL, COPY)(int /*block*/) {
   KernelCode code;
   code.tiling = {1, 1, 1, 1};
+  code.compiles = false;
   code.obstacle = [](Type) -> std::string { return NO_KERNEL; };
   return code;
 }
@@ -82,7 +83,7 @@ template <int SIDE>
     return reason != nullptr ? reason : "";
   };
   code.traced = [] { return ::JOIN(KERNEL, traced)(SIDE); };
-#ifndef __CUDACC__
+#ifdef CPU_NVCC_REWRITES
   code.is_emulated = true;
 #endif
   code.is_tested = IS_TESTED;

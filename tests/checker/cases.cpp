@@ -174,6 +174,11 @@ __device__ int visits;
 
 CASE(ADeviceVariableIsRacedForToo, 2, 1, "__device__ variable, which|race") { visits += 1; }
 
+CASE(AnAtomicIsNotForALocalVariable, 1, 1, "atomically updates a local") {
+  int count = 0;
+  atomicAdd(&count, 1);
+}
+
 // --- Bounds and alignment
 
 CASE(AReadOutsideIsAFaultThoughItsValueIsNotUsed, 1, 64, "thread (63, 0)|reads outside in|in[64]") {
@@ -253,6 +258,30 @@ CASE(AMisalignedVectorStoreToSharedIsAFault, 1, 2, "misaligned 8-byte store|rows
   *reinterpret_cast<float2*>(rows[me()]) = make_float2(0, 0);
 }
 
+CASE(ASharedArrayReadAsVectorsMustNotFollowAnOddOne, 1, 1,
+     "nothing aligns rows|4 bytes of flag|__align__(16)") {
+  __shared__ int flag;
+  blame_next_line();
+  __shared__ float rows[4];
+  flag = 0;
+  *reinterpret_cast<float4*>(rows) = {};
+}
+
+CASE(ItMayIfItSaysHowItIsAligned, 1, 1, "") {
+  __shared__ int flag;
+  __shared__ __align__(16) float rows[4];
+  flag = 0;
+  *reinterpret_cast<float4*>(rows) = {};
+}
+
+CASE(TwoNamesForDynamicMemoryMayShareItOut, 1, 16, "") {
+  extern __shared__ float values[];
+  extern __shared__ int places[];
+  values[me()] = 0;
+  if (me() < 9) values[me()] = in[me()];
+  places[16 + me()] = me();
+}
+
 // --- Reads that come too early
 
 CASE(ABlockNeverSeesTheSharedMemoryOfTheOneBefore, 2, 1, "block (1, 0) reads word before") {
@@ -260,6 +289,15 @@ CASE(ABlockNeverSeesTheSharedMemoryOfTheOneBefore, 2, 1, "block (1, 0) reads wor
   if (blockIdx.x == 0) word = in[0];
   blame_next_line();
   out[blockIdx.x] = word;
+}
+
+CASE(AThreadThatReturnsBeforeFillingItsElementIsNamed, 1, 64,
+     "staged[40] before|thread (40, 0) returned before") {
+  __shared__ float staged[64];
+  if (me() >= 40) return;
+  staged[me()] = in[me()];
+  __syncthreads();
+  out[me()] = staged[me() + 1];
 }
 
 CASE(AddingToUnwrittenGlobalMemoryIsAFault, 1, 4, "out[0] before it is written") {
@@ -296,6 +334,16 @@ CASE(AnotherThreadsCopyNeedsABarrierAfterTheWait, 1, 64, "race in shared") {
   __syncthreads();
   __pipeline_wait_prior(0);
   out[me()] = staged[me() % 32];
+}
+
+CASE(AnAsynchronousCopyHasOneOfThreeSizes, 1, 1, "of 12 bytes|4, 8 or 16") {
+  __shared__ float staged[4];
+  blame_next_line();
+  __pipeline_memcpy_async(staged, in, 12);
+}
+
+CASE(ItGoesFromGlobalToSharedMemory, 1, 1, "from global to shared") {
+  __pipeline_memcpy_async(out, in, 4);
 }
 
 // --- Warps
@@ -358,6 +406,11 @@ __device__ int depth_of(int level) { return level < 0 ? 0 : 1 + depth_of(level +
 CASE(ARecursionWithNoEndIsAStackOverflow, 1, 1, "cases.cpp:|stack overflow") {
   flags[0] = depth_of(me());
 }
+
+__device__ int sum_to(int last) { return last == 0 ? 0 : last + sum_to(last - 1); }
+
+CASE(AShallowRecursionFitsACardsStack, 1, 2, "") { assert(sum_to(20) == 210); }
+CASE(ADeepOneIsLeftToACard, 1, 1, "1024 bytes of stack|Only a GPU") { flags[0] = sum_to(200); }
 
 CASE(AHugeLocalArrayIsAStackOverflow, 1, 1, "stack overflow") {
   float huge[1 << 20];

@@ -67,7 +67,7 @@ bool multiplies(const Mutant& mutant, const Shape& shape, std::mt19937& random) 
     for (int col = 0; col < shape.n; ++col) b.at(i, col) = static_cast<float>(1 + random() % 99);
   }
   emulator::LaunchPlan plan = plan_for(mutant.tiling, shape);
-  plan.patience_seconds = 0.3;
+  plan.time_limit = 0.3;
   emulator::emulate(plan, [&] {
     mutant.function(a.start, b.start, c.start, shape.m, shape.n, shape.k, a.stride, b.stride,
                     c.stride);

@@ -22,22 +22,24 @@ struct Mutant {
 constexpr const char* LIKE_NAMES[] = {"x y",         "row col",  "m n k",
                                       "lda ldb ldc", "i j step", "first_row first_col"};
 
+std::string text_of(const std::string& path, const std::string& kernel) {
+  const std::string file = read_file(path);
+  const std::size_t name = file.find("void multiply_" + kernel);
+  const std::size_t start =
+      path == "matmul.cu" ? file.rfind("template", name) : file.find("constexpr");
+  return file.substr(start, file.find('\n', file.find("tiling_" + kernel, name)) - start);
+}
+
 class Mutator {
  public:
-  Mutator(const std::string& path, const std::string& kernel) : kernel_(kernel) {
-    const std::string file = read_file(path);
-    const std::size_t name = file.find("void multiply_" + kernel);
-    const std::size_t start =
-        path == "matmul.cu" ? file.rfind("template", name) : file.find("constexpr");
-    text_ = file.substr(start, file.find('\n', file.find("tiling_" + kernel, name)) - start);
-    tokens_ = tokens_of(text_);
-  }
+  Mutator(const std::string& path, const std::string& kernel)
+      : kernel_(kernel), text_(text_of(path, kernel)), tokens_(text_) {}
 
   void add_all(std::vector<Mutant>& mutants) {
-    std::size_t at = 0;
+    int at = 0;
     while (!is(at, "multiply_" + kernel_)) ++at;
-    const std::size_t body = partner_of(tokens_, at + 1) + 1;
-    for (at = body; at < partner_of(tokens_, body); ++at) {
+    const int body = tokens_.partner(at + 1) + 1;
+    for (at = body; at < tokens_.partner(body); ++at) {
       mutate_barrier(at);
       mutate_guard(at);
       mutate_index(at);
@@ -46,19 +48,16 @@ class Mutator {
   }
 
  private:
-  bool is(std::size_t at, const std::string& words) const {
-    return is_one_of(std::string(tokens_[at].text), words);
-  }
+  bool is(int at, const std::string& words) const { return tokens_.is(at, words); }
 
-  void replace(std::size_t first, std::size_t last, const std::string& words) {
-    const std::size_t start = tokens_[first].text.data() - text_.data();
-    const std::size_t length =
-        tokens_[last].text.data() + tokens_[last].text.size() - &text_[start];
+  void replace(int first, int last, const std::string& words) {
+    const std::size_t start = tokens_.offset(first);
+    const std::size_t length = tokens_.offset(last) + tokens_[last].size() - start;
     mutants_.push_back({kernel_, std::string(text_).replace(start, length, words),
-                        text_.substr(start, length) + " -> " + words, tokens_[first].line});
+                        text_.substr(start, length) + " -> " + words, tokens_.line(first)});
   }
 
-  void mutate_barrier(std::size_t at) {
+  void mutate_barrier(int at) {
     if (!is(at, "__syncthreads")) return;
     for (const char* words : {"", "__syncwarp()", "__threadfence_block()",
                               "if (x == 0) __syncthreads()", "if (k0 > 0) __syncthreads()"}) {
@@ -66,17 +65,17 @@ class Mutator {
     }
   }
 
-  void mutate_guard(std::size_t at) {
+  void mutate_guard(int at) {
     if (is(at, "&") && is(at + 1, "&")) replace(at, at + 1, "||");
     if (!is(at, "<")) return;
-    const std::string bound(tokens_[at + 1].text);
+    const std::string bound(tokens_[at + 1]);
     replace(at, at, "<=");
     replace(at + 1, at + 1, bound + " - 1");
     if (!is(at + 2, ";")) replace(at + 1, at + 1, "1 << 30");  // as good as no guard
   }
 
   // Within the braces that hold `at`, or those around them.
-  bool is_declared(const std::string& name, std::size_t at) const {
+  bool is_declared(const std::string& name, int at) const {
     int depth = 0;
     int least = 0;
     for (; at > 1; --at) {
@@ -89,9 +88,9 @@ class Mutator {
     return false;
   }
 
-  void mutate_index(std::size_t at) {
+  void mutate_index(int at) {
     if (is(at - 1, "int +") && (is(at - 1, "int") || is(at - 2, "+"))) return;
-    const std::string word(tokens_[at].text);
+    const std::string word(tokens_[at]);
     if (word == "]" && !is(at - 1, "BLOCK TILE DEPTH OWNED")) {
       replace(at, at, " + 1]");
       replace(at, at, " - 1]");
@@ -107,7 +106,7 @@ class Mutator {
   }
 
   std::string kernel_, text_;
-  std::vector<Token> tokens_;
+  Tokens tokens_;
   std::vector<Mutant> mutants_;
 };
 

@@ -99,7 +99,7 @@ TABLE
 
 @test "a mistake in yours.cu is reported at its line" {
   edit_yours 's/T sum = 0;/T sum = zero;/'
-  run -2 build
+  run -0 build
   assert_matches "kernels/yours.cu:$(grep -n 'sum = zero' kernels/yours.cu | cut -d: -f1):"
 }
 

@@ -82,10 +82,11 @@ surveyed() { sample "$1" matmul16 "$2" --check-kernel; }
   assert_contains "64 KB of static shared memory"
 }
 
-@test "too many registers cannot launch, where the build knows them" {
+@test "too many registers cannot launch, and without nvcc are not vouched for" {
   cp "$SAMPLES/too_many_registers.cu" kernels/yours.cu
   without_nvcc matmul32
-  run -0 ./matmul32 100 "${ON_CPU[@]}"
+  run -1 ./matmul32 100 "${ON_CPU[@]}"
+  assert_contains "Only nvcc can tell"
   skip_without nvcc
   with_nvcc matmul32
   run -1 ./matmul32 100 "${ON_CPU[@]}"
@@ -114,11 +115,10 @@ surveyed() { sample "$1" matmul16 "$2" --check-kernel; }
 }
 
 @test "a sum that is never cleared is not right by luck" {
-  (($("${CXX:-g++}" -dumpversion | cut -d. -f1) >= 12)) || skip "it needs GCC 12"
   sed 's/T sum = 0;/T sum;/' "$ROOT/kernels/yours.cu" >kernels/yours.cu
   without_nvcc QUIET_KERNELS=-w matmul16
   run -1 ./matmul16 12 "${ON_CPU[@]}"
-  assert_contains "set it to 0"
+  has_line "$(grep -n 'T sum;' kernels/yours.cu | cut -d: -f1)" 'never clears sum'
 }
 
 @test "make check-kernel says which kinds of shape pass" {
@@ -158,9 +158,20 @@ surveyed() { sample "$1" matmul16 "$2" --check-kernel; }
 
 @test "what the emulator lacks or skips is said in a line, and stops no build" {
   checked wmma matmul16 1 100
-  assert_contains "kernels/yours.cu:10: the emulator lacks wmma"
-  checked cp_async_no_wait matmul16 0 100
-  has_line 15 '__CUDA_ARCH__ branch .* was not checked'
+  assert_matches 'kernels/yours.cu:[0-9]+: the emulator lacks wmma'
+  checked cp_async_no_wait matmul16 1 100
+  assert_contains "the emulator lacks inline PTX"
+}
+
+@test "the branch that a card takes is the one checked" {
+  sed 's/^  c\[row/#ifdef __CUDA_ARCH__\n  sum += 1;\n#endif\n&/' "$ROOT/kernels/yours.cu" >kernels/yours.cu
+  without_nvcc matmul16
+  run -1 ./matmul16 20 "${ON_CPU[@]}"
+  assert_contains "yours is wrong"
+  sed -i 's/^#ifdef __CUDA_ARCH__/#if __CUDA_ARCH__ < 700/' kernels/yours.cu
+  without_nvcc matmul16
+  run -0 ./matmul16 20 "${ON_CPU[@]}"
+  has_line '[0-9]+' 'capability 9.0 is checked, and the other is not'
 }
 
 @test "a kernel runs for the types that it can, and says why not the others" {
@@ -172,25 +183,33 @@ surveyed() { sample "$1" matmul16 "$2" --check-kernel; }
   assert_matches 'yours is left out: .*64 KB of static shared memory'
 }
 
-@test "a file in the wrong form gets one line" {
+@test "a file in the wrong form gets one line, and stops only what uses it" {
   cp "$SAMPLES/own_launcher.cu" kernels/yours.cu
   for build in without_nvcc $(command -v nvcc >/dev/null && echo with_nvcc); do
-    run -2 "$build" matmul16
+    run -0 "$build" matmul16
     has_line 14 'drop the launcher.*multiply_yours and tiling_yours'
-    assert_equal "$(grep -cEv '^(  compile |  link |make)' <<<"$output")" 1
+    assert_equal "$(grep -cEv '^(  compile |  link |make|So yours is left out)' <<<"$output")" 1
+    run -0 ./matmul16 20 --device cpu
+    run -1 ./matmul16 20 "${ON_CPU[@]}"
+    assert_contains "drop the launcher"
+    run -1 ./matmul16 --check-kernel
   done
 }
 
 @test "a call that nvcc refuses is refused without nvcc too, at its line" {
   refused() {
     sed "$1" "$ROOT/kernels/yours.cu" >kernels/yours.cu
-    run -2 without_nvcc matmul16
+    run -0 without_nvcc matmul16
     has_line "[0-9:]+" "$2"
-    ! command -v nvcc >/dev/null || run -2 with_nvcc matmul16
+    run -1 ./matmul16 --check-kernel
+    command -v nvcc >/dev/null || return 0
+    run -0 with_nvcc matmul16
+    assert_contains "So yours is left out"
   }
   refused 's/^__global__ //' 'multiply_yours is launched, so it needs __global__'
   refused 's/^template/int at(int i) { return i; }\n&/; s/c\[row/c[at(row)/' 'at .* needs __device__'
   refused 's/^template/#include <algorithm>\n&/; s/i < k/i < std::min(k, lda)/' 'drop the std::'
+  refused 's/^template/int start;\n&/; s/T sum = 0/T sum = start/' "start is a variable of the host's"
   refused 's/= sum;/= __shfl_down(sum, 0);/' 'Write __shfl_down_sync'
 }
 

@@ -6,12 +6,13 @@ load ../cli/build_helpers
 
 setup_file() {
   make -s -C "$ROOT" dist NVCC= BUILD="$BATS_FILE_TMPDIR"
+  "$ROOT/scripts/cpu-nvcc" --version
 }
 
 setup() {
   cd "$BATS_TEST_TMPDIR" || return
   tarball=$BATS_FILE_TMPDIR/matmul-lab.tar.gz
-  programs=("$ROOT"/{build/matmul-lab,matmul16})
+  programs=("$ROOT"/{build/matmul-lab,build/emulator,matmul16})
 }
 
 # install_and_remove SOURCE PREFIX
@@ -44,6 +45,11 @@ use_installed_lab() {
   assert_status 2
   assert_matches '^matmul-collect: --range'
 
+  cp "$ROOT/tests/samples/programs/ordinary_cpp.cu" .
+  NVCC='' cpu-nvcc ordinary_cpp.cu
+  run -0 ./a.out
+  assert_contains '3 1.5'
+
   skip_without gnuplot
   run matmul-plot
   assert_status 0
@@ -64,7 +70,7 @@ use_installed_lab() {
   assert_equal "$(git -C "$ROOT" ls-files | grep -vxF -f <(tar -tzf "$tarball" | cut -d / -f 2-))" ''
 }
 
-@test "installed from the tarball, the commands collect and plot after the sources are gone" {
+@test "installed from the tarball, the commands collect, plot and emulate after the sources are gone" {
   tar -xzf "$tarball"
   local revision && revision=$(<matmul-lab/scripts/REVISION)
   install_and_remove matmul-lab "$PWD/the lab's tools"

@@ -2,7 +2,7 @@
 #pragma once
 
 #ifndef __CUDACC__
-#include "src/emulator/cuda_shim.h"
+#include "src/emulator/include/cuda_runtime.h"
 #endif
 
 #include "tests/support/products.h"

@@ -1,4 +1,4 @@
-// The access checker, and what the kernel compiler makes of sources and of compilers' messages.
+// The access checker, and the checks of a product that build on it.
 
 #include <gtest/gtest.h>
 
@@ -12,17 +12,14 @@
 #include "src/checking/wrong_sums.h"
 #include "src/common/text.h"
 #include "src/emulator/array.h"
-#include "src/emulator/compiler/reading.h"
-#include "src/emulator/compiler/rewriting.h"
 #include "src/emulator/emulator.h"
-#include "src/emulator/thread.h"
+#include "src/emulator/include/emulator/thread.h"
 #include "tests/checker/cases.h"
 #include "tests/support/products.h"
 
 namespace {
 
 using namespace checking;
-using namespace kernel_compiler;  // NOLINT(google-build-using-namespace)
 
 std::set<int> blamed_lines;
 
@@ -37,7 +34,7 @@ std::string verdict_on(const CheckerCase& test) {
   out_array.poison();
 
   emulator::LaunchPlan plan{{test.blocks}, {test.threads}, CASE_DYNAMIC_BYTES};
-  plan.patience_seconds = contains(test.expected, "does not finish") ? 0.05 : 10;
+  plan.time_limit = contains(test.expected, "does not finish") ? 0.05 : 10;
   try {
     emulator::emulate(plan, [&] {
       test.kernel(static_cast<float*>(in.get()), static_cast<float*>(out.get()),
@@ -187,120 +184,6 @@ TEST(FaultPrinter, PutsPlacesAtTheMarginAndSaysEachFaultOnce) {
   EXPECT_TRUE(mentions(said, "at 44:\nk.cu:3: thread (1, 0) reads outside A\n    Check it.\n"));
   EXPECT_TRUE(mentions(said, "at 45: the fault of k.cu:3, as at 44.\n"));
   EXPECT_TRUE(mentions(said, "at 46:\nk.cu:3: "));
-}
-
-TEST(Rewriting, KeepsEveryLineAndLeavesLiteralsAndSystemHeadersAlone) {
-  const std::string untouched =
-      "# 1 \"/usr/include/x.h\" 1 3\nasm(\"nop\");\n# 2 \"k.cu\" 2\n"
-      "f(\"__shared__ int x;\", '\"', 1'000, R\"(\" asm(\"x\") )\", p->memcpy(1));\n";
-  EXPECT_EQ(rewrite(untouched, {true, true}), untouched);
-
-  const std::string declared =
-      "static __shared__ Pair<int, Box<2>> one[N > 2 ? 1 : 2],\n*two;\nx;\n";
-  const std::string rewritten = rewrite(declared, {});
-  EXPECT_EQ(lines_of(rewritten).size(), lines_of(declared).size());
-  EXPECT_TRUE(mentions(rewritten, "\"one\""));
-  EXPECT_TRUE(mentions(rewritten, "\"two\""));
-  EXPECT_FALSE(mentions(rewritten, "\"Box\""));
-}
-
-TEST(Rewriting, RefusesAnInitializerForSharedMemoryAsNvccDoes) {
-  EXPECT_TRUE(mentions(rewrite("__shared__ T tile[8] = {0};", {}), "static_assert(false"));
-  EXPECT_FALSE(mentions(rewrite("__shared__ T sum = zero;", {}), "::zero"));
-  EXPECT_FALSE(mentions(rewrite("__shared__ Box<N == 8> tile[N >= 8 ? 1 : 2]; int x = 0;", {}),
-                        "static_assert"));
-}
-
-TEST(Rewriting, SurvivesAnyJumbleOfItsWords) {
-  const std::vector<std::string> words = words_of(
-      "__shared__ extern asm memcpy __launch_bounds__ __device__ multiply_yours template "
-      "tiling_yours ( ) [ ] { } < > ; , : x \" ' R\" /* # \n",
-      " ");
-  std::mt19937 random(11);
-  for (int trial = 0; trial < 2000; ++trial) {
-    std::string text;
-    for (int count = trial % 12; count > 0; --count) text += words[random() % words.size()] + " ";
-    const std::string rewritten = rewrite(text, {true, true});
-    ASSERT_EQ(std::count(rewritten.begin(), rewritten.end(), '\n'),
-              std::count(text.begin(), text.end(), '\n'))
-        << text;
-    ASSERT_TRUE(names_a_line(form_problem({"k.cu", text}, "yours"))) << text;
-  }
-}
-
-TEST(KernelForm, EachWrongFormGetsOneLineOnWhatToChange) {
-  const std::string kernel =
-      "template <typename T, int B>\n__global__ void __launch_bounds__(B, 2) multiply_yours("
-      "const T* a, const T* b, T* c, int m, int n, int k, int lda, int ldb, int ldc) {}\n";
-  const std::string tiling = "constexpr Tiling tiling_yours(int) { return {}; }\n";
-  const auto problem = [](const std::string& text) {
-    return form_problem({"k.cu", text}, "yours");
-  };
-  EXPECT_EQ(problem(kernel + tiling + "// k<<<1, 1>>>();"), "");
-  EXPECT_TRUE(mentions(problem(kernel + tiling + "void f() { k<<<1, 1>>>(); }"),
-                       "k.cu:4: drop the launcher"));
-  EXPECT_TRUE(mentions(problem(kernel), "constexpr Tiling tiling_yours"));
-  EXPECT_TRUE(mentions(problem(kernel + replaced(tiling, "constexpr", "")), "k.cu:3: say how"));
-  for (const std::string error :
-       {"no matches converting function 'multiply_yours' to type",
-        "no instance of function template \"multiply_yours\" matches the required type"}) {
-    const SourceFile file{"k.cu", replaced(kernel, "int m", "size_t m") + tiling};
-    EXPECT_TRUE(mentions(form_problem(file, "yours", "src/product/plain_copy.cu:58: " + error),
-                         "k.cu:2: declare the kernel as"));
-    EXPECT_EQ(form_problem(file, "yours", "k.cu:5: " + error), "");
-  }
-  for (const char* cut : {", int B", ", int ldc", "template <typename T, int B>", "_yours"}) {
-    EXPECT_TRUE(
-        mentions(problem(replaced(kernel, cut, "") + tiling), "k.cu:2: declare the kernel as"));
-  }
-}
-
-TEST(CompilerMessages, WhatTheShimLacksIsToldFromAMistake) {
-  const auto lack = [](const std::string& error) {
-    return lack_behind("./k.cu:9:3: error: " + error);
-  };
-  EXPECT_TRUE(
-      mentions(lack("'nvcuda' is not a namespace-name"), "k.cu:9: the emulator lacks wmma"));
-  EXPECT_TRUE(mentions(lack("'half' does not name a type"), "half precision"));
-  EXPECT_TRUE(mentions(lack("'cub' has not been declared"), "libraries"));
-  EXPECT_EQ(lack("'halfway' was not declared in this scope"), "");
-  EXPECT_EQ(lack("'cube' was not declared in this scope"), "");
-  EXPECT_EQ(lack("'__syncthread' was not declared in this scope"), "");
-  EXPECT_EQ(lack("expected ';' before 'half'"), "");
-}
-
-TEST(CompilerMessages, AnErrorIsShownOnceWhateverTheInstances) {
-  const std::string once = "./k.cu:4:2: error: bad\n    4 | x;\n";
-  EXPECT_EQ(
-      brief_errors("k.cu: In instantiation of 'f<8>':\n" + once + "k.cu: In 'f<16>':\n" + once),
-      "k.cu:4:2: error: bad\n    4 | x;\n");
-  EXPECT_EQ(first_error("k.cu(3): warning: w\n./k.cu(7): error: no f(int)\n"), "k.cu:7: no f(int)");
-}
-
-TEST(CompilerMessages, AnErrorInTheHarnessIsShownOnlyIfItIsTheFirst) {
-  const std::string own = "k.cu:4:2: error: bad\n";
-  const std::string harness = "src/product/plain_copy.cu:39:1: error: worse\n";
-  EXPECT_EQ(brief_errors(own + harness), own);
-  EXPECT_EQ(brief_errors(harness), harness);
-}
-
-TEST(CompilerMessages, AWarningIsShownOnceWhateverTheInstances) {
-  const std::string once = "k.cu:9:7: warning: unused variable 'x'\n    9 | int x;\n";
-  const std::string instance =
-      "./k.cu: In instantiation of 'f':\nsrc/copy.cu:58:12:   required from here\n./" + once;
-  EXPECT_EQ(brief_warnings("In file included from src/copy.cu:36:\n" + instance + instance), once);
-  EXPECT_EQ(brief_warnings("as: something else\n"), "as: something else\n");
-}
-
-TEST(KernelText, IsReadAsEditorsSaveIt) {
-  const std::string text = "#include <mma.h>\n # include \"cuda_fp16.h\"\n#if __CUDA_ARCH__>=800\n";
-
-  for (const std::string& saved : {text, "\xEF\xBB\xBF" + replaced(text, "\n", "\r\n")}) {
-    EXPECT_EQ(joined(library_headers({{"k.cu", saved}}), " "), "mma.h cuda_fp16.h");
-    EXPECT_TRUE(mentions(unchecked_branch({{"k.cu", saved}}), "k.cu:3: the __CUDA_ARCH__ branch"));
-  }
-  EXPECT_EQ(unchecked_branch({{"k.cu", "#if 1  // not __CUDA_ARCH__\n"}}), "");
-  EXPECT_TRUE(mentions(form_problem({"k.cu", std::string("/\0/\0", 4)}, "yours"), "UTF-8"));
 }
 
 }  // namespace

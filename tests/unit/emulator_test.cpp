@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "src/common/errors.h"
-#include "src/emulator/cuda_shim.h"
+#include "src/emulator/include/cuda_runtime.h"
 
 namespace {
 
@@ -84,28 +84,31 @@ TEST(Emulator, DescendingOrderRunsTheLastThreadFirst) {
   EXPECT_TRUE(std::is_sorted(order.rbegin(), order.rend()));
 }
 
-TEST(Emulator, ReturningBeforeABarrierIsAFaultThatNamesThreadAndLine) {
-  const int line = __LINE__ + 3;
-  const std::string fault = fault_of({2}, {8, 8}, [] {
-    if (blockIdx.x == 1 && threadIdx.y == 5) return;
-    __syncthreads();
+TEST_P(EmulatorInEitherOrder, ABarrierWaitsOnlyForTheThreadsThatAreLeft) {
+  emulate({}, {8, 8}, [] {
+    if (threadIdx.y < 4 || threadIdx.x == 5) return;
+    EXPECT_EQ(__syncthreads_count(1), 4 * 7);
   });
-  EXPECT_TRUE(holds(
-      fault,
-      "of block (1, 0) waits at this __syncthreads() barrier while thread (0, 5) has returned"));
-  EXPECT_TRUE(holds(fault, "emulator_test.cpp:" + std::to_string(line)));
+}
+
+TEST(Emulator, WaitingAtDifferentBarriersIsAFaultThatNamesThreadAndLine) {
+  const int line = __LINE__ + 3;
+  try {
+    emulate({2}, {64}, [] {
+      if (threadIdx.x < 32 || blockIdx.x == 0) __syncthreads();
+      if (threadIdx.x >= 32 && blockIdx.x == 1) __syncthreads();
+    });
+    FAIL();
+  } catch (const emulator::Fault& fault) {
+    EXPECT_TRUE(holds(fault.what(), "thread (32, 0) waits at the __syncthreads()"));
+    EXPECT_TRUE(holds(fault.finding.file, "emulator_test.cpp"));
+    EXPECT_EQ(fault.finding.line, line);
+    EXPECT_EQ(fault.finding.block.value().x, 1U);
+  }
 
   int finished = 0;
   emulate({}, {8, 8}, [&] { ++finished; });
   EXPECT_EQ(finished, 64) << "threads stranded by the fault must start afresh";
-}
-
-TEST(Emulator, WaitingAtDifferentBarriersIsAFault) {
-  const std::string fault = fault_of({}, {64}, [] {
-    if (threadIdx.x < 32) __syncthreads();
-    if (threadIdx.x >= 32) __syncthreads();
-  });
-  EXPECT_TRUE(holds(fault, "thread (32, 0) waits at the __syncthreads()"));
 }
 
 TEST(Emulator, AWarpBarrierThatCanNeverFillIsAFault) {

@@ -1,180 +1,202 @@
 #include "src/emulator/compiler/rewriting.h"
 
-#include <map>
-#include <vector>
+#include <algorithm>
 
 #include "src/common/format.h"
-#include "src/common/text.h"
-#include "src/common/tokens.h"
+#include "src/emulator/compiler/sides.h"
 
-namespace kernel_compiler {
+namespace emulator::compiler {
 namespace {
+
+constexpr const char* ALLOCATIONS =
+    "cudaMalloc cudaMallocManaged cudaMallocHost cudaHostAlloc cudaMallocPitch cudaMallocAsync";
 
 class Rewriter {
  public:
-  Rewriter(std::string_view text, Rewriting how)
-      : text_(text), tokens_(tokens_of(text)), how_(how) {}
+  Rewriter(const Outline& outline, const Rewriting& how)
+      : outline_(outline), tokens_(outline.tokens), how_(how), edits_(tokens_) {}
 
   std::string result() {
-    for (std::size_t at = 0; at < tokens_.size(); ++at) {
-      const std::string_view word = tokens_[at].text;
-      if (word == "__shared__") rewrite_shared(at);
-      if (word == "__launch_bounds__" && is(at + 1, "(")) rewrite_launch_bounds(at);
-      if (word == "asm" || word == "__asm" || word == "__asm__") rewrite_asm(at);
-      if (word == "memcpy" || word == "memset") rewrite_copy(at);
-      if (word == "__device__" && changed_.count(at) == 0) {
-        // A lambda takes no attribute there.
-        const bool inlines = how_.inlines && !is(at - 1, "]") && !calls_itself(at);
-        changed_[at] = inlines ? "__attribute__((always_inline))" : "";
-      }
+    for (int i = 0; i < tokens_.size(); ++i) rewrite_word(i);
+    if (how_.enforces_sides) refuse_wrong_launches(outline_, how_.launched, edits_);
+    for (const Function& function : outline_.functions) {
+      if (function.has_body) rewrite_definition(function);
     }
-    std::string text;
-    const char* copied = text_.data();
-    for (const auto& [at, replacement] : changed_) {
-      text.append(copied, tokens_[at].text.data()).append(replacement);
-      copied = tokens_[at].text.data() + tokens_[at].text.size();
-    }
-    return text.append(copied, text_.data() + text_.size());
+    rewrite_shared(outline_, how_, edits_);
+    if (how_.is_program) rewrite_launches(tokens_, edits_);
+    return edits_.result();
   }
 
  private:
-  bool is(std::size_t at, std::string_view text) const {
-    return at < tokens_.size() && tokens_[at].text == text;
-  }
-  bool opens(std::size_t at) const {
-    return at < tokens_.size() && nesting_of(tokens_[at].text) > 0;
-  }
-  bool starts_statement(std::size_t at) const {
-    return at == 0 || is(at - 1, ";") || is(at - 1, "{") || is(at - 1, "}");
+  // In a library any function may serve as a kernel.
+  bool may_run_on_gpu(int i) const {
+    const Function* const function = outline_.function_around(i);
+    return function != nullptr && (function->runs_on_gpu() || !how_.is_program);
   }
 
-  std::string& edit(std::size_t at) {
-    return changed_.try_emplace(at, tokens_[at].text).first->second;
-  }
-  void erase(std::size_t first, std::size_t last) {
-    for (std::size_t at = first; at <= last && at < tokens_.size(); ++at) changed_[at] = "";
-  }
-
-  // For the function whose declaration holds this token.
-  bool calls_itself(std::size_t at) const {
-    std::string_view name;
-    for (; at < tokens_.size() && !is(at, "{") && !is(at, ";"); ++at) {
-      if (is(at, "(")) name = tokens_[at - 1].text;
-      if (opens(at)) at = partner_of(tokens_, at);
+  void rewrite_word(int i) {
+    if (tokens_.is(i, "__global__ __host__ __device__ __constant__ __managed__")) {
+      // The compiler must not take it that a variable which no code stores to stays as it is.
+      edits_.replace(i, outline_.variable_qualifiers.count(i) != 0 ? "__attribute__((used))" : "");
+    } else if (tokens_[i] == "__launch_bounds__" && tokens_[i + 1] == "(") {
+      edits_.erase(i, tokens_.partner(i + 1));
+    } else if (tokens_.is(i, "asm __asm __asm__") && tokens_.is(i - 1, "; { } ) : else") &&
+               may_run_on_gpu(i)) {
+      rewrite_asm(i);
+    } else if (tokens_.is(i, "memcpy memset") && sees_copies() && may_run_on_gpu(i)) {
+      rewrite_copy(i);
+    } else if (how_.copy == Copy::host && how_.refines && tokens_.is(i, ALLOCATIONS) &&
+               tokens_[i + 1] == "(") {
+      name_allocation(i);
     }
-    for (std::size_t end = partner_of(tokens_, at); at < end; ++at) {
-      if (is(at, name) && is(at + 1, "(")) return true;
+  }
+
+  bool sees_copies() const {
+    return how_.copy == Copy::traced || (how_.copy == Copy::quick && how_.is_program);
+  }
+
+  // An empty one only restrains the compiler. The host's pass of a function for both sides has the
+  // host's own instructions.
+  void rewrite_asm(int keyword) {
+    if (how_.copy == Copy::host && outline_.function_around(keyword)->side == Side::both) return;
+    int opening = keyword + 1;
+    while (tokens_.is_name(opening)) ++opening;
+    if (tokens_[opening] != "(") return;
+    const int closing = tokens_.partner(opening);
+    const bool is_empty = tokens_[opening + 1] == "\"\"" &&
+                          (tokens_.is(opening + 2, ": ::") || closing == opening + 2);
+    edits_.erase(keyword, closing);
+    edits_.replace(keyword,
+                   is_empty ? "static_cast<void>(0)" : "::emulator::lacks(::emulator::Lack::ptx)");
+  }
+
+  void rewrite_copy(int name) {
+    if (tokens_[name + 1] != "(" || tokens_.is(name - 1, ". ->")) return;
+    if (tokens_[name - 1] == "::") edits_.erase(name - (tokens_[name - 2] == "std" ? 2 : 1), name);
+    edits_.replace(name, " ::emulator::traced_" + std::string(tokens_[name]));
+  }
+
+  // cudaMalloc((void**)&d_a, bytes) makes d_a.
+  void name_allocation(int call) {
+    const int first = call + 2;
+    int end = first;
+    while (tokens_[end] != "," && tokens_[end] != ";" && !tokens_.closes(end))
+      end = tokens_.after(end);
+    if (tokens_[end] != "," || outline_.function_around(call) == nullptr) return;
+    int name = first;
+    while (name < end && tokens_[name] != "&") ++name;
+    do ++name;
+    while (tokens_[name] == "(");
+    int name_end = name;
+    while (name_end < end && (tokens_.is_name(name_end) || tokens_.is(name_end, ". ->")))
+      ++name_end;
+    const std::string text = name < name_end ? tokens_.spelled(name, name_end)
+                                             : format("array_of_line_%d", tokens_.line(call));
+    edits_.wrap(first, end - 1, "::emulator::naming(" + literal_of(text) + ", ", ")");
+  }
+
+  int word_in_head(const Function& function, const char* word) const {
+    int i = function.start;
+    while (i < function.body && tokens_[i] != word) ++i;
+    return i < function.body ? i : -1;
+  }
+
+  bool calls_itself(const Function& function) const {
+    for (int i = function.body; i < function.end; ++i) {
+      if (tokens_[i] == function.name && tokens_[i + 1] == "(" && !tokens_.is(i - 1, ". -> ::"))
+        return true;
     }
     return false;
   }
 
-  // The declaration becomes the members of a struct, from which the compiler gives their types.
-  void rewrite_shared(std::size_t keyword) {
-    std::size_t first = keyword;
-    while (!starts_statement(first)) --first;
+  void rewrite_definition(const Function& function) {
+    if (function.side == Side::kernel) {
+      mark_kernel(function);
+    } else if (how_.is_program && !function.is_constexpr && !function.name.empty()) {
+      guard_side(function);
+    }
+    if (!function.runs_on_gpu() || how_.copy == Copy::host || !how_.refines) return;
 
-    std::vector<std::string> names(1);
-    bool is_dynamic = false;
-    bool has_initializer = false;
-    int angles = 0;
-    std::size_t at = first;
-    for (; at < tokens_.size() && !is(at, ";"); ++at) {
-      const std::string word(tokens_[at].text);
-      if (is_one_of(word, "__shared__ __device__ static extern")) {
-        changed_[at] = "";
-      } else if (opens(at)) {
-        if (is(at, "[") && is(at + 1, "]")) {
-          is_dynamic = true;
-          edit(at) += "1";
-        }
-        at = partner_of(tokens_, at);
-      } else if (word == "<" || word == ">") {
-        angles += word == "<" ? 1 : -1;
-      } else if (angles == 0 && word == "=") {
-        has_initializer = true;
-      } else if (angles == 0 && word == ",") {
-        names.emplace_back();
-      } else if (angles == 0 && !has_initializer && tokens_[at].is_name() && !is(at + 1, "(")) {
-        names.back() = word;
-      }
+    const bool is_recursive = calls_itself(function);
+    const int qualifier = word_in_head(function, "__device__");
+    // A lambda takes no attribute there.
+    if (how_.copy == Copy::traced && qualifier >= 0 && !is_recursive && !function.name.empty()) {
+      edits_.replace(qualifier, "__attribute__((always_inline))");
     }
-    if (at >= tokens_.size()) return;
-
-    const std::string tag = format("SharedDeclaration%zu", keyword);
-    edit(first).insert(0, "struct " + tag + " { ");
-    edit(at) += " };";
-    if (has_initializer) {
-      edit(at) +=
-          " static_assert(false, \"nvcc refuses an initializer for __shared__ memory: let the "
-          "threads fill it, then call __syncthreads()\");";
-    }
-    for (const std::string& name : names) {
-      const char* const uses =
-          is_dynamic
-              ? " [[maybe_unused]] auto& NAME = "
-                "::emulator::dynamic_shared<decltype(TAG::NAME)>(\"NAME\");"
-              : " using TAG_NAME = ::emulator::Shared<struct TAG_NAME_tag, decltype(TAG::NAME)>;"
-                " [[maybe_unused]] static constexpr auto& NAME = TAG_NAME::box.value;"
-                " [[maybe_unused]] const bool has_TAG_NAME ="
-                " ::emulator::declare_shared(TAG_NAME::variable, \"NAME\");";
-      edit(at) += replaced(replaced(uses, "TAG", tag), "NAME", name);
-    }
+    if (function.is_constexpr) return;
+    if (const Function* const outer = outline_.function_around(function.body);
+        outer != nullptr && outer->runs_on_gpu())
+      return;
+    if (how_.copy == Copy::traced && is_recursive)
+      edits_.after(function.body, " const ::emulator::Recursion cpu_nvcc_recursion;");
+    if (how_.copy == Copy::traced) watch_locals(tokens_, function, edits_);
+    if (how_.is_program) contract_products(tokens_, function, edits_);
   }
 
-  void rewrite_launch_bounds(std::size_t keyword) {
-    const std::size_t closing = partner_of(tokens_, keyword + 1);
-    std::string bounds;
-    for (std::size_t at = keyword + 2; at < closing; ++at) {
-      // Characters that touch may be one operator.
-      const std::string_view before = tokens_[at - 1].text;
-      if (before.data() + before.size() != tokens_[at].text.data()) bounds += ' ';
-      bounds += tokens_[at].text;
+  void mark_kernel(const Function& kernel) {
+    const int keyword = word_in_head(kernel, "__launch_bounds__");
+    const std::string bounds =
+        keyword < 0 ? "0" : tokens_.spelled(keyword + 2, tokens_.partner(keyword + 1));
+    if (how_.is_program)
+      edits_.replace(word_in_head(kernel, "__global__"), "__attribute__((used, noipa))");
+    if (how_.copy == Copy::host) {
+      // The mark comes after the call, which so cannot become a jump.
+      edits_.after(
+          kernel.body,
+          launch_stub(tokens_, kernel, edits_) +
+              format(" asm volatile(\"%s%%c0 */\" :: "
+                     "\"i\"(::emulator::LaunchBounds<::emulator::first_of(%s)>::THREADS)); return;",
+                     KERNEL_MARK, bounds.c_str()));
+      return;
     }
-    erase(keyword, closing);
-
-    std::size_t body = closing + 1;
-    while (body < tokens_.size() && !is(body, "{") && !is(body, ";")) {
-      body = (opens(body) ? partner_of(tokens_, body) : body) + 1;
-    }
-    if (!is(body, "{")) return;
-    // A directive between the two may have changed the count of lines.
-    const std::string_view between(tokens_[keyword].text.data(),
-                                   tokens_[body].text.data() - tokens_[keyword].text.data());
-    const int lines_up = contains(between, "#") ? 0 : tokens_[body].line - tokens_[keyword].line;
-    edit(body) +=
+    edits_.after(kernel.body, format(" asm volatile(\"%s0 */\");", KERNEL_MARK));
+    if (keyword < 0 || how_.is_program) return;
+    edits_.after(
+        kernel.body,
         format(" ::emulator::check_launch_bounds({__builtin_FILE(), __builtin_LINE() - %d}, %s);",
-               lines_up, bounds.c_str());
+               tokens_.line(kernel.body) - tokens_.line(keyword), bounds.c_str()));
   }
 
-  // An empty one only restrains the compiler.
-  void rewrite_asm(std::size_t keyword) {
-    std::size_t opening = keyword + 1;
-    while (opening < tokens_.size() && tokens_[opening].is_name()) ++opening;
-    if (!is(opening, "(")) return;
-    const std::size_t closing = partner_of(tokens_, opening);
-    const bool is_empty =
-        is(opening + 1, "\"\"") && (is(opening + 2, ":") || closing == opening + 2);
-    erase(keyword, closing);
-    changed_[keyword] = is_empty ? "static_cast<void>(0)" : "::emulator::lacks(\"inline PTX\")";
+  // The call never returns, so the compiler makes no code of what follows it. But it still
+  // instantiates the kernels that are launched there.
+  void guard_side(const Function& function) {
+    if (function.name == "operator" && function.side == Side::host && how_.copy == Copy::host)
+      return;  // the emulator itself calls new
+    const std::string call =
+        " ::emulator::called_on_wrong_side(" + literal_of(function.name) + ");";
+    if (function.side == (how_.copy == Copy::host ? Side::device : Side::host)) {
+      edits_.after(function.body, call);
+    } else if (how_.copy == Copy::host) {
+      edits_.after(function.body, " if (::emulator::in_kernel)" + call);
+    }
   }
 
-  void rewrite_copy(std::size_t name) {
-    if (!how_.traced || !is(name + 1, "(") || is(name - 1, ".")) return;
-    if (is(name - 1, ">") && is(name - 2, "-")) return;
-    if (is(name - 1, ":") && is(name - 2, ":")) erase(name - (is(name - 3, "std") ? 3 : 2), name);
-    changed_[name] = " ::emulator::traced_" + std::string(tokens_[name].text);
-  }
-
-  std::string_view text_;
-  std::vector<Token> tokens_;
-  Rewriting how_;
-  std::map<std::size_t, std::string> changed_;
+  const Outline& outline_;
+  const Tokens& tokens_;
+  const Rewriting& how_;
+  Edits edits_;
 };
 
 }  // namespace
 
-std::string rewrite(std::string_view preprocessed, Rewriting how) {
-  return Rewriter(preprocessed, how).result();
+void Edits::erase(int first, int last) {
+  for (int i = first; i <= std::min(last, tokens_.size()); ++i) replace(i, "");
 }
 
-}  // namespace kernel_compiler
+void Edits::wrap(int first, int last, const std::string& opening, const std::string& closing) {
+  before(first, opening);
+  edits_[last].after.insert(0, closing);
+}
+
+std::string Edits::result() const {
+  std::map<int, std::string> replacements;
+  for (const auto& [i, edit] : edits_)
+    replacements[i] = edit.before + edit.instead.value_or(std::string(tokens_[i])) + edit.after;
+  return tokens_.text_with(replacements);
+}
+
+std::string rewrite(const Outline& outline, const Rewriting& how) {
+  return Rewriter(outline, how).result();
+}
+
+}  // namespace emulator::compiler

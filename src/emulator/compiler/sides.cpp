@@ -1,109 +1,52 @@
 #include "src/emulator/compiler/sides.h"
 
 #include <algorithm>
-#include <set>
 
+#include "src/common/format.h"
 #include "src/common/text.h"
-#include "src/common/tokens.h"
+#include "src/emulator/source_lines.h"
 
-namespace kernel_compiler {
+namespace emulator::compiler {
 namespace {
 
-constexpr const char* LIBRARY_ON_HOST =
-    "min max minmax clamp swap exchange fill fill_n copy copy_n accumulate inner_product gcd lcm";
 constexpr const char* NEEDS_GLOBAL = " is launched, so it needs __global__";
 
-enum class Side { host, kernel, device, both };
-
-struct Function {
-  std::string_view name;
-  Side side;
-  int start, parameters, body, end;
-};
-
-Side side_declared(const Tokens& tokens, int start, int name) {
-  std::set<std::string_view> words;
-  for (int i = start; i < name; ++i) words.insert(tokens[i]);
-  if (words.count("__global__") != 0) return Side::kernel;
-  if (words.count("__device__") == 0) return Side::host;
-  return words.count("__host__") != 0 ? Side::both : Side::device;
-}
-
-// Past what may follow a function's parameters: "const noexcept -> T".
-int after_qualifiers(const Tokens& tokens, int i) {
-  while (is_one_of(std::string(tokens[i]), "const volatile noexcept override final &")) ++i;
-  if (tokens[i] != "->") return i;
-  for (; !contains(";{", tokens[i]); ++i) {
-    if (tokens.opens(i)) i = tokens.partner(i);
-  }
-  return i;
-}
-
-bool can_name_function(const Tokens& tokens, int i) {
-  return tokens.is_name(i) && !starts_with(tokens[i], "__") &&
-         !is_one_of(std::string(tokens[i]), "alignas decltype sizeof noexcept static_assert");
-}
-
-// Each `name(...) {` and `name(...);` that is in no function's body.
-std::vector<Function> functions_in(const Tokens& tokens) {
-  std::vector<Function> functions;
-  for (int i = 0, start = 0; i < tokens.size(); ++i) {
-    if (contains(";{}", tokens[i])) start = i + 1;
-    if (tokens[i] != "(") continue;
-    const int name = i - 1;
-    i = tokens.partner(i);
-    const int body = after_qualifiers(tokens, i + 1);
-    if (!contains(";{", tokens[body])) continue;
-    i = tokens[body] == "{" ? tokens.partner(body) : body;
-    functions.push_back({can_name_function(tokens, name) ? tokens[name] : "",
-                         side_declared(tokens, start, name), start, name + 1, body, i});
-    start = i + 1;
-  }
-  return functions;
-}
-
-// The names of those whose every declaration is for that side.
-std::set<std::string_view> only_on(Side side, const std::vector<Function>& functions,
-                                   const Tokens& tokens) {
-  std::set<std::string_view> names;
-  for (const Function& function : functions) {
-    if (function.side == side && tokens[function.body] == "{") names.insert(function.name);
-  }
-  for (const Function& function : functions) {
-    if (function.side != side) names.erase(function.name);
-  }
-  // CUDA has overloads of these on both sides.
-  for (const char* name : {"min", "max", "abs", "ceil", "floor", "round"}) names.erase(name);
-  return names;
-}
+// What a kernel may call of the C and C++ libraries. Those of <cmath> may end in f too.
+constexpr const char* MATH =
+    "abs labs llabs fabs fmod remainder remquo fma fmax fmin fdim nan exp exp2 exp10 expm1 log "
+    "log2 log10 log1p logb ilogb pow sqrt "
+    "cbrt hypot sin cos tan sincos asin acos atan atan2 sinh cosh tanh asinh acosh atanh erf erfc "
+    "tgamma lgamma ceil floor trunc "
+    "round lround llround nearbyint rint lrint llrint frexp ldexp modf scalbn scalbln nextafter "
+    "copysign j0 j1 jn y0 y1 yn "
+    "fpclassify isfinite isinf isnan isnormal signbit rsqrt sinpi cospi";
+constexpr const char* LIBRARY =
+    "printf memcpy memset memmove malloc free clock operator move forward";
 
 // It could be a local variable, a type or a member.
 bool is_used_otherwise(const Tokens& tokens, const Function& function, std::string_view name) {
   for (int i = function.start; i < function.end; ++i) {
     if (tokens[i] != name) continue;
-    const bool called = tokens[i + 1] == "(" || tokens.three(i + 1, "<");
-    if (!called || tokens.is_name(i - 1) || is_one_of(std::string(tokens[i - 1]), ". -> ::"))
-      return true;
+    const bool is_called = tokens[i + 1] == "(" || tokens.three(i + 1, "<");
+    if (!is_called || tokens.is_name(i - 1) || tokens.is(i - 1, ". -> ::")) return true;
   }
   return false;
 }
 
-bool is_ever_kernel(std::string_view name, const std::vector<Function>& functions) {
-  return std::any_of(functions.begin(), functions.end(), [&](const Function& function) {
-    return function.name == name && function.side == Side::kernel;
-  });
+std::size_t count_in_brackets(const Tokens& tokens, int opening) {
+  return declarators_in(tokens, opening + 1, tokens.partner(opening)).size();
 }
 
-bool takes_a_reference(const Tokens& tokens, const Function& function) {
-  for (int i = function.parameters; i < function.body; ++i) {
-    if (tokens[i] == "&") return true;
-  }
-  return false;
-}
-
-bool is_library_call_for_host(const Tokens& tokens, int i) {
-  return tokens[i] == "std" && tokens[i + 1] == "::" && tokens[i - 1] != "::" &&
-         is_one_of(std::string(tokens[i + 2]), LIBRARY_ON_HOST) && tokens[i + 3] == "(";
+// With another number of arguments, it is a library's function of the same name.
+bool calls_kernel(const Outline& outline, int name) {
+  return std::any_of(outline.functions.begin(), outline.functions.end(),
+                     [&](const Function& function) {
+                       return function.name == outline.tokens[name] &&
+                              count_in_brackets(outline.tokens, function.parameters) ==
+                                  count_in_brackets(outline.tokens, name + 1);
+                     }) &&
+         !is_one_of(std::string(outline.tokens[name]),
+                    "fill copy transform reduce sort reverse count find swap min max");
 }
 
 // The local type puts the error off until a template is used, as nvcc does.
@@ -111,78 +54,139 @@ std::string error_that(const std::string& message) {
   return "[] { struct Here {}; static_assert(sizeof(Here) == 0, \"" + message + "\"); }";
 }
 
-class Enforcer {
- public:
-  explicit Enforcer(const std::string& source)
-      : tokens_(source),
-        functions_(functions_in(tokens_)),
-        on_host_(only_on(Side::host, functions_, tokens_)),
-        kernels_(only_on(Side::kernel, functions_, tokens_)) {}
+bool is_in_library(const std::string& symbol) {
+  const std::string name = plain_name(symbol);
+  const bool is_math = is_one_of(name, MATH) ||
+                       (ends_with(name, "f") && is_one_of(name.substr(0, name.size() - 1), MATH));
+  return is_math || is_one_of(name, LIBRARY) ||
+         starts_with(qualified_name(symbol), "std::initializer_list");
+}
 
-  std::string result(const std::string& launched) {
-    for (const Function& function : functions_) {
-      if (tokens_[function.body] != "{") continue;
-      if (!launched.empty() && function.name == launched && !is_ever_kernel(launched, functions_))
-        edit(function.body) += error_that(launched + NEEDS_GLOBAL) + ";";
-      // Here it would refer to a copy, and so always work.
-      if (function.side == Side::kernel && takes_a_reference(tokens_, function)) {
-        edit(function.body) +=
-            " ::emulator::lacks(\"reference parameters (on a card, one to a host variable is an "
-            "illegal "
-            "address: pass by value)\");";
-      }
-      for (int i = function.body; i < function.end; ++i) {
-        const bool is_unevaluated = is_one_of(std::string(tokens_[i]), "decltype sizeof");
-        if (is_unevaluated && tokens_[i + 1] == "(") i = tokens_.partner(i + 1);
-        check_use(function, i);
-      }
+bool is_emulators(const std::string& symbol) {
+  return starts_with(symbol, "_") && !starts_with(symbol, "_Z")
+             ? symbol != "__cxa_throw"
+             : starts_with(symbol, "cuda") || starts_with(symbol, "cpu_nvcc") ||
+                   contains(symbol, "N8emulator") || contains(symbol, "N8emulated");
+}
+
+class SideChecker {
+ public:
+  SideChecker(const Outline& outline, const Assembly& traced, bool relaxes_constexpr)
+      : outline_(outline),
+        traced_(traced),
+        on_host_(outline.names_only_on(Side::host)),
+        relaxes_constexpr_(relaxes_constexpr) {
+    for (const Function& function : outline.functions) {
+      if (function.runs_on_gpu()) on_gpu_.insert(function.name);
+      if (function.is_constexpr && relaxes_constexpr) on_host_.erase(function.name);
     }
-    for (int i = 0; i < tokens_.size(); ++i) {
-      if (tokens_[i] == "__global__" || tokens_[i] == "__host__") replacements_[i] = "";
+  }
+
+  // Empty if there is none.
+  std::string objection_to(const Reference& use) const {
+    // What is declared inside a function has that function's name.
+    if (is_emulators(use.symbol) || starts_with(use.symbol, "_ZZ") ||
+        starts_with(use.symbol, "_ZT") || starts_with(use.symbol, "_ZGV"))
+      return "";
+    const auto defined = traced_.symbols.find(use.symbol);
+    const bool is_defined = defined != traced_.symbols.end();
+    const std::string name = plain_name(use.symbol), whole_name = qualified_name(use.symbol);
+    if (is_defined && !defined->second.is_function) {
+      const bool is_scalar_constant = !defined->second.is_writable && defined->second.bytes <= 8;
+      if (is_scalar_constant || outline_.variables.count(name) != 0 || contains(use.symbol, "."))
+        return "";
+      return name +
+             " is a variable of the host's, so a kernel cannot use it: pass it as an argument, or "
+             "make it __constant__";
     }
-    return tokens_.text_with(replacements_);
+    if (starts_with(whole_name, "std::")) {
+      if (!use.is_call || is_in_library(use.symbol) || (relaxes_constexpr_ && is_defined))
+        return "";
+      return whole_name + " runs only on the host" +
+             (is_one_of(name, "min max") ? ": drop the std::" : "");
+    }
+    if (on_host_.count(name) != 0 && name != "operator")
+      return name + " is called on the GPU, so it needs __device__";
+    if (is_defined || !use.is_call || on_gpu_.count(name) != 0 || is_in_library(use.symbol))
+      return "";
+    return use.symbol == "__cxa_throw" ? "a kernel cannot throw" : name + " runs only on the host";
   }
 
  private:
-  std::string& edit(int i) { return replacements_.try_emplace(i, tokens_[i]).first->second; }
-
-  void refuse(int first, int last, const std::string& message) {
-    if (last >= tokens_.size()) return;
-    edit(first).insert(0, "(" + error_that(message) + ", ");
-    edit(last) += ")";
-  }
-
-  void check_use(const Function& function, int i) {
-    const bool on_gpu = function.side == Side::kernel || function.side == Side::device;
-    if (on_gpu && is_library_call_for_host(tokens_, i)) {
-      const std::string name(tokens_[i + 2]);
-      const char* cure = is_one_of(name, "min max") ? "drop the std::" : "write it out";
-      refuse(i, tokens_.partner(i + 3), "std::" + name + " runs only on the host: " + cure);
-    }
-    const bool is_host = on_host_.count(tokens_[i]) != 0;
-    const bool is_called = tokens_[i + 1] == "(";
-    const char* problem = nullptr;
-    if (is_host && tokens_.three(i + 1, "<")) {
-      problem = NEEDS_GLOBAL;
-    } else if (is_called && kernels_.count(tokens_[i]) != 0) {
-      problem = " is a kernel, so it needs <<<grid, block>>>";
-    } else if (is_called && is_host && on_gpu) {
-      problem = " is called on the GPU, so it needs __device__";
-    }
-    if (problem == nullptr || is_used_otherwise(tokens_, function, tokens_[i])) return;
-    refuse(i, is_called ? tokens_.partner(i + 1) : i, std::string(tokens_[i]) + problem);
-  }
-
-  Tokens tokens_;
-  std::vector<Function> functions_;
-  std::set<std::string_view> on_host_, kernels_;
-  std::map<int, std::string> replacements_;
+  const Outline& outline_;
+  const Assembly& traced_;
+  std::set<std::string> on_host_, on_gpu_;
+  bool relaxes_constexpr_;
 };
+
+// One error for each place, in the order of the lines.
+using Errors = std::map<std::pair<std::string, int>, std::string>;
+
+std::string text_of(const Errors& errors) {
+  std::string text;
+  for (const auto& [place, words] : errors)
+    text += format("%s:%d: error: %s\n", place.first.c_str(), place.second, words.c_str());
+  return text;
+}
 
 }  // namespace
 
-std::string enforce_sides(const std::string& source, const std::string& launched) {
-  return Enforcer(source).result(launched);
+void refuse_wrong_launches(const Outline& outline, const std::string& launched, Edits& edits) {
+  const Tokens& tokens = outline.tokens;
+  const std::set<std::string> on_host = outline.names_only_on(Side::host),
+                              on_device = outline.names_only_on(Side::device);
+  const std::set<std::string> kernels = outline.names_only_on(Side::kernel);
+  const auto is_no_kernel = [&](const std::string& name) {
+    return on_host.count(name) + on_device.count(name) != 0;
+  };
+  for (const Function& function : outline.functions) {
+    if (!function.has_body || function.name.empty()) continue;
+    if (function.name == launched && is_no_kernel(launched))
+      edits.after(function.body, error_that(launched + NEEDS_GLOBAL) + ";");
+    for (int i = function.body; i < function.end; ++i) {
+      if (tokens.is(i, "decltype sizeof") && tokens[i + 1] == "(") i = tokens.partner(i + 1);
+      const std::string name(tokens[i]);
+      const bool lacks_global = tokens.three(i + 1, "<") && is_no_kernel(name);
+      const bool lacks_launch =
+          tokens[i + 1] == "(" && kernels.count(name) != 0 && calls_kernel(outline, i);
+      if ((!lacks_global && !lacks_launch) || is_used_otherwise(tokens, function, name)) continue;
+      edits.wrap(
+          i, i,
+          "(" +
+              error_that(name + (lacks_global ? NEEDS_GLOBAL
+                                              : " is a kernel, so it needs <<<grid, block>>>")) +
+              ", ",
+          ")");
+    }
+  }
 }
 
-}  // namespace kernel_compiler
+std::string host_uses_on_gpu(const Outline& outline, const Assembly& traced,
+                             bool relaxes_constexpr) {
+  const SideChecker checker(outline, traced, relaxes_constexpr);
+  Errors errors;
+  for (const std::string& symbol : traced.reachable_from_kernels()) {
+    for (const Reference& use : traced.symbols.at(symbol).references) {
+      if (use.file.empty() || !is_authors_file(use.file)) continue;
+      if (const std::string objection = checker.objection_to(use); !objection.empty())
+        errors.try_emplace({use.file, use.line}, objection);
+    }
+  }
+  return text_of(errors);
+}
+
+std::string gpu_uses_on_host(const Assembly& host) {
+  Errors errors;
+  for (const auto& [name, symbol] : host.symbols) {
+    for (const Reference& use : symbol.references) {
+      if (!starts_with(use.symbol, "cpu_nvcc_") ||
+          (!ends_with(use.symbol, "_index") && !ends_with(use.symbol, "_dim")))
+        continue;
+      errors[{use.file, use.line}] =
+          "host code reads threadIdx, blockIdx, blockDim or gridDim, which only a kernel has";
+    }
+  }
+  return text_of(errors);
+}
+
+}  // namespace emulator::compiler

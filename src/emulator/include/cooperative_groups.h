@@ -1,7 +1,7 @@
 // Stands in for CUDA's header: the block and its tiles, with their sums and asynchronous copies.
 #pragma once
 
-#include "src/emulator/cuda_shim.h"
+#include "cuda_runtime.h"
 
 // The inner namespaces keep these apart from CUDA's own when both are in one program.
 namespace cuda {
@@ -25,7 +25,7 @@ __forceinline__ void copy_together(const Group& group, T* target, const void* so
   constexpr std::size_t piece = PIECE<T, Size>;
   const std::size_t bytes = size;
   for (std::size_t at = group.thread_rank() * piece; at < bytes; at += group.size() * piece) {
-    emulator::start_async_copy(IS_TRACED, reinterpret_cast<char*>(target) + at,
+    emulator::start_async_copy(emulator::IS_TRACED, reinterpret_cast<char*>(target) + at,
                                static_cast<const char*>(source) + at, min(piece, bytes - at),
                                piece);
   }
@@ -58,7 +58,7 @@ class thread_group {
     return emulator::place.rank % warpSize / size_ * size_;
   }
   __forceinline__ unsigned lanes(SourceLine at) const {
-    if (size_ > warpSize) emulator::lacks("tiles of more than 32 threads", at);
+    if (size_ > warpSize) emulator::lacks(emulator::Lack::wide_tiles, at);
     return ~0U >> (warpSize - size_) << first_lane();
   }
 
@@ -128,6 +128,47 @@ class thread_block_tile : public thread_group {
   unsigned parent_size_;
 };
 
+// The lanes of a warp that reach one line together.
+class coalesced_group {
+ public:
+  __forceinline__ explicit coalesced_group(unsigned lanes) : lanes_(lanes) {}
+
+  __forceinline__ unsigned size() const { return __popc(lanes_); }
+  __forceinline__ unsigned num_threads() const { return size(); }
+  __forceinline__ unsigned thread_rank() const {
+    return __popc(lanes_ & ((1U << emulator::place.rank % warpSize) - 1));
+  }
+  __forceinline__ void sync(SourceLine at = caller()) const { __syncwarp(lanes_, at); }
+  __forceinline__ int any(int vote, SourceLine at = caller()) const {
+    return __any_sync(lanes_, vote, at);
+  }
+  __forceinline__ int all(int vote, SourceLine at = caller()) const {
+    return __all_sync(lanes_, vote, at);
+  }
+
+  template <typename T>
+  __forceinline__ T shfl(T value, unsigned rank, SourceLine at = caller()) const {
+    unsigned rest = lanes_;
+    for (rank %= size(); rank > 0; --rank) rest &= rest - 1;
+    return __shfl_sync(lanes_, value, __builtin_ctz(rest), warpSize, at);
+  }
+  template <typename T>
+  __forceinline__ T shfl_up(T value, unsigned by, SourceLine at = caller()) const {
+    return shfl(value, thread_rank() - (thread_rank() >= by ? by : 0), at);
+  }
+  template <typename T>
+  __forceinline__ T shfl_down(T value, unsigned by, SourceLine at = caller()) const {
+    return shfl(value, thread_rank() + (thread_rank() + by < size() ? by : 0), at);
+  }
+
+ private:
+  unsigned lanes_;
+};
+
+__forceinline__ coalesced_group coalesced_threads(SourceLine at = caller()) {
+  return coalesced_group(__activemask(at));
+}
+
 struct grid_group {
   static __forceinline__ unsigned long long num_blocks() {
     return 1ULL * gridDim.x * gridDim.y * gridDim.z;
@@ -141,7 +182,7 @@ struct grid_group {
     return block_rank() * thread_block::size() + thread_block::thread_rank();
   }
   static __forceinline__ void sync(SourceLine at = caller()) {
-    emulator::lacks("barriers across a grid", at);
+    emulator::lacks(emulator::Lack::grid_barriers, at);
   }
 };
 
@@ -163,18 +204,18 @@ __forceinline__ void sync(const Group& group, SourceLine at = caller()) {
   group.sync(at);
 }
 
-#define DEFINE_OPERATION(name, result)                                \
+#define EMULATOR_OPERATION(name, result)                              \
   template <typename T>                                               \
   struct name {                                                       \
     __forceinline__ T operator()(T a, T b) const { return (result); } \
   };
-DEFINE_OPERATION(plus, a + b)
-DEFINE_OPERATION(less, b < a ? b : a)
-DEFINE_OPERATION(greater, a < b ? b : a)
-DEFINE_OPERATION(bit_and, (a & b))
-DEFINE_OPERATION(bit_or, a | b)
-DEFINE_OPERATION(bit_xor, a ^ b)
-#undef DEFINE_OPERATION
+EMULATOR_OPERATION(plus, a + b)
+EMULATOR_OPERATION(less, b < a ? b : a)
+EMULATOR_OPERATION(greater, a < b ? b : a)
+EMULATOR_OPERATION(bit_and, (a & b))
+EMULATOR_OPERATION(bit_or, a | b)
+EMULATOR_OPERATION(bit_xor, a ^ b)
+#undef EMULATOR_OPERATION
 
 template <typename Tile, typename T, typename Operation>
 __forceinline__ T reduce(const Tile& tile, T value, Operation operation, SourceLine at = caller()) {
@@ -192,6 +233,12 @@ __forceinline__ T inclusive_scan(const Tile& tile, T value, Operation operation 
     if (tile.thread_rank() >= by) value = operation(before, value);
   }
   return value;
+}
+
+template <typename T, typename Operation>
+__forceinline__ T reduce(const coalesced_group& group, T value, Operation operation,
+                         SourceLine at = caller()) {
+  return group.shfl(inclusive_scan(group, value, operation, at), group.size() - 1, at);
 }
 
 template <typename Tile, typename T, typename Operation = plus<T>>

@@ -1,0 +1,49 @@
+// The last tile keeps the values of the one before, since nothing writes zeros.
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <vector>
+
+__global__ void product(const float* a, const float* b, float* c, int m, int n, int k) {
+  __shared__ float left[16][16];
+  __shared__ float right[16][16];
+  const int x = threadIdx.x, y = threadIdx.y;
+  const int row = blockIdx.y * 16 + y, col = blockIdx.x * 16 + x;
+  float sum = 0;
+  for (int at = 0; at < k; at += 16) {
+    if (at + x < k) left[y][x] = row < m ? a[row * k + at + x] : 0.0f;
+    if (at + y < k) right[y][x] = col < n ? b[(at + y) * n + col] : 0.0f;
+    __syncthreads();
+    for (int i = 0; i < 16; ++i) sum += left[y][i] * right[i][x];
+    __syncthreads();
+  }
+  if (row < m && col < n) c[row * n + col] = sum;
+}
+
+int main() {
+  const int M = 100, N = 100, K = 100;
+  std::vector<float> a(M * K), b(K * N), c(M * N);
+  for (float& v : a) v = rand() / (float)RAND_MAX;
+  for (float& v : b) v = rand() / (float)RAND_MAX;
+  float *da, *db, *dc;
+  cudaMalloc(&da, sizeof(float) * M * K);
+  cudaMalloc(&db, sizeof(float) * K * N);
+  cudaMalloc(&dc, sizeof(float) * M * N);
+  cudaMemcpy(da, a.data(), sizeof(float) * M * K, cudaMemcpyHostToDevice);
+  cudaMemcpy(db, b.data(), sizeof(float) * K * N, cudaMemcpyHostToDevice);
+  dim3 block(16, 16), grid((N + 15) / 16, (M + 15) / 16);
+  product<<<grid, block>>>(da, db, dc, M, N, K);
+  cudaMemcpy(c.data(), dc, sizeof(float) * M * N, cudaMemcpyDeviceToHost);
+  int bad = 0;
+  for (int r = 0; r < M; ++r)
+    for (int q = 0; q < N; ++q) {
+      float want = 0;
+      for (int i = 0; i < K; ++i) want += a[r * K + i] * b[i * N + q];
+      if (!(std::fabs(c[r * N + q] - want) <= 1e-3f * K)) ++bad;
+    }
+  printf("%s: %d elements differ\n", bad ? "FAILED" : "PASSED", bad);
+  cudaFree(da);
+  cudaFree(db);
+  cudaFree(dc);
+  return bad != 0;
+}
