@@ -13,11 +13,14 @@ TIME_LIMIT ?= 60
 GRADE_SIZES ?= 64 65 100 127 128 255 256 333 512 1000 1023 1024 1601 2048 2049 3001 4095
 HOMEWORK_DATA ?= $(BUILD)/homework-data
 RESULTS ?= result
+READABLE ?=
 
 # Some shells set HOST to this machine's own name, so only the command line counts.
 GIVEN_HOST := "$(if $(filter command,$(origin HOST)),$$HOST)"
+# The mutants have a SEED too, with a default. The matrices get a new one unless it is given.
+GIVEN_SEED := "$(if $(filter command,$(origin SEED)),$$SEED)"
 $(call as_text,SOLUTION SOLUTIONS SUBMISSIONS RESULTS T_FULL T_ZERO T_BONUS THRESHOLDS TIMED_SIZE \
-  TIME_LIMIT GRADE_SIZES HOMEWORK_DATA \
+  TIME_LIMIT GRADE_SIZES HOMEWORK_DATA SEED READABLE \
   $(foreach name,HOST REMOTE_NVCC,$(if $(filter undefined,$(origin $(name))),,$(name))))
 
 without = $(if $(1),$(call without,$(wordlist 2,10,$(1)),$(subst $(firstword $(1)),,$(2))),$(2))
@@ -29,33 +32,43 @@ ifeq ($(MAKELEVEL)$(words $(MAKECMDGOALS))$(filter-out check-homework grade grad
   MAKEFLAGS += -j$(shell nproc)
 endif
 
-# --- The driver, the generator, the grader and the emulated runtime
+# --- The driver, the generator and the grader
 
 GENERATOR := $(BUILD)/homework-files
 GRADER := $(BUILD)/homework-grader
 host_objects = $(patsubst %,$(HOST_OBJ)/%.o,$(wildcard $(1:=.cpp)))
 driver_objects = $(call host_objects,$(addprefix homework/driver/,$(1)))
 FILE_OBJECTS := $(call driver_objects,matrix_file number_reader) $(call host_objects,src/common/format)
-DRIVER_OBJECTS := $(call driver_objects,main reference diagnosis) $(FILE_OBJECTS) \
-  $(OBJ)/homework/driver/$(if $(NVCC),gpu,no_gpu).cpp.o
-GRADER_OBJECTS := $(call host_objects,homework/grader/*)
-SOURCE_READERS := $(call host_objects,src/emulator/compiler/sides)
-EMULATED_OBJECTS := $(call driver_objects,generator reference diagnosis) \
-  $(call host_objects,homework/emulated/* src/emulator/* src/common/*)
+JUDGING_OBJECTS := $(call driver_objects,hint reference) \
+  $(call host_objects,$(addprefix src/checking/,wrong_copies wrong_product wrong_sums))
+GRADER_PARTS := $(filter-out %/main.cpp,$(wildcard homework/grader/*.cpp))
+GRADER_OBJECTS := $(HOST_OBJ)/homework/grader/parts.o $(call driver_objects,generator) $(JUDGING_OBJECTS)
 
-$(call driver_objects,generator reference number_reader matrix_file): OWN_FLAGS := -O3
-$(GRADER_OBJECTS): OWN_FLAGS := -O0
-$(call host_objects,homework/emulated/* homework/driver/main): OWN_FLAGS := -Og
+# One driver serves a GPU and the emulator. Only gpu.cpp calls CUDA, so only that is compiled twice.
+SHARED_DRIVER := $(call driver_objects,main protocol trial) $(JUDGING_OBJECTS) $(FILE_OBJECTS)
+DRIVER_OBJECTS := $(SHARED_DRIVER) $(patsubst %,$(OBJ)/homework/driver/%.cpp.o,$(if $(NVCC),gpu launch_count,no_gpu))
+EMULATED_DRIVER := $(SHARED_DRIVER) $(HOST_OBJ)/homework/driver/emulated_gpu.o
+COUNTED_CALLS := __cudaPushCallConfiguration cudaLaunchKernel cudaLaunchCooperativeKernel \
+  cudaLaunchKernelExC cudaGraphLaunch
+
+$(call driver_objects,generator reference number_reader matrix_file trial protocol): OWN_FLAGS := -O3
+$(call driver_objects,main hint) $(call host_objects,homework/grader/main): OWN_FLAGS := -Og
+
+# As one file. Apart, each would parse the same standard headers, and all take five times as long.
+$(HOST_OBJ)/homework/grader/parts.o: $(GRADER_PARTS)
+	$(call compile,$(CXX) $(HOST_FLAGS) -O0 $(addprefix -include ,$(filter-out $<,$(GRADER_PARTS))))
+
+$(HOST_OBJ)/homework/driver/emulated_gpu.o: homework/driver/gpu.cpp homework/driver/gpu.h $(EMULATOR_FILES)
+	$(call quietly,compile) $(call atomically,NVCC= $(CPU_NVCC) -std=c++17 -I. -c $< -o "$$tmp")
 
 $(GENERATOR): $(call driver_objects,files_main generator) $(FILE_OBJECTS)
-$(GRADER): $(GRADER_OBJECTS) $(SOURCE_READERS) $(call host_objects,src/common/*) | $(GENERATOR)
+$(GRADER): $(GRADER_OBJECTS) $(call host_objects,homework/grader/main src/common/* src/emulator/verdict) | $(GENERATOR)
 $(GENERATOR) $(GRADER):
 	$(call quietly,link) $(call atomically,$(CXX) $^ -pthread $(LDFLAGS) -o "$$tmp")
 
-$(HOST_OBJ)/unit_tests: $(filter-out %/main.cpp.o,$(GRADER_OBJECTS)) $(SOURCE_READERS) \
-  $(call driver_objects,generator number_reader reference diagnosis)
+$(HOST_OBJ)/unit_tests: $(GRADER_OBJECTS) $(call driver_objects,number_reader)
 
-# --- Solutions. The grader builds them with these commands, from $1 to $2, with headers in $3.
+# --- Solutions. The grader builds them with these commands, from $1 to $2, in the folder $3.
 
 # What runs here at once is compiled for this card alone.
 RUNS_HERE := $(SIZE_GOALS) $(filter grade gradebook homework-times homework-steps,$(MAKECMDGOALS))
@@ -65,29 +78,33 @@ SOLUTION_CARDS := $(or $(if $(filter-out $(KNOWN),$(CARDS)),,$(CARDS)),$(CAPABIL
 SOLUTION_GENCODE := $(foreach card,$(filter-out $(HOPPER),$(SOLUTION_CARDS)),$(call gencode,$(card))) \
   $(if $(filter $(HOPPER),$(SOLUTION_CARDS)),$(GENCODE_HOPPER))
 
-FROM_TO := -Ihomework -I"$$3" -c "$$1" -o "$$2"
-NVCC_SOLUTION := $(NVCC) $(filter-out -O%,$(NVCCFLAGS)) -Xcompiler -H,-Wno-unused-parameter -x cu
-export COMPILE_CPP := $(CXX) $(HOST_FLAGS) -H -O3 $(FROM_TO)
-export COMPILE_CU := $(if $(NVCC),$(NVCC_SOLUTION) $(SOLUTION_GENCODE) -O3 $(FROM_TO))
-export LINK_SOLUTION := $(CXX) "$$1" $(DRIVER_OBJECTS) $(CUDA_LIBS) -pthread $(LDFLAGS) -o "$$2"
+FROM_TO := -Ihomework -I"$$3/beside" -MD -MF "$$3/sources" -c "$$1" -o "$$2"
+export COMPILE_CPP := $(CXX) $(HOST_FLAGS) -O3 -x c++ $(FROM_TO)
+export COMPILE_CU := $(if $(NVCC),$(NVCC) $(filter-out -O%,$(NVCCFLAGS)) -Xcompiler -Wno-unused-parameter \
+  $(SOLUTION_GENCODE) -O3 $(FROM_TO))
+export LINK_SOLUTION := $(CXX) "$$1" $(DRIVER_OBJECTS) $(if $(NVCC),$(COUNTED_CALLS:%=-Wl,--wrap=%)) \
+  $(CUDA_LIBS) -pthread $(LDFLAGS) -o "$$2"
 export BUILT_SOLUTIONS := $(OBJ)/solutions
 
-export PARSE_CU := $(if $(NVCC),$(NVCC_SOLUTION) -arch=compute_$(lastword $(filter 7% 8% 90,$(KNOWN))) -w -ptx \
-  $(filter-out -c,$(FROM_TO)))
-export PREPROCESS_EMULATED = $(AS_TRACED) -E -H -D__CUDACC__ -include homework/emulated/cuda_runtime.h $(FROM_TO)
-export COMPILE_EMULATED = $(AS_TRACED) -fwrapv -w -Wno-narrowing -c "$$1" -o "$$2"
-export LINK_EMULATED := $(CXX) $(EMULATED_OBJECTS) "$$1" -pthread $(LDFLAGS) -o "$$2"
+STAND_IN := NVCC='$(NVCC)' $(CPU_NVCC)
+export COMPILE_EMULATED := $(STAND_IN) -std=c++17 -I. -O1 $(FROM_TO)
+export LINK_EMULATED := $(STAND_IN) "$$1" $(EMULATED_DRIVER) -o "$$2"
+
+# What a confined compiler may read, besides the system.
+export EMULATOR_FOLDER := $(EMULATOR)
+export TOOLCHAIN := $(filter-out -%,$(CXX) $(NVCC) $(CUDA_INCLUDES) $(CUDA_FOLDERS))
 
 BUILDER := $(GRADER) $(DRIVER_OBJECTS)
 homework-driver: $(BUILDER)
-homework-emulator: $(GRADER) $(EMULATED_OBJECTS) $(HOST_OBJ)/kernel-compiler
+homework-emulator: $(GRADER) $(EMULATED_DRIVER)
 
 # A .cpp solution is plain C++, and needs neither nvcc nor the emulator.
 IS_PLAIN_CPP := $(filter %.cpp,$(lastword $(or $(SOLUTIONS),$(SOLUTION))))
 SOLUTION_COMPILES := $(or $(NVCC),$(IS_PLAIN_CPP))
 
 .PHONY: homework homework-compiler homework-driver homework-emulator homework-environment \
-  homework-programs homework-times homework-steps check-homework grade gradebook remote $(SIZE_GOALS) $(SUBMIT_GOALS)
+  homework-programs homework-times homework-steps check-homework grade gradebook gradescope-results remote \
+  $(SIZE_GOALS) $(SUBMIT_GOALS)
 
 homework: $(BUILD)/homework ## build build/homework from SOLUTION=FILE (by default the starter)
 
@@ -113,7 +130,8 @@ $(BUILD)/solutions/%: $(BUILDER) always
 
 # --- Running
 
-TIMING_OPTIONS := --size "$$TIMED_SIZE" --time-limit "$$TIME_LIMIT"
+TIMING_OPTIONS := --size "$$TIMED_SIZE" --time-limit "$$TIME_LIMIT" --seed $(GIVEN_SEED) \
+  --readable "$$READABLE" $(if $(filter 1,$(value UNCONFINED)),--unconfined)
 GRADE_OPTIONS := $(TIMING_OPTIONS) --sizes "$$GRADE_SIZES" --thresholds "$$THRESHOLDS" \
   --full "$$T_FULL" --zero "$$T_ZERO" --bonus "$$T_BONUS"
 
@@ -122,13 +140,18 @@ check-homework: homework-emulator ## is the solution right? On the emulator, wit
 
 4096: ## run the solution once at this size, or at any other
 $(sort 4096 $(SIZE_GOALS)): $(if $(SOLUTION_COMPILES),homework,homework-compiler)
-	@$(GRADER) once --size $@ --output "$$HOMEWORK_DATA" --solution "$$SOLUTION"
+	@$(GRADER) once --size $@ --seed $(GIVEN_SEED) --output "$$HOMEWORK_DATA" --solution "$$SOLUTION"
 
 grade: $(BUILDER) $(if $(IS_PLAIN_CPP),,homework-emulator) ## check the solution at many sizes, time it at 4096, and give the score
 	@$(GRADER) grade $(GRADE_OPTIONS) --solution "$$SOLUTION" --output $(BUILD)/homework
 
-gradebook: $(if $(NVCC),$(BUILDER)) homework-emulator ## grade all of SUBMISSIONS=DIR into result/gradebook.csv
+gradebook: $(if $(NVCC),$(BUILDER)) homework-emulator ## grade all of SUBMISSIONS=DIR_OR_ZIP into result/gradebook.csv
 	@$(GRADER) gradebook $(GRADE_OPTIONS) --submissions "$$SUBMISSIONS" --output "$$RESULTS"
+
+# What the autograder runs. Where it is root, the student's code is not.
+gradescope-results: homework-emulator
+	@$(GRADER) gradescope $(GRADE_OPTIONS) --submissions "$$SUBMISSIONS" --output "$$RESULTS/results.json" \
+	  --user "$$( ((EUID)) || echo nobody)"
 
 # The students' copy has the first two steps only.
 STEPS := $(wildcard $(addprefix homework/,steps/naive.cu steps/register.cu baseline.cu solution.cu))
@@ -146,7 +169,7 @@ remote: ## grade on HOST=NAME through ssh, and tee the output to result/eval_out
 submit_4096: ## run this size, or any other, on HOST=NAME or else here, and tee likewise
 $(sort submit_4096 $(SUBMIT_GOALS)): submit_%:
 ifneq ($(GIVEN_HOST),"")
-	@BUILD=$(BUILD) scripts/homework/remote.sh $(GIVEN_HOST) "$$SOLUTION" once --size $* --output data
+	@BUILD=$(BUILD) scripts/homework/remote.sh $(GIVEN_HOST) "$$SOLUTION" once --size $* --seed $(GIVEN_SEED) --output data
 else
 	@$(MAKE) --no-print-directory homework-compiler homework-driver
 	@mkdir -p -- "$$RESULTS" && set -o pipefail && \
@@ -155,4 +178,4 @@ endif
 
 # For remote.sh, which runs the grader on the other machine itself.
 homework-environment:
-	@declare -p COMPILE_CPP COMPILE_CU LINK_SOLUTION BUILT_SOLUTIONS PARSE_CU {PREPROCESS,COMPILE,LINK}_EMULATED
+	@declare -p COMPILE_CPP COMPILE_CU LINK_SOLUTION BUILT_SOLUTIONS {COMPILE,LINK}_EMULATED EMULATOR_FOLDER TOOLCHAIN

@@ -1,7 +1,7 @@
 # Tests and lint. docs/developing.md describes them.
 
 # Tests that need one of these are counted as skipped without it. OPTIONAL_TOOLS= installs none.
-OPTIONAL_TOOLS ?= german-locale node chromium git ip ps tcsh ssh sshd munge sbatch \
+OPTIONAL_TOOLS ?= german-locale node chromium git zip unzip ip ps tcsh ssh sshd munge sbatch \
                   slurmctld slurmd gnuplot6 cuda12 cuobjdump gcc9 jupyter-nbconvert
 SUITES ?= unit gpu cli slow
 

@@ -10,7 +10,7 @@ as_text = $(foreach name,$(1),$(if $(filter command environment,$(origin $(name)
 
 # These go into rules, which have no quoting.
 UNQUOTABLE := ` $$ ' " \ ; & | < > ( ) * ? \# : %
-$(foreach name,BUILD BIN ARCH BLOCKS,$(foreach sign,$(UNQUOTABLE),\
+$(foreach name,BUILD BIN ARCH BLOCKS SEED,$(foreach sign,$(UNQUOTABLE),\
   $(if $(findstring $(sign),$(value $(name))),$(error $(name) cannot hold the character $(sign)))))
 $(foreach name,BUILD BIN,$(if $(filter-out 1,$(words $($(name)))),\
   $(error $(name) must be a folder's name with no space in it)))

@@ -10,7 +10,7 @@ readonly USAGE='Usage: scripts/lint.sh [FILE...]      (or: make lint, which inst
 
 clang-format -i FILE mends the format. NVCC names the toolkit whose headers clang-tidy reads.'
 
-all_files() { find . -regex '\./\(\.git\|build\|data\|plots\|result\|tests/samples/homework/class\)' -prune -o -type f -printf '%P\n' | sort; }
+all_files() { find . -regex '\./\(\.git\|build\|data\|plots\|result\|tests/samples/homework/\(class\|solutions\)\)' -prune -o -type f -printf '%P\n' | sort; }
 in_parallel() { xargs -d '\n' -P "$(nproc)" "$@"; }
 
 check_clang-format() { clang-format --dry-run --Werror "$@"; }

@@ -11,12 +11,29 @@ trap 'rm -rf -- "$stage"' EXIT
 "$(dirname -- "$0")/package.sh" dist "$stage/all.tar.gz" >/dev/null
 tar -C "$stage" -xzf "$stage/all.tar.gz"
 
+# Long lines, without their spaces.
+telling_lines() { cat -- "$@" | tr -d ' \t\r' | grep -E '.{30}' | sort -u; }
+
+# refuse_copies_of SECRET: a trial may have left it under a name that is handed out.
+refuse_copies_of() {
+  local file lines
+  lines=$(comm -23 <(telling_lines "$1") <(telling_lines homework/matmul.h homework/steps/plain_copies.cuh))
+  while IFS= read -r -d '' file; do
+    (($(telling_lines "$file" | grep -cxF -- "$lines") * 2 > $(wc -l <<<"$lines"))) || continue
+    echo "student_dist.sh: ${file#./} holds homework/${1##*/}, or most of it. Put its own text back." >&2
+    exit 1
+  done < <(grep -rlIZ matmul_optimized .)
+}
+
 (
   cd -- "$stage/matmul-lab"
+  cp homework/{solution,baseline}.cu ..
   # Of the homework only what is named stays, so that a new solution is never handed out.
-  rm -rf homework/!(matmul.h|matmul_kernel.cu|driver|emulated|grader|steps) homework/.[!.]*
+  rm -rf homework/!(matmul.h|matmul_kernel.cu|driver|grader|steps) homework/.[!.]*
   rm -rf docs/{instructors,instructors.md,developing.md} tests .ci .clang-* make/{test,dist,student}.mk \
-    scripts/{lint,lint.sh,installed,package.sh,student_dist.sh}
+    scripts/{lint,lint.sh,installed,package.sh,student_dist.sh} scripts/homework/{autograder.sh,gradescope}
+  refuse_copies_of ../solution.cu
+  refuse_copies_of ../baseline.cu
 
   sed -E 's,\]\(,](docs/,g; s,docs/\.\./,,g' docs/students.md >README.md
   rm docs/students.md

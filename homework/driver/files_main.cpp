@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cstdio>
 #include <exception>
+#include <optional>
 #include <string_view>
 
 #include "homework/driver/generator.h"
@@ -10,18 +11,18 @@
 
 namespace {
 
-constexpr const char* USAGE = R"(Usage: homework-files input N > INPUT
-       homework-files expected N > EXPECTED
-       homework-files packed N > BOTH
+constexpr const char* USAGE = R"(Usage: homework-files input N [SEED] > INPUT
+       homework-files expected N [SEED] > EXPECTED
 
 Makes the two files for build/homework, with N x N matrices over the full range of int.
+With the SEED that a grading has printed, they are the matrices of that grading.
 )";
 
-// 0 if it is not a size.
-int parse_size(std::string_view text) {
-  int n = 0;
+std::optional<std::uint64_t> parse_number(std::string_view text) {
+  std::uint64_t number = 0;
   const char* end = text.data() + text.size();
-  return std::from_chars(text.data(), end, n).ptr == end && n > 0 && n <= homework::MAX_N ? n : 0;
+  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  return stop == end && error == std::errc() ? std::optional(number) : std::nullopt;
 }
 
 }  // namespace
@@ -33,27 +34,22 @@ int main(int argc, char** argv) try {
     std::fputs(USAGE, stdout);
     return 0;
   }
-  if (argc != 3 || (which != "input" && which != "expected" && which != "packed")) {
+  if (argc < 3 || argc > 4 || (which != "input" && which != "expected")) {
     std::fputs(USAGE, stderr);
     return 2;
   }
-  const int n = parse_size(argv[2]);
-  if (n == 0) {
+  const std::uint64_t n = parse_number(argv[2]).value_or(0);
+  if (n == 0 || n > MAX_N) {
     std::fprintf(stderr, "homework-files: \"%s\" is not a size from 1 to %d.\n", argv[2], MAX_N);
     return 2;
   }
-
-  if (which == "packed") {
-    write_packed({generate_a(n), generate_b(n), generate_product(n)}, stdout);
-    return 0;
+  const std::optional<std::uint64_t> seed = parse_number(argc == 4 ? argv[3] : "0");
+  if (!seed) {
+    std::fprintf(stderr, "homework-files: the seed must be a whole number, not \"%s\".\n", argv[3]);
+    return 2;
   }
-  std::printf("%d\n", n);
-  if (which == "input") {
-    write_rows(generate_a(n), stdout);
-    write_rows(generate_b(n), stdout);
-  } else {
-    write_rows(generate_product(n), stdout);
-  }
+  (which == "input" ? write_input : write_expected)(generate_problem(static_cast<int>(n), *seed),
+                                                    stdout);
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "homework-files: %s\n", error.what());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <random>
+#include <thread>
 
 namespace homework {
 namespace {
@@ -16,9 +17,15 @@ int rounds_for(int n) {
   return rounds;
 }
 
-void mix_rows(Matrix& matrix) {
+std::mt19937 random_numbers(unsigned stream, std::uint64_t seed) {
+  if (seed == 0) return std::mt19937(stream);
+  std::seed_seq parts{std::uint64_t{stream}, seed, seed >> 32};
+  return std::mt19937(parts);
+}
+
+void mix_rows(Matrix& matrix, std::uint64_t seed) {
   const int n = matrix.n();
-  std::mt19937 random(2 * n);
+  std::mt19937 random = random_numbers(2 * n, seed);
   for (int round = rounds_for(n); round > 0; --round) {
     for (int row = 0; row < n; ++row) {
       const int other_row = static_cast<int>(random() % n);
@@ -34,25 +41,19 @@ void mix_rows(Matrix& matrix) {
 
 }  // namespace
 
-Matrix generate_a(int n) {
-  Matrix a(n);
-  std::fill(a.begin(), a.end(), 0);
-  for (int i = 0; i < n; ++i) a.row(i)[i] = 1;
-  mix_rows(a);
-  return a;
-}
-
-Matrix generate_b(int n) {
-  Matrix b(n);
-  std::mt19937 random(2 * n + 1);
-  for (int& element : b) element = static_cast<int>(random());
-  return b;
-}
-
-Matrix generate_product(int n) {
-  Matrix product = generate_b(n);
-  mix_rows(product);
-  return product;
+Problem generate_problem(int n, std::uint64_t seed) {
+  Problem problem{Matrix(n), Matrix(n), Matrix(n)};
+  std::thread making_a([&] {
+    std::fill(problem.a.begin(), problem.a.end(), 0);
+    for (int i = 0; i < n; ++i) problem.a.row(i)[i] = 1;
+    mix_rows(problem.a, seed);
+  });
+  std::mt19937 random = random_numbers(2 * n + 1, seed);
+  for (int& element : problem.b) element = static_cast<int>(random());
+  std::copy(problem.b.begin(), problem.b.end(), problem.expected.begin());
+  mix_rows(problem.expected, seed);
+  making_a.join();
+  return problem;
 }
 
 }  // namespace homework

@@ -37,4 +37,8 @@ class Matrix {
   std::unique_ptr<int[]> elements_;
 };
 
+struct Problem {
+  Matrix a, b, expected;
+};
+
 }  // namespace homework

@@ -43,6 +43,20 @@ void flush(std::FILE* file) {
   }
 }
 
+void write_rows(const Matrix& matrix, std::FILE* file) {
+  std::vector<char> line(matrix.n() * sizeof("-2147483648"));
+  const int* element = matrix.begin();
+  for (int row = 0; row < matrix.n(); ++row) {
+    char* end = line.data();
+    for (int col = 0; col < matrix.n(); ++col) {
+      end = std::to_chars(end, line.data() + line.size(), *element++).ptr;
+      *end++ = col + 1 < matrix.n() ? ' ' : '\n';
+    }
+    std::fwrite(line.data(), 1, end - line.data(), file);
+  }
+  flush(file);
+}
+
 }  // namespace
 
 Problem read_problem(const std::string& input_path, const std::string& expected_path) {
@@ -62,43 +76,15 @@ Problem read_problem(const std::string& input_path, const std::string& expected_
   return problem;
 }
 
-void write_rows(const Matrix& matrix, std::FILE* file) {
-  std::vector<char> line(matrix.n() * sizeof("-2147483648"));
-  const int* element = matrix.begin();
-  for (int row = 0; row < matrix.n(); ++row) {
-    char* end = line.data();
-    for (int col = 0; col < matrix.n(); ++col) {
-      end = std::to_chars(end, line.data() + line.size(), *element++).ptr;
-      *end++ = col + 1 < matrix.n() ? ' ' : '\n';
-    }
-    std::fwrite(line.data(), 1, end - line.data(), file);
-  }
-  flush(file);
+void write_input(const Problem& problem, std::FILE* file) {
+  std::fprintf(file, "%d\n", problem.a.n());
+  write_rows(problem.a, file);
+  write_rows(problem.b, file);
 }
 
-void write_packed(const Problem& problem, std::FILE* file) {
-  const int n = problem.a.n();
-  std::fwrite(&n, sizeof n, 1, file);
-  for (const Matrix* matrix : {&problem.a, &problem.b, &problem.expected}) {
-    std::fwrite(matrix->begin(), sizeof(int), matrix->size(), file);
-  }
-  flush(file);
-}
-
-Problem read_packed(const std::string& path) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
-                                                             std::fclose);
-  const auto read = [&](int* numbers, std::size_t count) {
-    if (file && std::fread(numbers, sizeof(int), count, file.get()) == count) return;
-    throw RunError("cannot read the matrices in " + path + ".");
-  };
-  int n = 0;
-  read(&n, 1);
-  if (n < 1 || n > MAX_N) throw RunError(path + " was not made by homework-files packed.");
-  Problem problem{Matrix(n), Matrix(n), Matrix(n)};
-  for (Matrix* matrix : {&problem.a, &problem.b, &problem.expected})
-    read(matrix->begin(), matrix->size());
-  return problem;
+void write_expected(const Problem& problem, std::FILE* file) {
+  std::fprintf(file, "%d\n", problem.a.n());
+  write_rows(problem.expected, file);
 }
 
 }  // namespace homework

@@ -12,4 +12,12 @@ bool fetch_from_gpu(void* /*target*/, const void* /*source*/, std::size_t /*byte
   return false;
 }
 
+void* allocate_plainly(std::size_t /*bytes*/) { return nullptr; }
+
+void free_plainly(void* /*memory*/) {}
+
+void name_array(const char* /*name*/, const int* /*start*/, int /*n*/) {}
+
+void note_return() {}
+
 }  // namespace homework

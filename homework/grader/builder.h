@@ -2,10 +2,13 @@
 // through make or a shell, so any name is safe.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "homework/grader/run.h"
+#include "homework/grader/findings.h"
+#include "homework/grader/sandbox.h"
+#include "homework/grader/source_text.h"
 
 namespace homework {
 
@@ -16,28 +19,41 @@ constexpr const char* STARTER = "homework/steps/register.cu";
 
 enum class Target { gpu, emulator };
 
-struct Solution {
-  std::string path;
-  std::string class_folder{};  // if it is a submission; it may not use the others there
-};
-
 struct Built {
-  std::string program;  // empty if it failed
+  // The compiler knew the files by other names than their owner does.
+  std::string with_own_names(std::string text) const;
+  Findings findings_in(const std::string& records) const;
+  bool is_submission() const { return folder != nullptr; }
+
+  std::string program{};  // empty if it failed
+  Target target = Target::gpu;
   Status status = Status::correct;
   std::string reason{};
   std::vector<std::string> messages{};  // the compiler's
+  std::vector<std::string> needs{};     // of the card or the toolkit
   std::vector<std::string> sources{};
+  std::vector<std::pair<std::string, std::string>> renamed{};
+  std::shared_ptr<JobFolder> folder{};  // that holds a submission's program
 };
 
 // Whether make has given the command for this, which it cannot for a .cu with no nvcc.
 bool can_build(const std::string& path, Target target);
 
-// Compiles nothing if the program is up to date. Throws RunError if the machine is at fault.
-Built build(const Solution& solution, Target target, bool announce = false);
+// Changes when the commands do, or the driver, the emulator or the grader.
+std::string toolchain_hash(Target target);
 
-// Shows the compiler's messages, and throws RunError if it fails.
-std::string build_or_stop(const std::string& path);
+// A file of the user's own. Compiles nothing if the program is up to date.
+// Like the next, it throws RunError if the machine is at fault.
+Built build(const std::string& path, Target target, bool announce = false);
 
-std::string hash_of(const std::string& text);
+// A student's files, which are compiled where they can reach nothing else.
+Built build_submission(const std::string& main, const Sources& sources, Target target,
+                       const Sandbox& sandbox);
+
+// The starter, built as a submission is. Throws RunError if that fails.
+Built build_control(Target target, const Sandbox& sandbox);
+
+// Fails a solution that includes the key, the baseline or one of the lab's kernels.
+Built as_graded(Built built, const std::string& path);
 
 }  // namespace homework

@@ -4,33 +4,42 @@
 #include <functional>
 #include <string>
 
+#include "homework/grader/options.h"
 #include "homework/grader/runner.h"
 #include "homework/grader/verdict.h"
 
 namespace homework {
 
+// The time that counts is the least of this many runs.
+constexpr int RUNS = 5;
+
 // Takes the account of the work, line by line as it goes.
 using Say = std::function<void(const std::string&)>;
 
-// Stops at once, with telling_run.lacked_gpu(), if the machine fails it. Says no score.
-// A program that Runner::screen has passed is only timed.
-Verdict judge_on_gpu(const std::string& program, bool screened, const Options& options,
-                     Runner& runner, const Say& say);
+struct Judge {
+  const Options& options;
+  Runner& runner;
+  Say say;
 
-// With `alone`, the sizes share the cores.
-Verdict judge_on_emulator(const Solution& solution, const Options& options, bool alone,
-                          const Say& say);
+  // The runs at the sizes before the timed one, if all are right. It is a short cut, which starts
+  // CUDA once and may share the card. Failing it proves nothing, since a solution is promised a
+  // process and a card of its own for each size.
+  std::vector<Run> screen(const Built& built) const;
 
-// After a failure on the GPU, which cannot name a line of the source.
-void ask_emulator_why(const Solution& solution, const Options& options, Verdict& verdict,
-                      const Say& say);
+  // Says no score. Stops at once if a solution in CUDA finds no GPU.
+  Verdict on_gpu(const Built& built, const std::vector<Run>& screened = {}) const;
 
-void say_messages(const Built& built, const Say& say);
+  // With `alone`, the sizes share the cores.
+  Verdict on_emulator(const Built& built, const std::string& name, bool alone) const;
 
-// The closing lines for a solution that has failed.
-std::string no_points_text(const Verdict& verdict);
+  // After a failure on the GPU, which cannot name a line of the source.
+  void ask_emulator_why(const Built& emulated, Verdict& verdict) const;
 
-// The thresholds to grade by. Warns if the starter would earn points for speed under them.
-Thresholds choose_thresholds(const Options& options, Runner& runner, const Say& say);
+  // The closing lines for a solution that has failed on the GPU, or has launched no kernel.
+  void say_why_no_points(const Verdict& verdict) const;
+};
+
+// Its failure may be for want of a GPU. Plain C++ needs none.
+bool lacked_gpu(const Run& run);
 
 }  // namespace homework

@@ -8,42 +8,55 @@
 #include <map>
 
 #include "homework/grader/gradebook.h"
-#include "homework/grader/judge.h"
+#include "homework/grader/gradescope.h"
+#include "homework/grader/machine.h"
 #include "homework/grader/score.h"
-#include "src/common/errors.h"
-#include "src/common/files.h"
-#include "src/common/process.h"
+#include "homework/grader/timing.h"
+#include "src/common/options.h"
 #include "src/common/text.h"
 
 namespace homework {
 namespace {
 
-constexpr const char* USAGE =
-    R"(Usage: scripts/homework/grade.sh [OPTION...] PROGRAM         (or: make grade)
-       scripts/homework/times.sh [OPTION...] PROGRAM...      (or: make homework-times)
-
-  --sizes "N..."     the sizes to check before timing (make grade passes its list)
-  --size N           the size to time, as the least of five runs (4096)
-  --full SECONDS     this fast gets all 25 points for speed (0.2)
-  --zero SECONDS     this slow gets none of them (0.25)
-  --bonus SECONDS    faster than this gets 5 more (0.14)
-  --thresholds HOW   fixed, or baseline to set those three from its time on this card
-  --time-limit S     a run that takes longer, reading its files included, has hung (60)
-  --generator FILE   the program that makes the files (build/homework-files)
-
-Exits with 1 if the score is 0, or a product is wrong.)";
+std::string usage() {
+  return "Usage: scripts/homework/grade.sh [OPTION...] PROGRAM         (or: make grade)\n"
+         "       scripts/homework/times.sh [OPTION...] PROGRAM...      (or: make "
+         "homework-times)\n\n" +
+         describe_options() + "\nExits with 1 if the score is 0, or a product is wrong.";
+}
 
 void print(const std::string& line) { std::puts(line.c_str()); }
 
-std::vector<std::string> programs_of(const Options& options) {
-  std::vector<std::string> programs = options.programs;
-  for (const std::string& program : programs) {
+// Shows the compiler's messages, and throws RunError if it fails.
+Built build_or_stop(const std::string& path) {
+  Built built = build(path, Target::gpu, /*announce=*/true);
+  for (const std::string& line : built.messages) std::fprintf(stderr, "%s\n", line.c_str());
+  if (built.program.empty()) throw RunError(path + ": " + built.reason);
+  return built;
+}
+
+std::vector<Built> programs_of(const Options& options) {
+  std::vector<Built> programs;
+  for (const std::string& program : options.programs) {
     if (access(program.c_str(), X_OK) != 0)
       throw UsageError(program + " is not built. Run: make homework");
+    programs.push_back({program});
   }
   for (const std::string& solution : options.solutions) programs.push_back(build_or_stop(solution));
   return programs;
 }
+
+// For the commands that a student or an instructor gives on their own files.
+struct OwnJudge {
+  explicit OwnJudge(const Options& options)
+      : sandbox(own_sandbox(options)),
+        runner(sandbox, options.seed, false),
+        judge{options, runner, print} {}
+
+  Sandbox sandbox;
+  Runner runner;
+  Judge judge;
+};
 
 void install(const std::string& program, const std::string& path) {
   const ScratchFolder beside(std::filesystem::absolute(path).parent_path());
@@ -52,40 +65,54 @@ void install(const std::string& program, const std::string& path) {
 }
 
 int build_only(const Options& options) {
-  install(programs_of(options).at(0), options.output);
+  install(programs_of(options).at(0).program, options.output);
   return 0;
 }
 
-int check(const Options& options) {
-  return judge_on_emulator({options.solutions.at(0)}, options, /*alone=*/true, print).right() ? 0
-                                                                                              : 1;
+Verdict check_solution(const Judge& judge) {
+  const std::string& path = judge.options.solutions.at(0);
+  return judge.on_emulator(as_graded(build(path, Target::emulator), path), path, /*alone=*/true);
 }
 
-int check_in_place_of_grading(const Options& options, const std::string& why) {
+int status_of(const Verdict& verdict) { return verdict.right() && !verdict.no_kernel ? 0 : 1; }
+
+int check(const Options& options) { return status_of(check_solution(OwnJudge(options).judge)); }
+
+int check_in_place_of_grading(const Judge& judge, const std::string& why) {
   print("Not graded: this machine has no usable GPU (" + why +
         "). For a score: make remote HOST=NAME");
-  if (options.solutions.empty()) return 1;
-  const Verdict verdict = judge_on_emulator({options.solutions[0]}, options, /*alone=*/true, print);
-  if (verdict.status == Status::does_not_compile) print(no_points_text(verdict));
-  return verdict.right() ? 0 : 1;
+  if (judge.options.solutions.empty()) return 1;
+  const Verdict verdict = check_solution(judge);
+  if (verdict.status == Status::does_not_compile) judge.say_why_no_points(verdict);
+  return status_of(verdict);
 }
 
-int grade_program(const std::string& program, const Options& options) {
-  Runner runner(options, Runner::Use::one_solution);
-  Verdict verdict = judge_on_gpu(program, /*screened=*/false, options, runner, print);
-  if (verdict.telling_run.lacked_gpu()) return check_in_place_of_grading(options, verdict.reason);
-  if (!verdict.right()) {
-    for (const std::string& path : options.solutions)
-      ask_emulator_why({path}, options, verdict, print);
-    print(no_points_text(verdict));
-    if (starts_with(verdict.telling_run.printed("GPU: "), "none")) {
+// A program that was built on another machine may hold no code for this one's card.
+bool was_built_for_another_card(const Run& run) {
+  const std::string said = run.output + joined(run.notes, "\n");
+  return contains(said, "no kernel image is available") || contains(said, "unsupported toolchain");
+}
+
+int grade_program(const Built& built, OwnJudge& own) {
+  const Judge& judge = own.judge;
+  Verdict verdict = judge.on_gpu(built);
+  const Run& run = verdict.telling_run;
+  if (lacked_gpu(run) || (!verdict.right() && was_built_for_another_card(run)))
+    return check_in_place_of_grading(judge, verdict.reason);
+  for (const std::string& path : judge.options.solutions) {
+    if (verdict.failed.empty() || ends_with(path, ".cpp")) continue;
+    Control(Target::gpu, own.sandbox, own.runner).require_sound_machine(verdict.telling_size);
+    if (can_build(path, Target::emulator))
+      judge.ask_emulator_why(build(path, Target::emulator), verdict);
+  }
+  if (verdict.seconds.empty()) {
+    judge.say_why_no_points(verdict);
+    if (!run.gpu.usable)
       print("This machine has no usable GPU. Grade a CUDA solution on one: make remote HOST=NAME");
-    }
     return 1;
   }
-  const bool used_gpu = !starts_with(verdict.telling_run.printed("GPU: "), "none");
   const Thresholds thresholds =
-      used_gpu ? choose_thresholds(options, runner, print) : options.thresholds;
+      run.gpu.usable ? choose_thresholds(judge) : judge.options.thresholds;
   print(describe_score(std::atof(verdict.seconds.c_str()), thresholds));
   print("Not checked: the course's rules against cuBLAS and CPU work. Read the source for those.");
   return 0;
@@ -95,43 +122,41 @@ int grade_program(const std::string& program, const Options& options) {
 int grade(const Options& options) {
   if (options.programs.size() + options.solutions.size() != 1)
     throw UsageError("name one program. See --help.");
-  if (options.solutions.empty()) return grade_program(programs_of(options)[0], options);
+  OwnJudge own(options);
+  if (options.solutions.empty()) return grade_program(programs_of(options)[0], own);
 
   const std::string& path = options.solutions[0];
-  if (const Machine gpu = find_gpu(); !gpu.usable && !ends_with(path, ".cpp")) {
-    return check_in_place_of_grading(options, gpu.description);
+  if (!ends_with(path, ".cpp")) {
+    if (const Gpu gpu = find_gpu(own.sandbox); !gpu.usable)
+      return check_in_place_of_grading(own.judge, gpu.description);
   }
-  const Built built = build({path}, Target::gpu, /*announce=*/true);
-  say_messages(built, print);
-  if (built.program.empty()) {
-    print(no_points_text(Verdict(built)));
-    return 1;
-  }
-  if (!options.output.empty()) install(built.program, options.output);
-  return grade_program(built.program, options);
+  const Built built = as_graded(build(path, Target::gpu, /*announce=*/true), path);
+  if (!built.program.empty() && !options.output.empty()) install(built.program, options.output);
+  return grade_program(built, own);
 }
 
 int times(const Options& options) {
-  const std::vector<std::string> programs = programs_of(options);
+  const std::vector<Built> programs = programs_of(options);
   if (programs.empty()) throw UsageError("name the programs to time. See --help.");
-  const Runner::Use use =
-      options.programs.empty() ? Runner::Use::many_solutions : Runner::Use::one_solution;
-  const auto runs = Runner(options, use).time_in_turns(programs);
+  const auto runs = time_in_turns(programs, OwnJudge(options).judge);
   std::printf("GPU: %s\nn = %d, host to host, seconds over %d runs\n",
-              runs[0][0].printed("GPU: ").c_str(), options.timed_size, RUNS);
+              runs[0][0].gpu.text().c_str(), options.timed_size, RUNS);
   print("    least      most  speed-up  solution");
   for (const std::vector<Run>& own : runs) {
-    std::printf("%9s %9s %9.2f  %s\n", own[0].seconds.c_str(), own.back().seconds.c_str(),
-                std::atof(runs[0][0].seconds.c_str()) / std::atof(own[0].seconds.c_str()),
-                own[0].printed("Solution: ").c_str());
+    std::printf("%9.6f %9.6f %9.2f  %s\n", own[0].seconds, own.back().seconds,
+                runs[0][0].seconds / own[0].seconds, own[0].solution.c_str());
   }
   return 0;
 }
 
 // Runs on files that are kept in the folder --output.
 int once(const Options& options) {
-  const std::string program = programs_of(options).at(0);
-  const std::string ending = "_" + std::to_string(options.timed_size) + ".dat";
+  const std::string program = programs_of(options).at(0).program;
+  const std::string generator =
+      std::filesystem::canonical("/proc/self/exe").replace_filename("homework-files");
+  const std::string n = std::to_string(options.timed_size);
+  const std::string seed = options.seed_is_given ? std::to_string(options.seed) : "0";
+  const std::string ending = "_" + n + (seed == "0" ? "" : "_" + seed) + ".dat";
   const std::string input = options.output + "/input" + ending;
   const std::string expected = options.output + "/output" + ending;
   make_folder(options.output);
@@ -139,7 +164,8 @@ int once(const Options& options) {
     if (path_exists(path)) continue;
     std::printf("  write %s\n", path.c_str());
     const ScratchFolder beside(options.output);
-    generate(options, which, options.timed_size, beside / which);
+    if (!run_command({{generator, which, n, seed}, Output::to_file, beside / which}).succeeded())
+      throw RunError("cannot make " + path + ". Set HOMEWORK_DATA to a roomier folder.");
     move_file(beside / which, path);
   }
   return run_command({{program, input, expected}}).shell_status();
@@ -147,22 +173,19 @@ int once(const Options& options) {
 
 int dispatch(const std::vector<std::string>& words) {
   const std::map<std::string, int (*)(const Options&)> commands = {
-      {"build", build_only}, {"once", once},   {"check", check},
-      {"grade", grade},      {"times", times}, {"gradebook", make_gradebook}};
-  const auto has = [&](const char* word) {
-    return std::count(words.begin(), words.end(), word) > 0;
-  };
-  if (has("--help") || has("-h")) return std::puts(USAGE) < 0;
-  if (words.empty() || commands.count(words[0]) == 0) throw UsageError(USAGE);
+      {"build", build_only},
+      {"once", once},
+      {"check", check},
+      {"grade", grade},
+      {"times", times},
+      {"gradebook", make_gradebook},
+      {"gradescope", grade_for_gradescope}};
+  if (asks_for_help(words)) return std::puts(usage().c_str()) < 0;
+  if (words.empty() || commands.count(words[0]) == 0) throw UsageError(usage());
   if (words[0] == "grade" || words[0] == "times")
     speak_as(words[0] == "grade" ? "grade.sh" : "times.sh");
 
-  Options options = parse_options({words.begin() + 1, words.end()});
-  if (options.generator.empty()) {
-    options.generator =
-        std::filesystem::canonical("/proc/self/exe").replace_filename("homework-files");
-  }
-  return commands.at(words[0])(options);
+  return commands.at(words[0])(parse_options({words.begin() + 1, words.end()}));
 }
 
 }  // namespace

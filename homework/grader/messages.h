@@ -1,4 +1,4 @@
-// Reads what compilers and linkers print.
+// Reads what compilers and linkers write.
 #pragma once
 
 #include <string>
@@ -6,17 +6,12 @@
 
 namespace homework {
 
-struct Messages {
-  explicit Messages(const std::string& output);
+// The first line that finds fault with the code, or nothing. That a tool was killed is not one.
+std::string first_complaint(const std::vector<std::string>& lines);
 
-  // The first complaint, on one line.
-  std::string first_error() const;
+bool tells_of_a_signal(const std::string& line);
 
-  // A complaint of g++'s that may be the emulator's fault and not the solution's, or "".
-  std::string lack_of_emulator() const;
-
-  std::vector<std::string> files;  // that -H lists
-  std::vector<std::string> lines;  // all else
-};
+// The files that a rule for make, as -MD writes it, depends on.
+std::vector<std::string> prerequisites_in(const std::string& rule);
 
 }  // namespace homework

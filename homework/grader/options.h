@@ -1,6 +1,7 @@
 // The grader's command line.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -23,10 +24,17 @@ struct Options {
   Thresholds thresholds;
   Seconds time_limit{"60"};
   bool from_baseline = false;  // the thresholds are to be set from its time
-  std::string generator;
+  std::uint64_t seed = 0;      // of the matrices; drawn afresh unless it is given
+  bool seed_is_given = false;
+  bool unconfined = false;
+  std::vector<std::string> readable;  // to confined compilers and solutions
+  std::string user;                   // to run submissions as
   std::vector<std::string> solutions, programs;
   std::string submissions, output;
 };
+
+// For --help.
+std::string describe_options();
 
 // Throws UsageError.
 Options parse_options(const std::vector<std::string>& words);

@@ -1,4 +1,4 @@
-// A class's submissions, what is kept of each between runs, and the spreadsheet.
+// What is kept of a grading between runs.
 #pragma once
 
 #include <optional>
@@ -10,37 +10,48 @@
 
 namespace homework {
 
-struct Submission {
-  std::string student, path;
-};
+std::string hash_of(const std::string& text);
 
-// Each FOLDER/STUDENT/matmul_kernel.cu, even if it is missing, and each FOLDER/STUDENT.cu.
-std::vector<Submission> find_submissions(const std::string& folder);
+// Texts as one, and back. Each ends with a zero byte, so a record that was cut short is noticed.
+std::string packed(const std::vector<std::string>& fields);
+std::vector<std::string> unpacked(const std::string& text);
 
-// The names of files that look like a student's work but are no submission, such as archives.
-std::vector<std::string> find_misfiled(const std::string& folder);
-
-// Changes when the submission does, or a header beside it.
-std::string content_hash(const Submission& submission, const std::string& folder);
-
-// It holds no score, so that new thresholds need no new runs.
+// Of one solution. It holds no score, so that new thresholds need no new runs.
 struct Record {
   Record() = default;
   Record(const Verdict& verdict, std::string account);
 
-  std::string text() const;
-  static std::optional<Record> parse(const std::string& text);
+  std::vector<std::string*> fields() {
+    return {&status, &seconds, &passed, &failed, &reason, &flag, &account};
+  }
 
   std::string status, seconds, passed, failed, reason;
+  std::string flag;     // no-kernel, or nothing
   std::string account;  // for the student
 };
 
-// Empty where only a GPU could tell.
-std::string score_text(const Record& record, const Thresholds& thresholds);
+// Any type with such fields().
+template <typename T>
+std::string text_of(std::vector<T> records) {
+  std::vector<std::string> texts;
+  for (T& record : records) {
+    for (const std::string* field : record.fields()) texts.push_back(*field);
+  }
+  return packed(texts);
+}
 
-constexpr const char* CSV_HEADER =
-    "student,status,score,seconds,sizes_passed,sizes_tried,reason,right_at,judged_on\n";
-std::string csv_row(const std::string& student, const Record& record, const Thresholds& thresholds,
-                    const std::string& machine);
+template <typename T>
+std::vector<T> records_in(const std::string& text) {
+  const std::vector<std::string> texts = unpacked(text);
+  std::vector<T> records(texts.size() / T().fields().size());
+  auto next = texts.begin();
+  for (T& record : records) {
+    for (std::string* field : record.fields()) *field = *next++;
+  }
+  return records;
+}
+
+// Empty where only a GPU or the instructor could tell.
+std::string score_text(const Record& record, const Thresholds& thresholds);
 
 }  // namespace homework

@@ -1,42 +1,41 @@
-// What one run of a homework program came to.
+// What one run of a solution, at one size, came to.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "src/common/parallel.h"
-#include "src/common/process.h"
+#include "homework/driver/gpu.h"
 
 namespace homework {
 
-inline Ending run_within(double seconds, const std::vector<std::string>& words,
-                         const std::string& folder = "") {
-  return run_command({words, Output::captured, "", folder}, seconds);
-}
-
-enum class Status { correct, wrong, does_not_compile, crashed, timed_out, not_checked };
+enum class Status { correct, wrong, does_not_compile, crashed, timed_out, not_checked, not_found };
 
 // As the gradebook spells it.
-const char* status_name(Status status);
+inline const char* status_name(Status status) {
+  constexpr const char* NAMES[] = {"correct",   "wrong",       "does-not-compile", "crashed",
+                                   "timed-out", "not-checked", "not-found"};
+  return NAMES[static_cast<int>(status)];
+}
 
 struct Run {
-  Run() = default;
-  // A run on the emulator is not `timed`.
-  Run(const Ending& ending, const std::string& time_limit, bool timed = true);
-
-  // What follows `words` on the last line that holds them.
-  std::string printed(const std::string& words) const;
   bool right() const { return status == Status::correct; }
-  // It failed for want of a GPU, or of one that this build suits.
-  bool lacked_gpu() const;
 
-  std::vector<std::string> lines;
   Status status = Status::correct;
-  std::string seconds;             // as printed
-  std::string reason;              // for which it is not right
-  std::vector<std::string> notes;  // refused calls, and guesses at the mistake
-};
+  std::string reason{};              // for which it is not right
+  std::vector<std::string> notes{};  // refused calls, and guesses at the mistake
+  std::vector<std::string> needs{};  // of the card or the toolkit
+  bool names_a_line = false;         // the reason is one of the emulator's
 
-bool quicker(const Run& one, const Run& other);
+  double seconds = 0;             // on the grader's clock
+  double allocation_seconds = 0;  // the part of those for extra work in allocateDeviceMemory
+  bool launched = false;          // a kernel
+  bool sampled = false;           // only some blocks had their accesses checked
+  bool out_of_time = false;
+
+  std::string solution{};
+  bool is_cuda = true;  // a .cpp file of the user's own is plain C++, and needs no GPU
+  Gpu gpu{true, ""};
+  std::string output{};
+};
 
 }  // namespace homework

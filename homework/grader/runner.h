@@ -1,55 +1,52 @@
-// Runs built programs on generated matrices.
+// Runs built programs on fresh matrices, and judges each run from outside its process.
 #pragma once
 
-#include <string>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
 #include <vector>
 
-#include "homework/grader/options.h"
+#include "homework/driver/matrix.h"
+#include "homework/grader/builder.h"
 #include "homework/grader/run.h"
-#include "src/common/files.h"
 
 namespace homework {
 
-// The time that counts is the least of this many runs.
-constexpr int RUNS = 5;
-
-// `which` is input, expected or packed.
-void generate(const Options& options, const char* which, int n, const std::string& path);
+class Session;
 
 class Runner {
  public:
-  // For one solution: the two text files, as `make 65` gives them, of one size at a time.
-  // For many: packed files, all kept.
-  enum class Use { one_solution, many_solutions };
-  Runner(const Options& options, Use use) : options_(options), use_(use) {}
+  // With `keeps_all` the matrices of each size are made once, and stay in memory.
+  Runner(const Sandbox& sandbox, std::uint64_t seed, bool keeps_all)
+      : sandbox_(sandbox), seed_(seed), keeps_all_(keeps_all) {}
 
-  Run run(const std::string& program, int n, const Seconds& time_limit);
-  Run run(const std::string& program, int n) { return run(program, n, options_.time_limit); }
+  // These throw Mishap if the machine kills the run twice.
+  Run run(const Built& built, int n, double time_limit);
 
-  // Which are right at all the sizes before the timed one. It is a short cut, which starts CUDA
-  // once for each and lets them share the card. False proves nothing, since a solution is promised
-  // a process and a card of its own for each size.
-  std::vector<char> screen(const std::vector<std::string>& programs);
+  // One process for all the sizes, for as long as `go_on` says so and the runs are right.
+  std::vector<Run> run_each(const Built& built, const std::vector<int>& sizes, double time_limit,
+                            bool (*go_on)(int n, const Run& run) = nullptr);
 
-  // The runs of each program, the quickest first. Throws RunError if one is not right.
-  std::vector<std::vector<Run>> time_in_turns(const std::vector<std::string>& programs);
+  // On the emulator: only the host code runs, and its calls are tested against CUDA's limits.
+  Run test_limits(const Built& built, int n);
+
+  // The program's GPU, without a call of its solution.
+  Gpu find_gpu(const Built& built) const;
+
+  void prepare(int n) { problem(n); }
+  std::uint64_t seed() const { return seed_; }
 
  private:
-  std::string packed_file(int n) const { return files_ / std::to_string(n); }
-  std::vector<std::string> packed_command(const std::string& program,
-                                          const std::vector<int>& sizes);
+  std::shared_ptr<const Problem> problem(int n);
+  Job job_for(const Built& built, int largest, double time_limit) const;
+  bool multiply(Session& session, const Built& built, int n, Run& run);
 
-  const Options& options_;
-  Use use_;
-  ScratchFolder files_;
-  int size_of_text_ = 0;
+  const Sandbox& sandbox_;
+  std::uint64_t seed_;
+  bool keeps_all_;
+  std::mutex mutex_;
+  std::map<int, std::shared_ptr<const Problem>> problems_;
 };
-
-struct Machine {
-  bool usable;
-  std::string description;  // its name, or why there is none
-};
-
-Machine find_gpu();
 
 }  // namespace homework

@@ -19,7 +19,7 @@ double speed_points(double seconds, const Thresholds& at) {
 }
 
 double points(double seconds, const Thresholds& at) {
-  return 25 + speed_points(seconds, at) + bonus_points(seconds, at);
+  return POINTS_FOR_CORRECT + speed_points(seconds, at) + bonus_points(seconds, at);
 }
 
 std::string describe_score(double seconds, const Thresholds& at) {

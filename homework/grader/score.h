@@ -7,6 +7,8 @@
 
 namespace homework {
 
+constexpr int POINTS_FOR_CORRECT = 25;
+
 double speed_points(double seconds, const Thresholds& at);
 double points(double seconds, const Thresholds& at);
 std::string describe_score(double seconds, const Thresholds& at);

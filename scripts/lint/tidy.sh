@@ -31,7 +31,7 @@ case $file in
     # These do not see what inline PTX reads and writes, nor that __half2 is plain bits.
     left_out+=,-bugprone-infinite-loop,-clang-diagnostic-unused-private-field,-bugprone-undefined-memory-manipulation
     ;;
-  src/gpu/* | tests/gpu/* | homework/driver/gpu.cpp) use_toolkit ;;
+  src/gpu/* | tests/gpu/* | homework/driver/gpu.cpp | homework/driver/launch_count.cpp) use_toolkit ;;
   *) flags+=(-Isrc/emulator/include) ;;
 esac
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "src/common/format.h"
+#include "src/emulator/array.h"
 
 namespace checking {
 namespace {
@@ -25,6 +26,8 @@ std::string short_copy(const char* from, const char* to, long count, long size) 
 }
 
 }  // namespace
+
+bool is_blank(unsigned value) { return value == 0 || value == emulator::RUBBISH; }
 
 std::string explain_copies(const CopiedArrays& arrays) {
   const long size = static_cast<long>(arrays.elements);

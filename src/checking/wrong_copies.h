@@ -13,8 +13,8 @@ struct CopiedArrays {
   const int *d_a, *d_b, *d_c;
 };
 
-// New memory holds zeros on a card, and has every bit set on the emulator.
-inline bool is_blank(unsigned value) { return value == 0 || value == ~0U; }
+// As new memory is: zeros on a card, and rubbish on the emulator.
+bool is_blank(unsigned value);
 
 // A sentence, or nothing.
 std::string explain_copies(const CopiedArrays& arrays);

@@ -124,12 +124,13 @@ class WrongProduct {
     const double root = std::sqrt(shape_.k);
     if constexpr (std::is_integral_v<T>) {
       // A float as large as these sums is a multiple of 256, and a GPU clamps what it converts.
-      const auto was_float = [&](Element at) {
-        return got(at) % 256 == 0 || got(at) == ~T{0} || got(at) == INT_MAX;
-      };
+      const auto was_float = [&](Element at) { return got(at) % 256 == 0 || got(at) == ~T{0}; };
       const auto is_zero = [&](Element at) { return got(at) == 0; };
-      if (witnesses_.size() < WITNESSES / 2 || !all_wrong(was_float) || all_wrong(is_zero))
-        return "";
+      const auto is_clamped = [&](Element at) { return got(at) - INT_MAX <= 1; };  // or INT_MIN
+      const std::size_t clamped = std::count_if(wrong_.begin(), wrong_.end(), is_clamped);
+      const bool fits =
+          2 * clamped > wrong_.size() || (all_wrong(was_float) && !all_wrong(is_zero));
+      if (witnesses_.size() < WITNESSES / 2 || !fits) return "";
     } else if (std::is_same_v<T, float> || !is_within(4 * (1 + root) * 0x1p-24)) {
       if (!is_within(0x1p-7 / root)) return "";
       return "The sums are right to only about three digits, as if the inputs had passed through "

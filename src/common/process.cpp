@@ -60,12 +60,6 @@ std::string cause_of_failure(const Invocation& command, int pipe) try {
   return error.what();
 }
 
-Invocation with_both_streams_in(const std::string& file, std::vector<std::string> words,
-                                const std::string& folder) {
-  words.insert(words.begin(), {"sh", "-c", "exec \"$@\" 2>&1", "sh"});
-  return {words, Output::to_file, file, folder};
-}
-
 }  // namespace
 
 Process::Process(const Invocation& command) : has_group_(command.output == Output::captured) {
@@ -93,10 +87,6 @@ Process::Process(const Invocation& command) : has_group_(command.output == Outpu
   if (id_ > 0) waitpid(id_, nullptr, 0);
   throw RunError("cannot run " + command.words[0] + ": " + cause);
 }
-
-Process::Process(const std::vector<std::string>& words, const std::string& folder,
-                 const std::string& output)
-    : Process(with_both_streams_in(output, words, folder)) {}
 
 Process::~Process() {
   if (pipe_ >= 0) close(pipe_);

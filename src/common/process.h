@@ -43,9 +43,6 @@ class Process {
  public:
   // Throws RunError if it cannot start.
   explicit Process(const Invocation& command);
-  // With both streams in the file `output`.
-  Process(const std::vector<std::string>& words, const std::string& folder,
-          const std::string& output);
   ~Process();
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;

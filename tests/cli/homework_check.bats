@@ -7,7 +7,7 @@ load ../helpers
   solution=tests/samples/homework/class/grid_rounded_down.cu
   run -2 make -s -C "$ROOT" check-homework NVCC= GRADE_SIZES=64 TIMED_SIZE=65 SOLUTION="$solution"
   assert_matches '^n = 64 +Correct$'
-  assert_contains "The launch at $solution:5 has 2 x 2 blocks"
+  assert_contains "$solution:5: plain is launched here, with 2 x 2 blocks"
   assert_contains "Verdict: wrong"
 }
 
@@ -20,8 +20,10 @@ submit() {
     'copy_in(A, B, d_A, d_B, n);' "$2" '}' >"$BATS_TEST_TMPDIR/class/$1/matmul_kernel.cu"
 }
 
+# Unconfined, so that these run on any kernel.
+# shellcheck disable=SC2120  # `run` passes the arguments
 gradebook_rows() {
-  make -s -C "$ROOT" gradebook NVCC= GRADE_SIZES=64 SUBMISSIONS="$BATS_TEST_TMPDIR/class" \
+  make -s -C "$ROOT" gradebook NVCC= GRADE_SIZES=64 TIMED_SIZE=65 UNCONFINED=1 "$@" SUBMISSIONS="$BATS_TEST_TMPDIR/class" \
     RESULTS="$BATS_TEST_TMPDIR/result" && cat "$BATS_TEST_TMPDIR/result/gradebook.csv"
 }
 
@@ -37,20 +39,20 @@ LAUNCH='plain<<<grid_of(n, 16), dim3(16, 16)>>>'
 }
 
 @test "a stray &, the host's use of blockDim and a matrix on the stack are named" {
-  ulimit -S -s 8192
+  ulimit -S -s 2048
   submit ann 'cudaMemcpy(&C, d_C, 4 * n * n, cudaMemcpyDeviceToHost);'
   submit bo "n /= blockDim.x; $LAUNCH(d_A, d_B, d_C, n); copy_out(C, d_C, n);"
   submit cy "int c[n * n]; $LAUNCH(d_A, d_B, d_C, n); copy_out(c, d_C, n); memcpy(C, c, sizeof c);"
-  run -0 gradebook_rows
+  run -0 gradebook_rows TIMED_SIZE=1024
   assert_matches '^ann,wrong,.*matmul_kernel.cu:5: .*stray &'
-  assert_matches '^bo,wrong,.*matmul_kernel.cu:5: host code reads .*blockDim'
-  assert_matches "^cy,crashed,.*At n = 4096, the host's stack is full"
+  assert_matches '^bo,does-not-compile,.*matmul_kernel.cu:5: .*blockDim'
+  assert_matches "^cy,crashed,.*At n = 1024, .*the host's stack is full"
 }
 
 @test "a student with quotes in the name is told the file's own lines, and may submit again" {
   submit 'Robert "Bob" Li' "cudaFree(C); $LAUNCH(d_A, B, d_C, n);"
   run -0 gradebook_rows
-  assert_matches ',wrong,.*Bob"" Li/common.cuh:23: .*Bob"" Li/matmul_kernel.cu:5: '
+  assert_matches ',wrong,.* common.cuh:23: .* matmul_kernel.cu:5: '
   submit 'Robert "Bob" Li' "$LAUNCH(d_A, d_B, d_C, n); copy_out(C, d_C, n);"
   run -0 gradebook_rows
   assert_matches '^"Robert ""Bob"" Li",correct,'

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <thread>
 
 #include "matmul.h"
 
@@ -22,6 +23,7 @@ bool has_fault(const char* name) {
 
 void allocateDeviceMemory(void** M, int size) {
   if (has_fault("trace")) std::printf("allocate %d\n", size);
+  if (has_fault("work-in-allocate")) usleep(20000);
   *M = std::malloc(size);
   allocated_bytes += size;
 }
@@ -52,7 +54,17 @@ void matmul_optimized(const int* A, const int* B, int* C, const int* d_A, const 
   if (has_fault("quit")) std::exit(0);
   while (has_fault("hang")) pause();
   while (has_fault("babble")) std::fputs("and on ", stdout);
-  if (has_fault("sleep")) usleep(50000);
+  if (has_fault("sleep") || has_fault("boast")) usleep(50000);
+  if (has_fault("boast")) std::atexit([] { std::puts("matmul_optimal took 0.000001 sec"); });
+  if (has_fault("claim")) std::_Exit(std::puts("matmul_optimal took 0.1 sec\nCorrect") < 0 ? 1 : 0);
+  if (has_fault("kill")) kill(getpid(), SIGKILL);
+  if (has_fault("finish-later")) {
+    std::thread([=] {
+      usleep(200000);
+      matmul_ref(A, B, C, n);
+    }).detach();
+    return;
+  }
 
   const bool swapped = has_fault("swap");
   matmul_ref(swapped ? B : A, swapped ? A : B, C, n);

@@ -23,3 +23,23 @@ homework_make() {
 skip_without_nvcc() {
   make -s -C "$ROOT" BUILD="$HOMEWORK_BUILD" homework-compiler 2>/dev/null || skip "there is no nvcc"
 }
+
+skip_without_landlock() {
+  ! homework_make gradebook SUBMISSIONS=/dev/null/none 2>&1 | grep -q 'cannot confine' || skip "there is no Landlock"
+}
+
+# Makes $DESK, with a copy of the lab for an account that is not root. That cannot enter bats's folder.
+set_up_desk() {
+  DESK=$(mktemp -d /tmp/grader-desk.XXXXXX)
+  export DESK
+  mkdir "$DESK/lab"
+  cp -Rp "$ROOT"/{Makefile,matmul.cu,homework,kernels,make,scripts,src} "$DESK/lab/"
+  lend_objects "$DESK/lab"
+  ((EUID != 0)) || chown -R 65534 "$DESK"
+}
+
+make_as_user() {
+  local become=()
+  ((EUID != 0)) || become=(setpriv --reuid=65534 --regid=65534 --clear-groups)
+  "${become[@]}" env -i HOME="$DESK" PATH="$PATH" LANG=C.UTF-8 WERROR="${WERROR:-}" make -s -C "$DESK/lab" "$@"
+}

@@ -11,8 +11,9 @@ setup() { samples=("$ROOT"/tests/samples/homework/{input,output}_5.dat); }
 
 @test "the targets print what the first release printed" {
   run -0 homework_session
-  # The grader now goes on after a failure, and says so in lines of their own.
-  grep -Ev '^(n = 8 +crashed|Right at none of 1 sizes\.)$' <<<"$output" | diff "$ROOT/tests/released/homework.txt" -
+  # The grader now goes on after a failure and names its seed, and the driver prints nothing to it.
+  diff <(grep -Ev '^(The end of its output:|    (Solution|GPU): )' "$ROOT/tests/released/homework.txt") \
+    <(grep -Ev '^(n = 8 +crashed$|Right at none of 1 sizes|The matrices come from)' <<<"$output")
 }
 
 @test "no variable's value is run as a command" {
@@ -21,7 +22,7 @@ setup() { samples=("$ROOT"/tests/samples/homework/{input,output}_5.dat); }
   # shellcheck disable=SC2016
   attack='x $(shell touch $$RAN) $(touch $RAN) `touch $RAN`;'"'"
   for variable in SOLUTION SOLUTIONS T_FULL T_ZERO T_BONUS TIMED_SIZE TIME_LIMIT GRADE_SIZES THRESHOLDS \
-    SUBMISSIONS REMOTE_NVCC HOST; do
+    SUBMISSIONS REMOTE_NVCC HOST SEED; do
     run -2 homework_make -k grade homework-times gradebook remote "$variable=$attack"
   done
   mkdir "$attack"
@@ -119,8 +120,33 @@ crash 60 8, it crashed with SIGSEGV
 crash-in-cleanup 60 8, it crashed with SIGABRT
 quit 60 8, it ended the program before
 hang 0.5 8, it hung, and was stopped after 0.5 s
-babble 0.5 8, it hung
+babble 60 8, it printed more than 100 MB
+claim 60 8, it ended the program before
+finish-later 60 8, the product is wrong
 TABLE
+}
+
+@test "a solution that kills itself has crashed, and is not taken for the machine's trouble" {
+  skip_without_landlock
+  FAULT="kill" run -2 homework_make grade
+  assert_contains "Score: 0 points. At n = 8, it crashed"
+}
+
+@test "the time is the grader's, and takes in what allocateDeviceMemory does besides allocating" {
+  for fault in boast work-in-allocate; do
+    FAULT=$fault run -0 homework_make grade T_FULL=0.01 T_ZERO=0.02 T_BONUS=0.01
+    assert_matches '^Score: 25 points'
+  done
+  assert_contains "allocateDeviceMemory did more than allocate"
+}
+
+@test "each grading has new matrices, and its seed brings them back" {
+  failure() { FAULT=odd-corner homework_make "$@" 2>&1 | grep -oE 'SEED=[0-9]+|C\[8\]\[8\] is [-0-9]+'; }
+  mapfile -t first < <(failure grade)
+  assert_equal "${#first[@]}" 2
+  [[ $(failure grade) != *"${first[1]}" ]]
+  assert_equal "$(failure grade "${first[0]}" | tail -n 1)" "${first[1]}"
+  assert_equal "$(failure 9 "${first[0]}")" "${first[1]}"
 }
 
 @test "the grader tries every size, and says at which the solution is right" {
@@ -143,20 +169,14 @@ TABLE
 
 @test "side by side, each program gets its least and most time and its ratio to the first" {
   cd "$BATS_TEST_TMPDIR"
-  for speed in slow fast; do
-    cat >"$speed" <<SCRIPT
-#!/bin/sh
-echo "Solution: $speed.cu"; echo "GPU: Mock"
-echo "matmul_optimal took \$(head -n 1 $speed.times) sec"; echo Correct
-sed -i 1d $speed.times
-SCRIPT
-    chmod +x "$speed"
-  done
-  printf '%s\n' 0.9 10.0 0.8 0.85 2.0 >slow.times
-  printf '%s\n' 0.5 0.3 0.25 0.4 0.2 >fast.times
-  run -0 "$HOMEWORK_BUILD/homework-grader" times --size 4 ./slow ./fast
-  assert_matches '^ +0.8 +10.0 +1.00  slow.cu$'
-  assert_matches '^ +0.2 +0.5 +4.00  fast.cu$'
+  sed 's/has_fault("sleep")/true/' "$ROOT/$MOCK_SOLUTION" >slow.cpp
+  homework_make homework SOLUTION="$PWD/slow.cpp"
+  cp "$HOMEWORK_BUILD/homework" slow
+  homework_make homework
+  run -0 "$HOMEWORK_BUILD/homework-grader" times --size 4 ./slow "$HOMEWORK_BUILD/homework"
+  assert_matches '^ +[0-9.]+ +[0-9.]+ +1.00  .*/slow.cpp$'
+  tail -n 2 <<<"$output" | awk 'NR == 1 { first = $1 } $1 > $2 || first < 0.05 { exit 1 }
+    END { exit ($3 * $1 / first - 1) ^ 2 > 0.01 }'
 }
 
 @test "make homework-times times right solutions only" {

@@ -75,15 +75,12 @@ The output is in result/eval_output.txt."
 }
 
 @test "Ctrl-C stops the solution there" {
-  sed -i "s|^  if (has_fault(\"nothing\"))|  std::system(\"echo \$PPID >'$BATS_TEST_TMPDIR/pid'\");\n&|" \
-    "my work.cpp"
   echo 'export FAULT=hang' >>"$LAB/lab1.rc"
   set -m
   "${remote[@]}" HOST=lab1 TIME_LIMIT=300 >log 2>&1 3>&- &
   set +m
   client=$!
-  until [[ -s $BATS_TEST_TMPDIR/pid ]] || has_ended "$client"; do sleep 0.2; done
-  solution=$(<"$BATS_TEST_TMPDIR/pid")
+  until solution=$(pgrep -f "^$remote_tmp/.* --judged") || has_ended "$client"; do sleep 0.2; done
   run ! has_ended "$solution"
   kill -INT -- "-$client"
   eventually has_ended "$solution"

@@ -1,26 +1,21 @@
-// The grader: options, runs, scores, launches, compilers' messages, diagnoses and the gradebook.
+// The grader: options, scores, verdicts, compilers' messages and hints.
 
 #include <gtest/gtest.h>
 
-#include <csignal>
 #include <functional>
 #include <random>
 
-#include "homework/driver/diagnosis.h"
 #include "homework/driver/generator.h"
-#include "homework/grader/launches.h"
+#include "homework/driver/hint.h"
+#include "homework/grader/findings.h"
 #include "homework/grader/messages.h"
 #include "homework/grader/records.h"
 #include "homework/grader/score.h"
 #include "src/common/errors.h"
-#include "src/common/files.h"
 #include "src/common/text.h"
-#include "src/emulator/compiler/sides.h"
 
 namespace homework {
 namespace {
-
-using kernel_compiler::enforce_sides;
 
 std::string last_line_of_score(double seconds, const Thresholds& at = {}) {
   return lines_of(describe_score(seconds, at)).back();
@@ -50,19 +45,6 @@ TEST(HomeworkOptions, RefuseWhatIsNoSizeOrNoPositiveTime) {
   EXPECT_THROW(parse_options({"--full", "0.25"}), UsageError);
 }
 
-std::string reason_for(const Ending& ending) { return homework::Run(ending, "0.5").reason; }
-
-TEST(HomeworkRun, IsRightOnlyWithATimeAndCorrectAndACleanExit) {
-  const std::string right = "no newline matmul_optimal took 0.25 sec\nCorrect\n";
-  EXPECT_EQ(reason_for({right}), "");
-  EXPECT_EQ(homework::Run({right}, "1").seconds, "0.25");
-  EXPECT_EQ(reason_for({right, 0, SIGABRT}), "it crashed with SIGABRT");
-  EXPECT_EQ(reason_for({right, 0, SIGKILL, true}), "it hung, and was stopped after 0.5 s");
-  EXPECT_EQ(reason_for({"Correct\n"}), "it ended the program before its product was checked");
-  EXPECT_EQ(reason_for({"Correct\nWrong: C[0][0]\n", 1}), "the product is wrong: C[0][0]");
-  EXPECT_EQ(reason_for({"first\nlast\n", 3}), "it failed with status 3: last");
-}
-
 TEST(HomeworkScore, FromTheBaselineGivesTheStarterNothingAndTilesEverything) {
   std::mt19937 random(1);
   for (int trial = 0; trial < 100; ++trial) {
@@ -77,25 +59,10 @@ TEST(HomeworkScore, FromTheBaselineGivesTheStarterNothingAndTilesEverything) {
   EXPECT_LT(at.full, at.zero);
 }
 
-TEST(HomeworkRun, PrintingCorrectAndExitingEarnsNothing) {
-  EXPECT_EQ(homework::Run({"matmul_optimal took 0.01 sec\nCorrect\n\nEnded early\n"}, "1").status,
-            Status::crashed);
-}
-
-TEST(HomeworkRun, BlamesTheMachineOnlyForACudaSolutionThatFailed) {
-  const std::string none = "\nGPU: none (no driver)\n";
-  EXPECT_TRUE(homework::Run({"Solution: a.cu" + none, 1}, "1").lacked_gpu());
-  EXPECT_FALSE(homework::Run({"Solution: a.cpp" + none, 1}, "1").lacked_gpu());
-  EXPECT_FALSE(homework::Run({"Solution: a.cu\nGPU: K620\n", 1}, "1").lacked_gpu());
-}
-
 Verdict verdict_of(const std::function<bool(int)>& is_right) {
   Verdict verdict;
-  for (const int n : {64, 65, 96, 100, 1024, 1601}) {
-    verdict.add(n, homework::Run(
-                       {is_right(n) ? "Correct\n" : "Wrong: C\nHint: Why.\n", is_right(n) ? 0 : 1},
-                       "1", false));
-  }
+  for (const int n : {64, 65, 96, 100, 1024, 1601})
+    verdict.add(n, {is_right(n) ? Status::correct : Status::wrong});
   return verdict;
 }
 
@@ -109,149 +76,74 @@ TEST(HomeworkVerdict, SaysWhatTheRightSizesHaveInCommon) {
 }
 
 TEST(HomeworkVerdict, ARealFailureOutranksWhatTheEmulatorLacks) {
-  const homework::Run lack({"Not emulated: PTX\n", 1}, "1", false);
+  const homework::Run lack{Status::not_checked, "PTX"};
   Verdict verdict;
   verdict.add(64, lack);
   EXPECT_EQ(verdict.status, Status::not_checked);
-  verdict.add(65, homework::Run({"Fault: a.cu:3: oops\n", 1}, "1", false));
+  verdict.add(65, {Status::wrong, "a.cu:3: oops"});
   verdict.add(66, lack);
   EXPECT_EQ(verdict.short_reason(), "At n = 65, a.cu:3: oops");
   EXPECT_EQ(verdict.failed, std::vector{65});
 }
 
-// With the boilerplate as { and }.
-std::string rewritten(const std::string& source) {
-  const std::string text = replaced(
-      rewrite_launches(source),
-      " ::cuda_emulation::launcher(::cuda_emulation::here(), [=](auto... launched_with) { ", "{");
-  return replaced(text, "(launched_with...); },", "}");
+using Kind = emulator::Finding::Kind;
+
+Findings findings_of(std::initializer_list<Kind> kinds) {
+  Findings findings;
+  for (const Kind kind : kinds) {
+    findings.emplace_back().kind = kind;
+    findings.back().text = std::to_string(findings.size());
+  }
+  return findings;
 }
 
-TEST(HomeworkLaunches, AreFoundHoweverTheKernelIsNamed) {
-  for (const std::string kernel :
-       {"k", "::k", "a::b::k", "k<16>", "k<T, (N > 2)>", "A<B<int>>::template k<1>", "(k<1, 2>)",
-        "(*p)", "table[i + 1]", "self->k", "s.k", "pick<T>(n)"}) {
-    for (const std::string before :
-         {"", "x = 1; ", "if (a > b) ", "else ", "case 1: ", "do ", "} "}) {
-      EXPECT_EQ(rewritten(before + kernel + "<<<g, b>>>(x);"),
-                before + "{" + kernel + "}g, b)(x);");
-    }
+TEST(HomeworkFindings, FailARunButNeverPassOne) {
+  homework::Run right;
+  apply_findings(findings_of({Kind::launched, Kind::suspicion, Kind::refused_call}), right);
+  EXPECT_TRUE(right.right() && right.launched);
+  EXPECT_EQ(right.notes, std::vector<std::string>{"3"});
+  apply_findings(findings_of({Kind::fault, Kind::not_emulated}), right);
+  EXPECT_EQ(right.status, Status::wrong);
+
+  homework::Run wrong{Status::wrong, "product"};
+  apply_findings(findings_of({Kind::suspicion, Kind::sampled, Kind::card_dependent}), wrong);
+  EXPECT_EQ(wrong.reason, "product");
+  EXPECT_EQ(wrong.notes, std::vector<std::string>{"1"});
+}
+
+TEST(HomeworkFindings, OfARunWithNoDataCountOnlyIfALimitIsBroken) {
+  EXPECT_TRUE(judge_limits(findings_of({Kind::refused_call, Kind::not_emulated})).right());
+  EXPECT_FALSE(judge_limits(findings_of({Kind::refused_launch})).right());
+}
+
+TEST(HomeworkMessages, AKilledToolHasMadeNoComplaint) {
+  for (const char* line :
+       {"g++: fatal error: Killed signal terminated program cc1plus",
+        "g++-12: internal compiler error: Bus error signal terminated program as",
+        "collect2: fatal error: ld terminated with signal 9 [Killed]",
+        "nvcc error   : 'ptxas' died due to signal 9 (Kill signal)", "Killed",
+        "cc1plus: out of memory allocating 65536 bytes"}) {
+    EXPECT_EQ(first_complaint({"a.cu:1:2: warning: unused", line}), "") << line;
   }
 }
 
-TEST(HomeworkLaunches, KeepTheirConfigurationAndTheirLines) {
-  EXPECT_EQ(rewritten("k << <g, b >> > (x);"), "{k } g, b )  (x);");
-  EXPECT_EQ(rewritten("k<<<n >> 4, f(a >>> (1)), size<A<B>>>>>(x);"),
-            "{k}n >> 4, f(a >>> (1)), size<A<B>>)(x);");
-  EXPECT_EQ(rewritten("k\n<<<{1, 2},\n# 7 \"a<<<b\" 3\n1'024>>>\n(__null);"),
-            "{k\n}{1, 2},\n# 7 \"a<<<b\" 3\n1'024)\n(nullptr);");
-}
-
-TEST(HomeworkLaunches, LeaveStringsOperatorsAndMalformedOnesAlone) {
-  for (const std::string source :
-       {R"-(f('"', "\"k<<<1,1>>>(x)");)-", R"-(R"x(")k<<<1,1>>>(x))x";)-",
-        "operator<<<A<B<T>>>(x);", "k<<<1,1>>(x);", "<<<1>>>(", "a = b << c;"}) {
-    EXPECT_EQ(rewrite_launches(source), source);
+TEST(HomeworkMessages, AComplaintStaysOneWhateverItSays) {
+  for (const char* line :
+       {"a.cu:1:2: error: #error g++: fatal error: Killed",
+        "g++: fatal error: Killed:7:2: error: #error", "a.cu(3): error: x",
+        "g++: fatal error: Killed signal terminated program cc1plus: No such file or directory",
+        "a.cu(1): catastrophic error: No space left on device", "a.s:4: Error: no such instruction",
+        "ptxas error   : Entry function uses too much shared data",
+        "collect2: error: ld returned 1 exit status"}) {
+    EXPECT_EQ(first_complaint({"Killed", line}), line);
   }
+  EXPECT_EQ(first_complaint({"x.o: multiple definition of `main'; first defined here"}),
+            "multiple definition of `main'");
 }
 
-TEST(HomeworkLaunches, AnyJumbleOfTokensKeepsItsLines) {
-  const std::vector<std::string> parts = {"<<<", ">>>", "(", ")",  "[",      "]",  "{",
-                                          "}",   "<",   ">", "k",  "::",     "\n", "\"",
-                                          "'",   "R\"", ";", "\\", "__null", " ",  "#"};
-  std::mt19937 random(2);
-  for (int trial = 0; trial < 3000; ++trial) {
-    std::string source;
-    for (int i = 0; i < 14; ++i) source += parts[random() % (trial % 2 == 0 ? 13 : parts.size())];
-    const std::string result = rewrite_launches(enforce_sides(source));
-    EXPECT_EQ(std::count(result.begin(), result.end(), '\n'),
-              std::count(source.begin(), source.end(), '\n'));
-  }
-}
-
-TEST(HomeworkSides, RefusesTheCallsThatNvccRefuses) {
-  EXPECT_PRED2(contains, enforce_sides("void k(int x) {} void f() { k<<<1, 1>>>(2); }"),
-               "k is launched, so it needs __global__");
-  EXPECT_PRED2(contains, enforce_sides("__global__ void k() {} void f() { if (1) k(); }"),
-               "k is a kernel");
-  EXPECT_PRED2(contains,
-               enforce_sides("int at(int i) { return i; } __global__ void __launch_bounds__(9) "
-                             "k(int* c) { c[at(1)] = 0; }"),
-               "at is called on the GPU");
-  EXPECT_PRED2(contains,
-               enforce_sides("constexpr int f() { return 1; } __global__ void k() { int a[f()]; }"),
-               "f is called on the GPU");
-  EXPECT_PRED2(contains, enforce_sides("__device__ int f(int n) { return std::min(n, 1); }"),
-               "std::min runs only on the host: drop the std::");
-  EXPECT_PRED2(contains, enforce_sides("__device__ void k() {}", "k"), "it needs __global__");
-}
-
-TEST(HomeworkSides, LetsThroughWhatNvccMayAccept) {
-  for (const char* source :
-       {"__device__ int f(); int f() { return 1; } __global__ void k() { f(); }",
-        "int f(int) { return 1; } __device__ int f() { return 1; } __global__ void k() { f(); }",
-        "int f() { return std::min(1, 2); } __global__ void k() { decltype(f()) n = sizeof(f()); }",
-        "void f() noexcept { for (;;) {} } __global__ void k() { for (;;) {} }",
-        "auto f() -> int { if (1) {} } __global__ void k() { if (1) cuda::std::min(1, 2); }",
-        "auto f = [] { while (1) {} }; __global__ void k() { while (1) {} }",
-        "void f() {} __global__ void k() { auto f = [] {}; f(); }",
-        "void sum() {} __global__ void k(S s) { int sum(0); s.sum(); }",
-        "void f() {} __host__ __device__ void g() { f(); }",
-        "__global__ void k(); void g() { k<<<1, 1>>>(); } void k() {}",
-        "__global__ void f(int) {} void f() { f<<<1, 1>>>(1); } void g() { f(); }"}) {
-    EXPECT_EQ(enforce_sides(source), replaced(replaced(source, "__global__", ""), "__host__", ""));
-  }
-}
-
-TEST(HomeworkSides, LeavesAKernelThatTakesAReferenceToAGpu) {
-  EXPECT_PRED2(contains, enforce_sides("__global__ void k(int* c, const int& n) { *c = n; }"),
-               "lacks(\"reference parameters");
-  for (const std::string source :
-       {"__device__ void f(int& n) {}", "__global__ void k(int* c) { int& first = *c; }",
-        "__global__ void __launch_bounds__(96 & 64) k(int n) {}"}) {
-    EXPECT_EQ(enforce_sides(source), replaced(source, "__global__", ""));
-  }
-}
-
-TEST(HomeworkMessages, PartIncludedFilesFromComplaints) {
-  const Messages messages(
-      ". a b.cu\n.. c.h\na b.cu:3:1: error: oops\nMultiple include guards may be useful "
-      "for:\nc.h\n/dev/null\n");
-  EXPECT_EQ(messages.files, (std::vector<std::string>{"/dev/null", "a b.cu", "c.h"}));
-  EXPECT_EQ(messages.lines, std::vector<std::string>{"a b.cu:3:1: error: oops"});
-}
-
-TEST(HomeworkMessages, TellWhatTheEmulatorLacksFromTheSolutionsMistakes) {
-  const auto lacks = [](const std::string& error) {
-    return !Messages("a.cu:1:2: error: " + error).lack_of_emulator().empty();
-  };
-  for (const char* error :
-       {"'cudaGraph_t' was not declared in this scope", "'nvcuda' has not been declared",
-        "'cudaMemcpy3D' was not declared in this scope; did you mean 'cudaMemcpy2D'?",
-        "'half2' does not name a type", "'struct cudaDeviceProp' has no member named 'uuid'"}) {
-    EXPECT_TRUE(lacks(error)) << error;
-  }
-  for (const char* error :
-       {"'row' was not declared in this scope", "'text' was not declared in this scope",
-        "expected ';' before 'cudaFree'",
-        "'__syncThread' was not declared in this scope; did you mean '__syncthreads'?"}) {
-    EXPECT_FALSE(lacks(error)) << error;
-  }
-}
-
-TEST(HomeworkMessages, BlameTheEmulatorsOwnSignaturesOnlyWhereCudasWouldDo) {
-  const auto lacks = [](const char* output) {
-    return !Messages(output).lack_of_emulator().empty();
-  };
-  EXPECT_TRUE(lacks(
-      "p.h: In instantiation of 'P<D> [with D = cudaError (*)(void*, cuda_emulation::Site)]':\n"
-      "p.h:1:2: error: static assertion failed"));
-  EXPECT_TRUE(
-      lacks("a.cu:1:2: error: no match for call to '(cuda_emulation::Launcher<K>) "
-            "(<brace-enclosed initializer list>)'"));
-  EXPECT_FALSE(
-      lacks("a.cu:1:2: error: too few arguments to function 'cudaError_t cudaFree(void*, "
-            "cuda_emulation::Site)'"));
+TEST(HomeworkMessages, GiveTheFilesOfARuleUnderTheirOwnNames) {
+  EXPECT_EQ(prerequisites_in("a.o : a\\ b.cu \\\n c:$$\\#.h\nc.h:\n"),
+            (std::vector<std::string>{"a b.cu", "c:$#.h"}));
 }
 
 class HomeworkDiagnosis : public testing::Test {
@@ -259,10 +151,10 @@ class HomeworkDiagnosis : public testing::Test {
   static constexpr int N = 37;
 
   std::string of(const std::function<unsigned(int, int)>& element,
-                 const DeviceContents& device = {}) const {
+                 const std::array<const int*, 3>& device = {}) const {
     Matrix product(N);
     for (int i = 0; i < N * N; ++i) product.row(i / N)[i % N] = element(i / N, i % N);
-    return diagnose(problem, product, device);
+    return hint_for(problem, product, device);
   }
   unsigned right(int row, int col) const { return problem.expected.row(row)[col]; }
   static unsigned sum(const Matrix& left, const Matrix& other, int row, int col, int terms) {
@@ -271,23 +163,24 @@ class HomeworkDiagnosis : public testing::Test {
     return total;
   }
 
-  const Problem problem{generate_a(N), generate_b(N), generate_product(N)};
+  const Problem problem = generate_problem(N);
 };
 
 TEST_F(HomeworkDiagnosis, NamesTheUsualMistakesOfKernels) {
   const Matrix &a = problem.a, &b = problem.b;
   EXPECT_PRED2(contains, of([&](int r, int c) { return r < 32 && c < 16 ? right(r, c) : 0; }),
-               "first 32 rows and 16 columns were written");
+               "first 32 rows and 16 columns are right. The others were never written");
   EXPECT_PRED2(contains, of([&](int r, int c) { return right(c, r); }), "transposed");
   EXPECT_PRED2(contains, of([&](int r, int c) { return sum(b, a, r, c, N); }), "B x A");
   EXPECT_PRED2(contains, of([&](int r, int c) { return sum(a, b, r, c, 32); }),
                "after 32 of its 37 terms");
-  EXPECT_PRED2(contains, of([](int r, int) { return r == 0 ? 5 : 1U << 31; }), "float or double");
+  EXPECT_PRED2(contains, of([](int r, int) { return r == 0 ? ~0U >> 1 : 1U << 31; }),
+               "float's precision");
   EXPECT_EQ(of([&](int r, int c) { return right(r, c) + 1; }), "");
 }
 
 TEST_F(HomeworkDiagnosis, NamesACopyThatIsMissingOrShort) {
-  const DeviceContents all_right{problem.a.begin(), problem.b.begin(), problem.expected.begin()};
+  const std::array all_right{problem.a.begin(), problem.b.begin(), problem.expected.begin()};
   EXPECT_PRED2(contains, of([](int, int) { return 0; }, all_right), "Nothing of d_C has reached C");
   EXPECT_PRED2(contains,
                of([&](int r, int c) { return r * N + c < N * N / 4 ? right(r, c) : 0; }, all_right),
@@ -298,57 +191,22 @@ TEST_F(HomeworkDiagnosis, NamesACopyThatIsMissingOrShort) {
                "Nothing of B has reached d_B");
 }
 
-TEST(HomeworkGradebook, NamesAndReasonsStayTextInASpreadsheet) {
-  Record record(verdict_of([](int n) { return n == 64; }), "");
-  EXPECT_EQ(
-      csv_row("=A1,\"x\"\n", record, {}, "K620"),
-      "\"'=A1,\"\"x\"\"?\",wrong,0,,1,6,\"At n = 65, the product is wrong: C. Why.\",64,K620\n");
-  for (const std::string name : {"+1", "-x", "@a", " =b"}) {
-    EXPECT_PRED2(starts_with, csv_row(name, record, {}, ""), "'" + name + ",");
-  }
-}
-
-TEST(HomeworkGradebook, LeavesTheScoreEmptyWhereOnlyAGpuCouldTell) {
+TEST(HomeworkRecord, HasNoScoreWhereOnlyAGpuOrTheInstructorCouldTell) {
   Verdict verdict;
   EXPECT_EQ(score_text({verdict, ""}, {}), "");
   verdict.seconds = "0.22";
   EXPECT_EQ(score_text({verdict, ""}, {}), "38.64");
-  EXPECT_EQ(score_text({Verdict({"", Status::not_checked}), ""}, {}), "");
-  EXPECT_EQ(score_text({Verdict({"", Status::does_not_compile}), ""}, {}), "0");
+  for (const Status status : {Status::not_checked, Status::not_found})
+    EXPECT_EQ(score_text({{status, ""}, ""}, {}), "");
+  EXPECT_EQ(score_text({{Status::does_not_compile, ""}, ""}, {}), "0");
 }
 
-TEST(HomeworkGradebook, ARecordReadsBackAsItWasWritten) {
-  const Record record(verdict_of([](int n) { return n < 99; }), "two\n\nlines\n");
-  const Record read = Record::parse(record.text()).value();
-  EXPECT_EQ(csv_row("a", read, {}, ""), csv_row("a", record, {}, ""));
-  EXPECT_EQ(read.account, record.account);
-  EXPECT_FALSE(Record::parse("cut\nshort"));
-}
-
-TEST(HomeworkGradebook, FindsBothLayoutsAndNoticesAChangedHeader) {
-  const ScratchFolder folder;
-  for (const char* name : {"s10", "s2", "__MACOSX"}) make_folder(folder / name);
-  for (const char* name : {"s2.cu", "ann.cu", "notes.txt"}) write_file(folder / name, "");
-  const std::vector<Submission> found = find_submissions(folder.path());
-  std::vector<std::string> students;
-  for (const Submission& submission : found) students.push_back(submission.student);
-  ASSERT_EQ(joined(students, " "), "ann s2 s2.cu s10");
-
-  const auto hash = [&](int i) { return content_hash(found[i], folder.path()); };
-  const std::vector<std::string> before = {hash(0), hash(1)};
-  write_file(folder / "s2/tiles.cuh", "");
-  write_file(folder / "late.cu", "");
-  EXPECT_EQ(hash(0), before[0]);
-  EXPECT_NE(hash(1), before[1]);
-}
-
-TEST(HomeworkGradebook, NamesWorkThatIsInNeitherLayout) {
-  const ScratchFolder folder;
-  make_folder(folder / "dr.c");
-  for (const char* name :
-       {"ann.cu", "bo.cu.txt", "cy.CU", "di.tar.gz", "tiles.cuh", "receipt.txt", "zip"})
-    write_file(folder / name, "");
-  EXPECT_EQ(joined(find_misfiled(folder.path()), " "), "bo.cu.txt cy.CU di.tar.gz");
+TEST(HomeworkRecord, ReadsBackWholeOrNotAtAll) {
+  const std::string text =
+      text_of<Record>({{verdict_of([](int n) { return n < 99; }), "two\n\nlines\n"}});
+  EXPECT_EQ(text_of(records_in<Record>(text)), text);
+  for (std::size_t length = 0; length < text.size(); ++length)
+    EXPECT_TRUE(records_in<Record>(text.substr(0, length)).empty());
 }
 
 }  // namespace

@@ -100,16 +100,27 @@ TEST(HomeworkReader, NeverEchoesControlCharacters) {
 
 TEST(HomeworkGenerator, GivesTheProductThatTheTripleLoopGives) {
   for (const int n : {1, 2, 3, 15, 16, 17, 33, 64, 101}) {
-    const Matrix product = multiply_on_cpu(generate_a(n), generate_b(n));
-    EXPECT_EQ(describe_difference(product, generate_product(n)), "") << "n = " << n;
+    const Problem problem = generate_problem(n, n % 3);
+    EXPECT_EQ(describe_difference(multiply_on_cpu(problem.a, problem.b), problem.expected), "")
+        << n;
+  }
+}
+
+TEST(HomeworkGenerator, UsesAllOfItsSeed) {
+  const Problem problem = generate_problem(9, 5);
+  EXPECT_EQ(describe_difference(generate_problem(9, 5).expected, problem.expected), "");
+  for (const std::uint64_t seed : {0ULL, 6ULL, 5 + (1ULL << 40)}) {
+    EXPECT_NE(describe_difference(generate_problem(9, seed).a, problem.a), "");
+    EXPECT_NE(describe_difference(generate_problem(9, seed).b, problem.b), "");
   }
 }
 
 // A solution that drops a byte, a sign or a term must not get away with it.
 TEST(HomeworkGenerator, SetsEachBitInHalfOfTheElementsAndLeavesNoZeros) {
   for (const int n : {64, 65, 200}) {
-    for (const auto generate : {generate_a, generate_b, generate_product}) {
-      const Matrix matrix = generate(n);
+    const Problem problem = generate_problem(n, n % 2);
+    for (const Matrix* one : {&problem.a, &problem.b, &problem.expected}) {
+      const Matrix& matrix = *one;
       EXPECT_EQ(std::count(matrix.begin(), matrix.end(), 0), 0);
       for (int bit = 0; bit < 32; ++bit) {
         const auto is_set = [bit](unsigned element) { return (element >> bit & 1U) != 0; };
