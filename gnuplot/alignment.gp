@@ -12,9 +12,9 @@ set grid xtics ytics
 set tics font medium
 set format y "%.10g"
 set format x ""
-set rmargin at screen 1 - across(30)
+set rmargin at screen 1 - across(36)
 set label 4 y_label at screen across(24), 0.47 center rotate by 90
-set label 5 "matrix size n" at screen 0.55, up(26) center
+set label 5 "matrix size n" at screen 0.55, up(19) center
 
 # The key is a row of its own, since its points must be larger than the panels' to show a colour.
 unset key

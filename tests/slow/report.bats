@@ -75,6 +75,12 @@ make_class() {
 
 @test "a drag that ends where it began leaves the history as it was" { in_browser dragThatReturns; }
 
+@test "the reference's wide sweep is drawn by alignment, and a click zooms in, in a page under 1 MB" {
+  (($(wc -c <"$BATS_FILE_TMPDIR/plots/report.html") < 1000000))
+  in_browser alignment
+  [[ -s $BATS_FILE_TMPDIR/plots/alignment-reference-H100-80GBHBM3.png ]]
+}
+
 @test "a coalesced load of doubles is no bank conflict, and a kernel not yet timed says how to time it" {
   for block in 08 16 32; do sweep "data/Global.X-double.$block" sizes=1600:1601 multiprocessors=132 capability=9.0; done
   run -0 report
@@ -149,8 +155,10 @@ make_class() {
 @test "in gnuplot's SVG, an axis's title clears short and long numbers, and the key is whole" {
   mkdir data
   cp "$ROOT"/data/reference/{Shared.H100-80GBHBM3{,-slice4}.32,Tensor.*} data
+  mkdir data/wide
+  cp "$ROOT"/data/reference/wide/{Shared.*.32,Cublas.*} data/wide
   run -0 gnuplot -c "$ROOT/plot.gp"
-  for picture in across-{shared-32,tensor-auto} kernels-H100-80GBHBM3 model-H100-80GBHBM3-shared-32; do
+  for picture in across-{shared-32,tensor-auto} kernels-H100-80GBHBM3 model-H100-80GBHBM3-shared-32 alignment-H100-80GBHBM3; do
     in_browser picture "$PWD/plots/$picture.svg"
   done
 }
