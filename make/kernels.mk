@@ -6,7 +6,7 @@ GPU_COPIES := $(PLAIN_KERNELS:%=$(OBJ)/gpu/%.o)
 HOST_COPIES := $(PLAIN_KERNELS:%=$(HOST_OBJ)/emulated/%.o) $(PLAIN_KERNELS:%=$(HOST_OBJ)/traced/%.o)
 
 # The tests check every access of these, so a sweep checks them at its first size only.
-TESTED_KERNELS := uncoalesced naive global shared registers
+TESTED_KERNELS := uncoalesced naive global shared registers warps
 
 .PHONY: check-kernel executables
 executables: $(EXECUTABLES)

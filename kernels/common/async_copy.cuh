@@ -36,6 +36,17 @@ __device__ __forceinline__ void start_last_copy(T* target, const T* source, bool
 #endif
 }
 
+// An ordinary load of an input, which also has L2 fetch the 256 bytes around it.
+__device__ __forceinline__ float load_with_prefetch(const float* source) {
+#if __CUDA_ARCH__ >= 800
+  float value;
+  asm("ld.global.nc.L2::256B.f32 %0, [%1];" : "=f"(value) : "l"(source));
+  return value;
+#else
+  return __ldg(source);
+#endif
+}
+
 // Waits for this thread's copies. Other threads may read them only after a barrier as well.
 __device__ __forceinline__ void finish_copies() {
 #if __CUDA_ARCH__ >= 800

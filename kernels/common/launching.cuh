@@ -25,12 +25,19 @@ struct Launch {
   bool early = false;
 };
 
+// An `early` kernel that is queued next may start once every block has called this, or ended.
+__device__ __forceinline__ void let_next_kernel_start() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
 // Waits until the kernels queued before this one are done, and lets the next one start early.
 __device__ __forceinline__ void wait_for_earlier_kernels() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");
-  asm volatile("griddepcontrol.launch_dependents;");
 #endif
+  let_next_kernel_start();
 }
 
 #ifdef __CUDACC__

@@ -21,30 +21,19 @@ struct alignas(1024) Ring {  // the swizzle repeats every 1024 bytes
   Stage stages[STAGES];
   ptx::Barrier full[STAGES];
   ptx::Barrier empty[STAGES];
-  T outgoing[MULTIPLYING_WARPS][16][40];  // padded against bank conflicts
-};
-
-// A place in the ring, and the parity of the lap.
-struct Cursor {
-  int stage = 0;
-  unsigned lap = 0;
-
-  __device__ __forceinline__ void advance() {
-    if (++stage < STAGES) return;
-    stage = 0;
-    lap ^= 1;
-  }
+  T staging[MULTIPLYING_WARPS][16][40];  // for the epilogue; padded against bank conflicts
 };
 
 template <typename T, int COLS>
-__device__ __forceinline__ void feed(Ring<T, COLS>& ring, const Inputs<T>& inputs, TileGrid grid) {
-  Cursor at;
+__device__ __forceinline__ void produce(Ring<T, COLS>& ring, const Inputs<T>& inputs,
+                                        TileGrid grid) {
+  ptx::RingPosition<STAGES> at;
   for (int tile = blockIdx.x; tile < grid.tiles(); tile += gridDim.x) {
     const TileGrid::Place place = grid.place_of(tile);
     for (int step = 0; step < inputs.a.packed.steps; ++step, at.advance()) {
       auto& stage = ring.stages[at.stage];
       ptx::Barrier& full = ring.full[at.stage];
-      ring.empty[at.stage].wait(at.lap ^ 1);
+      ring.empty[at.stage].wait(at.phase ^ 1);
       full.arrive_expecting(sizeof stage);
       ptx::bulk_copy(stage.a, inputs.a.packed.slice(place.down * TILE_ROWS, step), sizeof stage.a,
                      full);
@@ -57,7 +46,7 @@ __device__ __forceinline__ void feed(Ring<T, COLS>& ring, const Inputs<T>& input
 // Stores one warp's 16 rows, undoing the scaling. wgmma leaves a lane two neighbours in each group
 // of eight columns, so they pass through shared memory to let the lanes write whole rows.
 template <typename T, int COLS>
-__device__ __forceinline__ void store(const Sums<T, COLS>& sums, T (&outgoing)[16][40],
+__device__ __forceinline__ void store(const Sums<T, COLS>& sums, T (&staging)[16][40],
                                       const Inputs<T>& inputs, T* c, int ldc, int top, int left) {
   constexpr bool scaled = std::is_same_v<T, float>;
   constexpr int PIECES = divide_up(COLS, 32);
@@ -83,14 +72,14 @@ __device__ __forceinline__ void store(const Sums<T, COLS>& sums, T (&outgoing)[1
 #pragma unroll
     for (int i = 0; i < 16 && piece * 16 + i < Sums<T, COLS>::COUNT; ++i) {
       const int half = i / 2 % 2;
-      outgoing[half * 8 + lane / 4][i / 4 * 8 + lane % 4 * 2 + i % 2] =
+      staging[half * 8 + lane / 4][i / 4 * 8 + lane % 4 * 2 + i % 2] =
           sums.result(piece * 16 + i) * row_factors[half];
     }
     __syncwarp();
     const int col = left + piece * 32 + lane;
 #pragma unroll
     for (int row = 0; row < 16; ++row) {
-      const T value = outgoing[row][lane] * col_factors[piece];
+      const T value = staging[row][lane] * col_factors[piece];
       if (top + row < inputs.a.lines && col < end_col) c[(top + row) * ldc + col] = value;
     }
     __syncwarp();
@@ -104,12 +93,12 @@ __device__ __forceinline__ void consume(Ring<T, COLS>& ring, const Inputs<T>& in
   const int warp = __shfl_sync(~0U, threadIdx.x / 32, 0);
   const int warpgroup = warp / 4;
   if (warpgroup == 1) ptx::pass_turn(warpgroup);
-  Cursor at;
+  ptx::RingPosition<STAGES> at;
   for (int tile = blockIdx.x; tile < grid.tiles(); tile += gridDim.x) {
     Sums<T, COLS> sums;
     for (int step = 0; step < inputs.a.packed.steps; ++step, at.advance()) {
       const auto& stage = ring.stages[at.stage];
-      ring.full[at.stage].wait(at.lap);
+      ring.full[at.stage].wait(at.phase);
       // Left to themselves the two fall into step, and the tensor cores idle while both absorb.
       ptx::wait_for_turn(warpgroup);
       sums.start_step(ptx::describe(stage.a[warpgroup * 64]), ptx::describe(stage.b));
@@ -119,7 +108,7 @@ __device__ __forceinline__ void consume(Ring<T, COLS>& ring, const Inputs<T>& in
       sums.absorb_step();
     }
     const TileGrid::Place place = grid.place_of(tile);
-    store(sums, ring.outgoing[warp], inputs, c, ldc, place.down * TILE_ROWS + warp * 16,
+    store(sums, ring.staging[warp], inputs, c, ldc, place.down * TILE_ROWS + warp * 16,
           place.across * COLS);
   }
 }
@@ -142,7 +131,7 @@ __global__ void __launch_bounds__(PIPELINE_THREADS, 1)
 
   if (threadIdx.x >= 2 * WARPGROUP) {
     ptx::shrink_registers_to<40>();
-    if (threadIdx.x == 2 * WARPGROUP) feed(ring, inputs, grid);
+    if (threadIdx.x == 2 * WARPGROUP) produce(ring, inputs, grid);
   } else {
     ptx::grow_registers_to<232>();
     consume(ring, inputs, grid, c, ldc);

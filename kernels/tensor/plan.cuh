@@ -5,14 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/common/largest_tiles.h"
 #include "kernels/tensor/packing.cuh"
 #include "src/kernel.h"
 
 namespace tensor {
 inline namespace ON_THIS_DEVICE {
-
-// Two warpgroups of 64 rows each.
-constexpr int TILE_ROWS = 128;
 
 inline TileGrid grid_of(const Shape& shape, int tile_cols) {
   return {divide_up(shape.m, TILE_ROWS), divide_up(shape.n, tile_cols)};
@@ -41,7 +39,7 @@ inline Packing cheapest_packing(Type type, const Shape& shape, int multiprocesso
   };
   if (is_int) return with_width(96);
   if (shape.k < SHORTEST_SAFE_SUM) return {0, INFINITY};
-  return std::min({with_width(176), with_width(168), with_width(160)},
+  return std::min({with_width(LARGEST_COLS), with_width(168), with_width(160)},
                   [](const Packing& x, const Packing& y) { return x.cycles < y.cycles; });
 }
 

@@ -9,6 +9,11 @@ __device__ __forceinline__ unsigned shared_address(const void* pointer) {
   return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
 }
 
+// The copy engine has its own path to shared memory. This orders a thread's accesses before its.
+__device__ __forceinline__ void fence_for_copy_engine() {
+  asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+}
+
 // A barrier in shared memory that counts arrivals, and bytes that copies have yet to deliver. When
 // both counts reach zero its phase flips, and it starts again.
 class Barrier {
@@ -16,8 +21,7 @@ class Barrier {
   __device__ __forceinline__ void initialise(unsigned arrivals) {
     asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(shared_address(this)),
                  "r"(arrivals));
-    // The copy engine has its own view of shared memory.
-    asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+    fence_for_copy_engine();
   }
 
   __device__ __forceinline__ void arrive() {
@@ -29,6 +33,12 @@ class Barrier {
         "mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(shared_address(this)),
         "r"(bytes)
         : "memory");
+  }
+
+  // Arrives once this thread's asynchronous copies (cp.async) have landed.
+  __device__ __forceinline__ void arrive_after_copies() {
+    asm volatile("cp.async.mbarrier.arrive.noinc.shared::cta.b64 [%0];" ::"r"(shared_address(this))
+                 : "memory");
   }
 
   // Waits for the end of the phase with that parity. A new barrier counts phase 1 as ended.
@@ -48,6 +58,19 @@ class Barrier {
   std::uint64_t state_;
 };
 
+// A stage in a ring of buffers, and the parity of its barriers' phase on this trip round the ring.
+template <int STAGES>
+struct RingPosition {
+  int stage = 0;
+  unsigned phase = 0;
+
+  __device__ __forceinline__ void advance() {
+    if (++stage < STAGES) return;
+    stage = 0;
+    phase ^= 1;
+  }
+};
+
 // Has the copy engine (TMA) move a stretch of global memory, and count its bytes off the barrier.
 __device__ __forceinline__ void bulk_copy(void* target, const void* source, unsigned bytes,
                                           Barrier& barrier) {
@@ -56,6 +79,26 @@ __device__ __forceinline__ void bulk_copy(void* target, const void* source, unsi
           "r"(shared_address(target)),
       "l"(source), "r"(bytes), "r"(shared_address(&barrier))
       : "memory");
+}
+
+// The same for a box of a matrix, whose sides and swizzle a tensor map gives.
+__device__ __forceinline__ void copy_box(void* target, const void* map, int row, int col,
+                                         Barrier& barrier) {
+  asm volatile(
+      "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes "
+      "[%0], [%1, {%2, %3}], [%4];" ::"r"(shared_address(target)),
+      "l"(map), "r"(col), "r"(row), "r"(shared_address(&barrier))
+      : "memory");
+}
+
+__device__ __forceinline__ void prefetch_map(const void* map) {
+  asm volatile("prefetch.tensormap [%0];" ::"l"(map) : "memory");
+}
+
+// Like __syncthreads(), for only that many of the block's threads.
+template <int THREADS>
+__device__ __forceinline__ void sync_first_threads() {
+  asm volatile("bar.sync 1, %0;" ::"n"(THREADS) : "memory");
 }
 
 // Lets warpgroups 0 and 1 take turns, on barriers 1 and 2; __syncthreads() has number 0.
@@ -109,17 +152,13 @@ __device__ __forceinline__ void pin(unsigned (&sums)[COUNT]) {
   for (unsigned& sum : sums) asm volatile("" : "+r"(sum)::"memory");
 }
 
-// d (16 x 8, over a warp) += a (16 x 4) x b (4 x 8), rounded as ordinary multiply-adds are.
-__device__ __forceinline__ void multiply_doubles([[maybe_unused]] double (&d)[4],
-                                                 [[maybe_unused]] const double (&a)[2],
-                                                 [[maybe_unused]] double b) {
-#if __CUDA_ARCH__ >= 900
+// d (16 x 8, over a warp) += a (16 x 8) x b (8 x 8), rounded as ordinary multiply-adds are.
+__device__ __forceinline__ void multiply_doubles(double (&d)[4], const double2 (&a)[2], double2 b) {
   asm volatile(
-      "mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 "
-      "{%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+      "mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 "
+      "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
       : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3])
-      : "d"(a[0]), "d"(a[1]), "d"(b));
-#endif
+      : "d"(a[0].x), "d"(a[0].y), "d"(a[1].x), "d"(a[1].y), "d"(b.x), "d"(b.y));
 }
 
 // clang-format off

@@ -1,5 +1,5 @@
 // How a float becomes two halves, and the guard that says when that is safe.
-// docs/tensor.md derives the bounds.
+// docs/kernels.md derives the bounds.
 #pragma once
 
 #include <cmath>

@@ -2,13 +2,13 @@
 
 #include "kernels/tensor/tensor.h"
 
+#include "kernels/tensor/double_choice.h"
 #include "kernels/tensor/plan.cuh"
 #include "kernels/tuned/tuned.h"
 
 #ifdef WITH_SM_90A
-#include "kernels/tensor/double_tile.cuh"
+#include "kernels/tensor/double_kernel.cuh"
 #include "kernels/tensor/pipeline.cuh"
-#include "kernels/tuned/share.cuh"
 #endif
 
 namespace tensor {
@@ -25,7 +25,7 @@ std::string obstacle(Type /*type*/) {
 #endif
 }
 
-// A product is packed and multiplied in tiles of this width, or else given to `tuned`'s kernel.
+// A product is packed and multiplied in tiles of this width, or else multiplied as it is.
 struct Route {
   int tile_cols = 0;
   tuned::Choice unpacked;
@@ -33,8 +33,9 @@ struct Route {
 
 Route route_for(Type type, const Shape& shape) {
   Route route{0, tuned::choose(type, shape)};
-  if (type == Type::float64)
-    return {0, tuned::choose_among(double_options(), shape, route.unpacked)};
+  if (type == Type::float64) {
+    return {0, tuned::choose_among(double_options(), double_cycles_for, shape, route.unpacked)};
+  }
   static const int multiprocessors = multiprocessor_count();
   const Packing packing = cheapest_packing(type, shape, multiprocessors);
   if (packing.cycles < route.unpacked.cycles) route.tile_cols = packing.tile_cols;
@@ -64,11 +65,11 @@ void multiply_packed(const Operands& operands, const tuned::Choice& if_unsafe) {
   queue_packing(inputs);
 
   constexpr int SHARED_BYTES = sizeof(Ring<T, COLS>);
-  static const int places =
+  static const int resident =
       resident_blocks(multiply_tensor<T, COLS>, PIPELINE_THREADS, SHARED_BYTES);
   const TileGrid grid = grid_of(product.shape, COLS);
   queue_kernel(multiply_tensor<T, COLS>,
-               {std::min(grid.tiles(), places), PIPELINE_THREADS, SHARED_BYTES, /*early=*/true},
+               {std::min(grid.tiles(), resident), PIPELINE_THREADS, SHARED_BYTES, /*early=*/true},
                inputs, grid, product.c, product.shape.ldc);
 
   // The host never learns the guard's verdict: both kernels are queued, and one returns at once.
@@ -97,9 +98,16 @@ void multiply(const Operands& operands) {
 const std::vector<tuned::Option>& double_options() {
   static const std::vector<tuned::Option> options = {
 #ifdef WITH_SM_90A
-      // Rows and columns, a warp's rows, stages, blocks; cycles for a step, a piece and waiting.
-      tuned::option<DoubleTile<128, 128, 64, 4, 1>>({2170, 6500, 0}),
-      tuned::option<DoubleTile<64, 64, 32, 3, 3>>({630, 2200, 200}),
+      // Warps down and across, a warp's rows and columns, teams, depth, stages; and the cycles.
+      double_option<DoubleTile<2, 4, 64, 32, 1, 16, 6>>({2157, 4060, 390}),
+      double_option<DoubleTile<2, 4, 48, 32, 1, 16, 6>>({1606, 3070, 180}),
+      double_option<DoubleTile<4, 2, 32, 32, 1, 16, 8>>({1129, 2110, 260}),
+      double_option<DoubleTile<2, 2, 32, 32, 2, 32, 4>>({1120, 2100, 240}),
+      double_option<DoubleTile<2, 2, 32, 16, 2, 32, 6>>({663, 1490, 210}),
+      double_option<DoubleTile<2, 2, 24, 16, 2, 32, 6>>({510, 1420, 230}),
+      double_option<DoubleTile<4, 1, 16, 16, 2, 64, 4>>({709, 1240, 800}),
+      double_option<DoubleTile<1, 8, 32, 16, 1, 32, 4>>({1178, 880, 410}),
+      double_option<DoubleTile<1, 8, 16, 16, 1, 32, 4>>({920, 780, 220}),
 #endif
   };
   return options;

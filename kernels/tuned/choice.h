@@ -14,23 +14,34 @@
 namespace tuned {
 
 struct TileCycles {
-  int step;   // DEPTH along k, on a multiprocessor that has other blocks to turn to
-  int piece;  // starting on a tile, and storing it
-  int wait;   // more for each step of a block that is alone, with nobody to hide its waiting
+  int step;   // one turn of the main loop, when other blocks hide its latency
+  int piece;  // the prologue and the epilogue of one tile
+  int wait;   // the latency that each step adds in a block that has its multiprocessor to itself
 };
 
 struct TileFacts {
   int rows, cols, depth, threads, element_bytes;
-  int places;  // blocks that the card holds at once
+  int resident;  // blocks that the card holds at once
   TileCycles cycles;
 };
 
 constexpr double LAUNCH_CYCLES = 7000;
 constexpr double BYTES_THAT_STAY_IN_L2 = 30e6;
 
+// A tile for one vector shares nothing with its neighbours. A further vector reads the matrix
+// again, if mostly from L2, and a strip of B that starts inside a line also fetches some of the
+// next strip.
+inline double traffic_factor(const TileFacts& tile, const Shape& shape) {
+  constexpr double AGAIN = 0.25, ELEMENTS_BEYOND_A_STRIP = 2;
+  if (tile.cols == 1) return 1 + AGAIN * (shape.n - 1);
+  if (tile.rows > 1) return 1;
+  return 1 + AGAIN * (shape.m - 1) +
+         (shape.ldb % 32 != 0 ? ELEMENTS_BEYOND_A_STRIP / tile.cols : 0);
+}
+
 inline double cycles_for(const TileFacts& tile, const Schedule& schedule, const Shape& shape,
                          int multiprocessors) {
-  constexpr double HANDOVER_CYCLES = 3300;
+  constexpr double FIXUP_CYCLES = 3300;
   constexpr double CYCLES_FOR_A_WORD_OF_A_PART = 24;
   constexpr double MEMORY_BYTES_IN_A_CYCLE = 1740;
 
@@ -47,20 +58,21 @@ inline double cycles_for(const TileFacts& tile, const Schedule& schedule, const 
     steps +=
         sharing * std::ceil(1.0 * schedule.shared_tiles * schedule.steps / schedule.sharing_blocks);
     pieces += sharing * (cuts_meet_edges ? 1 : 1 + tiles_for_each);
-    adding_parts = HANDOVER_CYCLES + divide_up(schedule.sharing_blocks, schedule.shared_tiles) *
-                                         words * CYCLES_FOR_A_WORD_OF_A_PART;
+    adding_parts = FIXUP_CYCLES + divide_up(schedule.sharing_blocks, schedule.shared_tiles) *
+                                      words * CYCLES_FOR_A_WORD_OF_A_PART;
   }
   const double bytes =
       (1.0 * shape.m * shape.k + 1.0 * shape.k * shape.n + 1.0 * shape.m * shape.n) *
       tile.element_bytes;
   const double wait = tile.cycles.wait * (bytes > BYTES_THAT_STAY_IN_L2 ? 2 : 1);
-  const double together = std::min(whole + sharing, on_busiest(tile.places));
+  const double together = std::min(whole + sharing, on_busiest(tile.resident));
   const double waiting = (steps * wait + pieces * tile.cycles.piece / 2) / (together * together);
   const double work =
       steps * tile.cycles.step + pieces * tile.cycles.piece + waiting + adding_parts;
 
   // Work and memory overlap, but not perfectly where they are about level.
-  return LAUNCH_CYCLES + std::hypot(work, bytes / MEMORY_BYTES_IN_A_CYCLE);
+  return LAUNCH_CYCLES +
+         std::hypot(work, bytes * traffic_factor(tile, shape) / MEMORY_BYTES_IN_A_CYCLE);
 }
 
 // A tile for vectors shares nothing between its threads, so it is only for a few of them.
@@ -80,14 +92,18 @@ inline std::vector<Schedule> schedules_for(const TileFacts& tile, const Shape& s
 
   std::vector<Schedule> schedules;
   const auto add = [&](int sharing_blocks) {
-    schedules.push_back(schedule_for(grid, steps, sharing_blocks, tile.places));
+    schedules.push_back(schedule_for(grid, steps, sharing_blocks, tile.resident));
   };
   add(0);
-  for (int parts = 2; parts <= steps && parts <= tile.places / tiles; parts += (parts + 1) / 3) {
+  // Memory serves a vector times a matrix best when a few blocks read whole rows of B together.
+  const bool is_one_row = tile.rows == 1;
+  const int most = is_one_row ? std::min(tile.resident, 2 * multiprocessors) : tile.resident;
+  for (int parts = 2; parts <= steps && parts <= most / tiles; parts += (parts + 1) / 3) {
     add(tiles * parts);
   }
-  for (int blocks = tile.places; blocks > 0 && steps > 1; blocks -= multiprocessors) {
-    const bool full_card = blocks == tile.places;
+  if (is_one_row) return schedules;
+  for (int blocks = tile.resident; blocks > 0 && steps > 1; blocks -= multiprocessors) {
+    const bool full_card = blocks == tile.resident;
     if ((full_card || blocks > tiles) && blocks <= 1.0 * tiles * steps) add(blocks);
   }
   return schedules;

@@ -10,7 +10,9 @@ inline namespace ON_THIS_DEVICE {
 
 // Gives the value back through a shuffle, which the compiler cannot see through. It then keeps the
 // value in a register, where it would have worked it out from threadIdx in every turn of the loop.
-__device__ __forceinline__ int kept(int value) { return __shfl_xor_sync(~0U, value, 0); }
+__device__ __forceinline__ int keep_in_register(int value) {
+  return __shfl_xor_sync(~0U, value, 0);
+}
 
 // DEPTH steps of both inputs. A is stored transposed, so that a thread's rows are neighbours too.
 template <typename T, int ROWS, int COLS, int DEPTH>
@@ -33,7 +35,7 @@ class Loader {
            lane_),
         ldb_(product.shape.ldb),
         k_left_(piece.end_k - piece.first_k),
-        cols_left_(kept(product.shape.n - piece.left - lane_)) {
+        cols_left_(keep_in_register(product.shape.n - piece.left - lane_)) {
     // Rows past the edge repeat the last one; their sums are never stored.
 #pragma unroll
     for (int part = 0; part < A_PARTS; ++part) {
@@ -89,8 +91,8 @@ class Loader {
 
   int lane_ = threadIdx.x % 32;
   int warp_ = threadIdx.x / 32;
-  int a_place_ = kept(lane_ % 8 * (ROWS + 4) + row_of_a(0));  // in a stage
-  int b_place_ = kept(warp_ * COLS + lane_);
+  int a_place_ = keep_in_register(lane_ % 8 * (ROWS + 4) + row_of_a(0));  // in a stage
+  int b_place_ = keep_in_register(warp_ * COLS + lane_);
   const T* a_;
   const T* b_;
   unsigned a_offsets_[A_PARTS];

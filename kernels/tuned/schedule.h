@@ -46,12 +46,12 @@ struct Schedule {
   }
 };
 
-// The card holds `places` blocks at once. With no sharing blocks, each block takes a whole tile.
-inline Schedule schedule_for(TileGrid grid, int steps, int sharing_blocks, int places) {
+// The card holds `resident` blocks at once. With no sharing blocks, each block takes a whole tile.
+inline Schedule schedule_for(TileGrid grid, int steps, int sharing_blocks, int resident) {
   const int tiles = grid.tiles();
   if (sharing_blocks == 0) return {grid, steps, 0, 0};
   // The ragged round is shared together with a full one, so that no tile is cut more than once.
-  return {grid, steps, tiles < places ? tiles : tiles % places + places, sharing_blocks};
+  return {grid, steps, tiles < resident ? tiles : tiles % resident + resident, sharing_blocks};
 }
 
 }  // namespace tuned

@@ -13,26 +13,26 @@ inline namespace ON_THIS_DEVICE {
 template <typename Tile>
 constexpr int TOTALS = sizeof(Totals<Tile>) / sizeof(typename Tile::Element);
 
-// Where a block leaves the totals of a tile that a later block will finish.
+// One block's slot in the split-K workspace: its sums for a tile that a later block will finish.
 template <typename Tile>
-struct Handover {
+struct Partial {
   typename Tile::Element totals[TOTALS<Tile>][Tile::THREADS];
   alignas(128) volatile std::uint64_t ready;
 };
 
 template <typename Tile>
-__device__ __forceinline__ void hand_over(const Totals<Tile>& totals, Handover<Tile>& handover,
-                                          std::uint64_t launch_number) {
+__device__ __forceinline__ void store_partial(const Totals<Tile>& totals, Partial<Tile>& partial,
+                                              std::uint64_t launch_number) {
 #pragma unroll
-  for (int i = 0; i < TOTALS<Tile>; ++i) __stcg(&handover.totals[i][threadIdx.x], totals[i]);
+  for (int i = 0; i < TOTALS<Tile>; ++i) __stcg(&partial.totals[i][threadIdx.x], totals[i]);
   __syncthreads();  // Every thread's totals can be seen before the flag can.
-  if (threadIdx.x == 0) raise_flag(handover.ready, launch_number);
+  if (threadIdx.x == 0) raise_flag(partial.ready, launch_number);
 }
 
 // Waits for all the parts at once, and then reads several at a time: a deep product has dozens.
 template <typename Tile>
-__device__ __forceinline__ void take_over(Totals<Tile>& totals, const Handover<Tile>* parts,
-                                          int count, std::uint64_t launch_number) {
+__device__ __forceinline__ void add_partials(Totals<Tile>& totals, const Partial<Tile>* parts,
+                                             int count, std::uint64_t launch_number) {
   for (int part = threadIdx.x; part < count; part += Tile::THREADS) {
     wait_for_flag(parts[part].ready, launch_number);
   }
@@ -102,10 +102,10 @@ __device__ __forceinline__ typename Tile::Memory& memory_of_block() {
 template <typename Tile>
 __global__ void __launch_bounds__(Tile::THREADS, BLOCKS_OF(Tile))
     multiply_shares(Product<typename Tile::Element> product, Schedule schedule,
-                    Handover<Tile>* handovers, std::uint64_t launch_number, Request request) {
+                    Partial<Tile>* workspace, std::uint64_t launch_number, Request request) {
   if (request.flag != nullptr) {
-    // Unless it is wanted, this kernel passes unnoticed beside the one before. One block stays,
-    // so that what is queued next finds both finished.
+    // This launch is `tensor`'s fallback, and overlaps its kernel. If it is not needed, all blocks
+    // return at once but one, which waits so that whatever is queued next finds both finished.
     const bool wanted = request.is_made();
     if (wanted || blockIdx.x == gridDim.x - 1) wait_for_earlier_kernels();
     if (!wanted) return;
@@ -114,8 +114,9 @@ __global__ void __launch_bounds__(Tile::THREADS, BLOCKS_OF(Tile))
   const int block = blockIdx.x;
   const auto [first_tile, last_tile, steps_skipped, steps_of_last_tile] = schedule.share_of(block);
 
-  // Last tile first: a block hands over before it takes over, and waits only for earlier blocks,
-  // so the wait is short and cannot deadlock. The order of the additions never varies.
+  // Last tile first: a block stores its own partial sums before it waits for others', and waits
+  // only for earlier blocks, so the wait is short and cannot deadlock. The order of the additions
+  // never varies.
 #pragma unroll 1
   for (int tile = last_tile; tile >= first_tile; --tile) {
     const int first_step = tile == first_tile ? steps_skipped : 0;
@@ -128,12 +129,12 @@ __global__ void __launch_bounds__(Tile::THREADS, BLOCKS_OF(Tile))
     Tile::multiply(product, piece, memory_of_block<Tile>(), totals);
 
     if (end_step < schedule.steps) {
-      hand_over<Tile>(totals, handovers[block], launch_number);
+      store_partial<Tile>(totals, workspace[block], launch_number);
       continue;
     }
     if (first_step > 0) {
       const int starter = schedule.block_of(std::int64_t{tile} * schedule.steps);
-      take_over<Tile>(totals, handovers + starter, block - starter, launch_number);
+      add_partials<Tile>(totals, workspace + starter, block - starter, launch_number);
     }
     store<Tile>(totals, product, piece);
   }
@@ -144,15 +145,15 @@ void queue_shares(const Operands& operands, const Schedule& schedule, Request re
   const Launch how{schedule.blocks(), Tile::THREADS, DYNAMIC_BYTES<Tile>,
                    /*early=*/request.flag != nullptr};
   queue_kernel(multiply_shares<Tile>, how, operands.as<typename Tile::Element>(), schedule,
-               static_cast<Handover<Tile>*>(operands.scratch), new_launch_number(), request);
+               static_cast<Partial<Tile>*>(operands.scratch), new_launch_number(), request);
 }
 
 template <typename Tile>
 Option option(TileCycles cycles) {
-  const int places = resident_blocks(multiply_shares<Tile>, Tile::THREADS, DYNAMIC_BYTES<Tile>);
+  const int resident = resident_blocks(multiply_shares<Tile>, Tile::THREADS, DYNAMIC_BYTES<Tile>);
   return {{Tile::ROWS, Tile::COLS, Tile::DEPTH, Tile::THREADS, sizeof(typename Tile::Element),
-           places, cycles},
-          sizeof(Handover<Tile>),
+           resident, cycles},
+          sizeof(Partial<Tile>),
           queue_shares<Tile>};
 }
 

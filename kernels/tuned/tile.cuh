@@ -1,7 +1,8 @@
 // A tile whose threads each keep many sums in registers, and its loop along k.
 //
 // A team of threads covers the tile once. A small tile has too few threads to keep a multiprocessor
-// busy, so several teams then take different steps of each stage, and add up their sums at the end.
+// busy, so several teams then take different steps of each stage, and add up their sums at the end
+// (the method known as sliced-K).
 #pragma once
 
 #include "kernels/tuned/loader.cuh"
@@ -97,8 +98,8 @@ class RegisterTile {
                                                     Sums& sums) {
     static_assert(COPYING_STEPS < STEPS && STEPS % 2 == 0);
     Place me{};
-    me.x = kept(me.x);
-    me.y = kept(me.y);
+    me.x = keep_in_register(me.x);
+    me.y = keep_in_register(me.y);
     Inputs* current = &stages[0];
     Inputs* next = &stages[1];
 
@@ -134,7 +135,8 @@ class RegisterTile {
     } while (more);
   }
 
-  // Passes the sums through shared memory, a band of rows at a time, and adds up the teams'.
+  // The epilogue: passes the sums through shared memory, a band of rows at a time, and adds up
+  // the teams'.
   __device__ __forceinline__ static void gather(const Sums& sums, Memory& memory,
                                                 T (&totals)[ROWS * COLS / THREADS]) {
     constexpr int IN_A_BAND = BAND * COLS / THREADS;

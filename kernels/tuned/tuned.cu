@@ -2,6 +2,7 @@
 
 #include "kernels/tuned/tuned.h"
 
+#include "kernels/common/largest_tiles.h"
 #include "kernels/tuned/share.cuh"
 #include "kernels/tuned/tile.cuh"
 #include "kernels/tuned/vector.cuh"
@@ -14,7 +15,8 @@ const std::vector<Option>& options_for(Type type) {
   //                             rows cols depth  owned teams blocks copying
   //                                                                    cycles: step  piece wait
   static const std::vector<Option> for_float = {
-      option<RegisterTile<float,   96, 128, 16,  12, 8,  1,   3,   8>>({1820, 3650,  80}),
+      option<RegisterTile<float,   LARGEST_ROWS, LARGEST_COLS,
+                                            16,  12, 8,  1,   3,   8>>({1820, 3650,  80}),
       option<RegisterTile<float,   64,  64, 32,   8, 8,  4,   2,   3>>({1350, 2020, 100}),
       option<RegisterTile<float,   32,  64, 32,   8, 8,  4,   4,   3>>({ 710, 1050, 280}),
       option<RegisterTile<float,   64,  32, 32,   8, 4,  2,   5,   6>>({ 870,  800, 210}),
@@ -24,8 +26,10 @@ const std::vector<Option>& options_for(Type type) {
       option<RegisterTile<float,   32,  64,  8,   4, 4,  1,  10,   2>>({ 240,  450, 360}),
       option<MatrixByVectors<float, 1>>                               ({ 520,  250, 150}),
       option<MatrixByVectors<float, 4>>                               ({ 710,  930, 390}),
-      option<VectorsByMatrix<float, 1, 128>>                          ({ 380,  280, 280}),
-      option<VectorsByMatrix<float, 1, 32>>                           ({ 540,  320, 350}),
+      option<MatrixByLongVector<float>>                               ({ 110,  260, 300}),
+      option<VectorsByMatrix<float, 1, 256, 32>>                      ({ 230,  300, 740}),
+      option<VectorsByMatrix<float, 1, 32>>                           ({ 120,  290, 810}),
+      option<VectorsByMatrix<float, 1, 32, 32, 16>>                   ({ 700,  320, 450}),
       option<VectorsByMatrix<float, 4, 64>>                           ({ 600,  360, 280}),
       option<VectorsByMatrix<float, 8, 128>>                          ({ 710,  660, 350}),
   };
@@ -46,12 +50,13 @@ const std::vector<Option>& options_for(Type type) {
 }
 // clang-format on
 
-Choice choose_among(const std::vector<Option>& options, const Shape& shape, Choice best) {
+Choice choose_among(const std::vector<Option>& options, CostRule rule, const Shape& shape,
+                    Choice best) {
   static const int multiprocessors = multiprocessor_count();
   for (const Option& option : options) {
     if (!suits(option.tile, shape)) continue;
     for (const Schedule& schedule : schedules_for(option.tile, shape, multiprocessors)) {
-      const double cycles = cycles_for(option.tile, schedule, shape, multiprocessors);
+      const double cycles = rule(option.tile, schedule, shape, multiprocessors);
       if (cycles < best.cycles) best = {&option, schedule, cycles};
     }
   }

@@ -11,7 +11,8 @@
 namespace tuned {
 inline namespace ON_THIS_DEVICE {
 
-// A kernel's way to ask for `tuned` without the host: it writes `number` to `flag`.
+// How an earlier kernel asks for `tuned` as its fallback, with no trip to the host: it writes
+// `number` to `flag`.
 struct Request {
   std::uint64_t* flag = nullptr;
   std::uint64_t number = 0;
@@ -23,7 +24,7 @@ struct Request {
 // One tile, compiled for this device.
 struct Option {
   TileFacts tile;
-  std::size_t handover_bytes;
+  std::size_t partial_bytes;
   void (*queue)(const Operands&, const Schedule&, Request);
 };
 
@@ -32,7 +33,7 @@ struct Choice {
   Schedule schedule{};
   double cycles = 0;
 
-  std::size_t scratch_bytes() const { return schedule.sharing_blocks * option->handover_bytes; }
+  std::size_t scratch_bytes() const { return schedule.sharing_blocks * option->partial_bytes; }
 
   // With a request, it does nothing unless that was made before the last kernel in the queue began.
   void queue(const Operands& operands, Request request = {}) const {
@@ -42,12 +43,14 @@ struct Choice {
 
 const std::vector<Option>& options_for(Type type);
 
-// The cheapest by the rule in choice.h, or `best` if none is cheaper.
-Choice choose_among(const std::vector<Option>& options, const Shape& shape, Choice best);
+// The cheapest by a rule such as that in choice.h, or `best` if none is cheaper.
+using CostRule = decltype(&cycles_for);
+Choice choose_among(const std::vector<Option>& options, CostRule rule, const Shape& shape,
+                    Choice best);
 
 inline Choice choose(Type type, const Shape& shape) {
   const std::vector<Option>& options = options_for(type);
-  return choose_among(options, shape, {&options.front(), {}, INFINITY});
+  return choose_among(options, cycles_for, shape, {&options.front(), {}, INFINITY});
 }
 
 }  // namespace ON_THIS_DEVICE

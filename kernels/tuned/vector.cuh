@@ -5,11 +5,18 @@
 // neighbouring elements, and that each thread has many loads on their way.
 #pragma once
 
-#include "kernels/common/launching.cuh"
+#include "kernels/common/async_copy.cuh"
 #include "kernels/tuned/piece.h"
 
 namespace tuned {
 inline namespace ON_THIS_DEVICE {
+
+template <typename T>
+__device__ __forceinline__ T sum_over_warp(T value) {
+#pragma unroll
+  for (int apart = 16; apart > 0; apart /= 2) value += __shfl_xor_sync(~0U, value, apart);
+  return value;
+}
 
 // B has few columns. A warp owns a few rows of A, and its lanes lie along k.
 template <typename T, int VECTORS>
@@ -55,9 +62,7 @@ struct MatrixByVectors {
     __syncthreads();  // The totals of the tile before have been read.
 #pragma unroll
     for (int i = 0; i < OWNED_ROWS * VECTORS; ++i) {
-      T sum = sums[i / VECTORS][i % VECTORS];
-#pragma unroll
-      for (int apart = 16; apart > 0; apart /= 2) sum += __shfl_xor_sync(~0U, sum, apart);
+      const T sum = sum_over_warp(sums[i / VECTORS][i % VECTORS]);
       if (lane == 0) memory[first_row * COLS + i] = sum;
     }
     __syncthreads();
@@ -68,15 +73,59 @@ struct MatrixByVectors {
   }
 };
 
+// B is one long column. A whole block lies along k, and owns two rows of A. Its blocks are many and
+// short, so the card stays full to the end without any tile being shared.
+template <typename T>
+struct MatrixByLongVector {
+  using Element = T;
+  static constexpr int THREADS = 128, BLOCKS = 10, LOADS = 8;
+  static constexpr int ROWS = 2, COLS = 1, DEPTH = THREADS * LOADS;
+  using Memory = T[ROWS][THREADS / 32];
+
+  __device__ __forceinline__ static void multiply(const Product<T>& product, const Piece& piece,
+                                                  Memory& memory, T (&totals)[1]) {
+    const auto [m, n, k, lda, ldb, ldc] = product.shape;
+    const int thread = threadIdx.x;
+
+    T sums[ROWS] = {};
+#pragma unroll 1
+    for (int k0 = piece.first_k + thread; k0 < piece.end_k; k0 += DEPTH) {
+      T a[LOADS][ROWS];
+      T b[LOADS];
+#pragma unroll
+      for (int load = 0; load < LOADS; ++load) {
+        const int at = k0 + load * THREADS;
+#pragma unroll
+        for (int i = 0; i < ROWS; ++i) {
+          const T* row = product.a + (min(piece.top + i, m - 1) * lda + k0);
+          a[load][i] = at < k ? load_with_prefetch(row + load * THREADS) : 0;
+        }
+        b[load] = at < k ? __ldg(&product.b[at * ldb + piece.left]) : 0;
+      }
+#pragma unroll
+      for (int i = 0; i < LOADS * ROWS; ++i) sums[i % ROWS] += a[i / ROWS][i % ROWS] * b[i / ROWS];
+    }
+
+    __syncthreads();  // The totals of the tile before have been read.
+#pragma unroll
+    for (int i = 0; i < ROWS; ++i) {
+      const T sum = sum_over_warp(sums[i]);
+      if (thread % 32 == 0) memory[i][thread / 32] = sum;
+    }
+    __syncthreads();
+    totals[0] = 0;
+#pragma unroll
+    for (const T of_warp : memory[thread % ROWS]) totals[0] += of_warp;
+  }
+};
+
 // A has few rows. Lanes lie along B's rows, and each warp takes its own few of those.
-template <typename T, int VECTORS, int WIDTH>
+template <typename T, int VECTORS, int WIDTH, int IN_FLIGHT = 16, int WARPS = 8>
 struct VectorsByMatrix {
   using Element = T;
-  static constexpr int THREADS = 256, WARPS = THREADS / 32,
-                       BLOCKS = sizeof(T) == 8 ? 2
-                                : VECTORS == 8 ? 3
-                                               : 4;
-  static constexpr int OWNED_COLS = WIDTH / 32, LOADS = 16 / OWNED_COLS;
+  static constexpr int THREADS = 32 * WARPS;
+  static constexpr int BLOCKS = sizeof(T) == 8 || WARPS == 16 ? 2 : VECTORS == 8 ? 3 : 4;
+  static constexpr int OWNED_COLS = WIDTH / 32, LOADS = IN_FLIGHT / OWNED_COLS;
   static constexpr int ROWS = VECTORS, COLS = WIDTH, DEPTH = WARPS * LOADS;
   static_assert(VECTORS * LOADS <= 32);
   using Memory = T[WARPS][ROWS * COLS];

@@ -113,6 +113,7 @@ void Matrices::prepare_scratch(const KernelCode& code) {
 
 double Matrices::run(const KernelCode& code) {
   prepare_scratch(code);
+  if (code.prepare != nullptr) code.prepare(operands());
   device_.fill(type_, fill(), Operand::c, layout(Operand::c), buffers_[C].memory.get());
   return device_.run(code, operands());
 }

@@ -23,12 +23,13 @@ namespace {
 constexpr const char* BENCH_USAGE = R"(Usage: scripts/bench.sh [OPTION...]      (or: make bench)
 
 Checks and times kernels beside cuBLAS, with the largest block. Prints tables of speed, of speed over
-cuBLAS's and of error. With no option but --device it has four parts, each of them one process:
+the faster of cublas and cublaslt, and of error. With no option but --device it has four parts, each
+of them one process:
 
   ladder   every kernel, at the lab's sizes and from 256 to 8192      plots/ladder.csv
-  small    tuned, tensor and cublas from 64 to 1000                   plots/ladder-small.csv
-  shapes   the same three on thin and deep shapes                     plots/ladder-shapes.csv
-  double   the same three in double                                   plots/ladder-double.csv
+  small    tuned, tensor, cublas and cublaslt from 64 to 1000         plots/ladder-small.csv
+  shapes   the same four on thin and deep shapes                      plots/ladder-shapes.csv
+  double   the same four in double                                    plots/ladder-double.csv
 
 Where there is gnuplot, pictures are drawn beside those files. With options it runs one part:
 
@@ -42,6 +43,7 @@ Draws what the executables print with --csv, as PNG and SVG in FOLDER:
   ladder          a bar for each kernel: its mean speed over the run of neighbouring sizes
   ladder-window   the curves over those sizes
   ladder-sizes    the curves over the other sizes
+  roofline        speed against work for each byte, if make bench's card.txt is beside the CSV
 
 PEAK_GFLOPS, if above 0, is drawn as the limit of the card's FP32 units.
 )";
@@ -49,6 +51,9 @@ PEAK_GFLOPS, if above 0, is drawn as the limit of the card's FP32 units.
 using Options = std::map<std::string, std::string>;
 
 constexpr const char* PASSED_ON = "--kernels --type --fill --device --pad";
+
+// The CSV lacks the card's limits, which are needed to draw it later on another machine.
+constexpr const char* CARD_FILE = "card.txt";
 
 // Each part's defaults.
 const std::map<std::string, Options> PARTS = {
@@ -84,13 +89,15 @@ OptionTable table_for(Options& options) {
   const auto kept = [&options](const char* name, const char* value, const char* help) {
     return Option{name, value, help, [&options, name](Word word) { options[name] = word; }};
   };
-  return {kept("--part", "NAME", "(ladder, or with --shapes, shapes)"),
+  return {kept("--part", "NAME", "(ladder, or with --shapes or --vectors, shapes)"),
           kept("--window", "FIRST:LAST[:STEP]",
                "sizes summarised by their geometric mean and their worst"),
           kept("--sizes", "LIST", "sizes and shapes shown one by one, such as 4096,4096x1x4096"),
           kept("--shapes", "N",
                "N random shapes, with one or two sides from 1 to 256 and the rest\n"
                "from 2000 to 20000; a matrix can take 1.6 GB"),
+          kept("--vectors", "N",
+               "N random matrices of such long sides times a vector, and the mirrors"),
           kept("--seed", "N", "for those shapes (1)"),
           kept("--kernels", "LIST", "as for matmul32"),
           kept("--type", "TYPE", "as for matmul32"),
@@ -107,16 +114,17 @@ Options parse_options(const Arguments& words) {
     throw UsageError("--part takes ladder, small, shapes or double.");
   }
   if (options.count("--sizes") > 0) parse_sizes(words_of(options["--sizes"], ","), 1);
-  if (options.count("--shapes") > 0) {
+  if (options.count("--seed") > options.count("--shapes") + options.count("--vectors")) {
+    throw UsageError("--seed goes with --shapes N or --vectors N.");
+  }
+  for (const auto& [name, seeded] : {std::pair{"--shapes", &plots::seeded_shapes},
+                                     std::pair{"--vectors", &plots::seeded_vectors}}) {
+    if (options.count(name) == 0) continue;
     options.emplace("--part", "shapes");
     options.emplace("--seed", "1");
-    const int count = number_between("--shapes", options["--shapes"], 1, 1000);
-    options["--sizes"] +=
-        "," + joined(plots::seeded_shapes(
-                         count, number_between("--seed", options["--seed"], 0, 999999999)),
-                     ",");
-  } else if (options.count("--seed") > 0) {
-    throw UsageError("--seed goes with --shapes N.");
+    const int count = number_between(name, options[name], 1, 1000);
+    const int seed = number_between("--seed", options["--seed"], 0, 999999999);
+    options["--sizes"] += "," + joined(seeded(count, seed), ",");
   }
   return options;
 }
@@ -146,7 +154,7 @@ std::string kernels_in(const std::string& described, bool fast_only) {
   Arguments kernels;
   for (const std::string& word : words_of(described)) {
     const std::string kernel = split(word, ':')[0];
-    if (!fast_only || is_one_of(kernel, "tuned tensor cublas")) kernels.push_back(kernel);
+    if (!fast_only || is_one_of(kernel, "tuned tensor cublas cublaslt")) kernels.push_back(kernel);
   }
   return joined(kernels, ",");
 }
@@ -156,6 +164,18 @@ plots::BenchRows read_rows(const std::string& path) {
   plots::BenchRows rows = plots::parse_bench(read_file(path));
   if (rows.empty()) throw RunError(path + " is not what the executables print with --csv.");
   return rows;
+}
+
+// What the ladder part saved beside that CSV, if it is of the same device.
+data::Header facts_beside(const std::string& csv, const plots::BenchRows& rows) {
+  const std::string path = csv.substr(0, csv.rfind('/') + 1) + CARD_FILE;
+  data::Header facts = facts_in(path_exists(path) ? read_file(path) : "");
+  return facts["device"] == rows[0].device ? facts : data::Header{};
+}
+
+// The limit of the FP32 units, or 0 where it is unknown or says nothing.
+double peak_for(const plots::BenchRows& rows, data::Header facts) {
+  return rows[0].type == "float" ? std::max(0.0, std::atof(facts["peak_gflops"].c_str())) : 0;
 }
 
 // The window of a saved run. The small part's usual sizes are too far apart to be found.
@@ -168,15 +188,19 @@ plots::Window window_in(const plots::BenchRows& rows, const std::string& part) {
 
 // False if the rows give no picture, as shapes do not.
 bool draw(const plots::BenchRows& rows, const std::string& part, plots::Window window,
-          const std::string& folder, double peak) {
+          const std::string& folder, double peak, const data::Header& facts) {
   for (const plots::BenchRow& row : rows) {
     if (row.wrong)
       notice(row.kernel + " was wrong at " + row.size() + ", so that point has no speed.");
   }
-  const plots::Pictures pictures =
+  plots::Pictures pictures =
       part == "ladder" ? plots::ladder_pictures(rows, peak)
                        : plots::Pictures{plots::window_picture(rows, window, stem_of(part))};
   if (pictures.empty() || pictures[0].curves.empty()) return false;
+  if (part == "ladder") {
+    const plots::Picture roofline = plots::roofline_picture(rows, facts);
+    if (!roofline.curves.empty()) pictures.push_back(roofline);
+  }
   plots::Drawing drawing(folder);
   drawing.start(pictures);
   std::fputs(plots::list_pictures(drawing.finish(), folder).c_str(), stdout);
@@ -184,10 +208,11 @@ bool draw(const plots::BenchRows& rows, const std::string& part, plots::Window w
 }
 
 void show(const plots::BenchRows& rows, const std::string& part, plots::Window window,
-          double peak) {
+          const data::Header& facts) {
+  const double peak = peak_for(rows, facts);
   std::puts(plots::bench_tables(rows, window, peak).c_str());
   try {
-    draw(rows, part, window, "plots", peak);
+    draw(rows, part, window, "plots", peak, facts);
   } catch (const plots::NoGnuplot&) {
     std::printf("There is no gnuplot here, so plots/%s.csv is not drawn. make lab installs it.\n",
                 stem_of(part).c_str());
@@ -222,8 +247,12 @@ int run_part(const std::string& part, Options options, bool& has_cublas) {
   const plots::BenchRows rows = plots::parse_bench(read_file(work / "csv"));
   if (rows.empty()) return status;
   move_file(work / "csv", "plots/" + stem_of(part) + ".csv");
-  show(rows, part, window,
-       emulated || type != "float" ? 0 : std::atof(facts["peak_gflops"].c_str()));
+  if (part == "ladder") {
+    facts["pad"] = options.emplace("--pad", "1").first->second;
+    put_file(std::string("plots/") + CARD_FILE,
+             read_file(work / "facts") + "pad: " + facts["pad"] + "\n");
+  }
+  show(rows, part, window, facts);
   return status;
 }
 
@@ -240,7 +269,7 @@ int bench(const Arguments& words) {
         options.count("--window") > 0 ? parse_window(options["--window"]) : window_in(rows, part);
     std::printf("%s%s, %s.\n", rows[0].device.c_str(),
                 starts_with(rows[0].device, "CPU") ? " (emulated)" : "", rows[0].type.c_str());
-    show(rows, part, window, 0);
+    show(rows, part, window, facts_beside(options["--from"], rows));
     return 0;
   }
   const bool runs_all = options.size() == options.count("--device");
@@ -270,7 +299,7 @@ int ladder(const Arguments& words) {
     throw UsageError("\"" + peak + "\" is not a number of GFLOP/s.");
   const plots::BenchRows rows = read_rows(words[0]);
   const std::string part = part_saved_in(words[0]);
-  if (!draw(rows, part, window_in(rows, part), words[1], limit)) {
+  if (!draw(rows, part, window_in(rows, part), words[1], limit, facts_beside(words[0], rows))) {
     throw RunError("no square product was right and timed, so there is nothing to draw.");
   }
   return 0;

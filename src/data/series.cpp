@@ -27,7 +27,8 @@ int Series::pad() const { return whole_number((*this)["pad"]).value_or(1); }
 int Series::multiprocessors() const { return whole_number((*this)["multiprocessors"]).value_or(0); }
 
 std::string Series::name() const {
-  const std::string word = kernel() == "cublas" ? "cuBLAS" : capitalised(kernel());
+  const std::string word =
+      replaced(replaced(capitalised(kernel()), "Cublaslt", "cuBLASLt"), "Cublas", "cuBLAS");
   return block() == AUTO_BLOCK ? word : word + "/" + std::to_string(block());
 }
 
@@ -60,7 +61,7 @@ bool Series::has_steady_points() const {
 }
 
 bool Series::is_lab_kernel() const {
-  return !is_one_of(kernel(), "uncoalesced naive registers tuned tensor cublas");
+  return !is_one_of(kernel(), "uncoalesced naive registers warps tuned tensor cublas cublaslt");
 }
 
 bool Series::operator<(const Series& other) const {

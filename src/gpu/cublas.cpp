@@ -1,19 +1,35 @@
-// The yardstick: cuBLAS in its default mode, opened only when it is asked for.
+// The first yardstick: cuBLAS in its default mode, opened only when it is asked for.
+
+#include "src/gpu/cublas.h"
+
+#include <unistd.h>
+
+#include <cstdlib>
 
 #include "src/common/errors.h"
 #include "src/common/format.h"
+#include "src/common/notice.h"
+#include "src/common/text.h"
 #include "src/gpu/check.h"
-#include "src/gpu/shared_library.h"
-#include "src/product/kernel_code.h"
 
 namespace {
 
 constexpr int NO_TRANSPOSE = 0;  // CUBLAS_OP_N
 
-std::string library_name() { return format("libcublas.so.%d", CUDART_VERSION / 1000); }
+std::string file_of(const char* name) { return format("lib%s.so.%d", name, CUDART_VERSION / 1000); }
+
+void clear_environment() {
+  std::vector<std::string> names;
+  for (char** entry = environ; *entry != nullptr; ++entry) names.push_back(split(*entry, '=')[0]);
+  for (const std::string& name : names) {
+    if (!starts_with(name, "CUBLAS") && name != "NVIDIA_TF32_OVERRIDE") continue;
+    unsetenv(name.c_str());
+    notice(printable(name) + " is ignored, so that cuBLAS is the same yardstick for everyone.");
+  }
+}
 
 struct Cublas {
-  SharedLibrary library{library_name()};
+  SharedLibrary library = gpu::open_cublas("cublas");
   void* handle = nullptr;
   int status = library.call("cublasCreate_v2", &handle);
 
@@ -29,7 +45,7 @@ const Cublas& cublas() {
 std::string obstacle(Type type) {
   if (type == Type::int32) return "it has no product of 32-bit integers.";
   if (!cublas().library.is_open()) {
-    return library_name() + " was not found. Add its folder to LD_LIBRARY_PATH.";
+    return file_of("cublas") + " was not found. Add its folder to LD_LIBRARY_PATH.";
   }
   if (cublas().status != 0) return format("it did not start (status %d).", cublas().status);
   return "";
@@ -44,7 +60,7 @@ void gemm(const char* function, const Product<T>& product) {
   const int status =
       cublas().library.call(function, cublas().handle, NO_TRANSPOSE, NO_TRANSPOSE, n, m, k, &one,
                             product.b, ldb, product.a, lda, &zero, product.c, ldc);
-  if (status != 0) throw RunError(format("%s failed with status %d.", function, status));
+  gpu::check_cublas(status, function);
 }
 
 void multiply(const Operands& operands) {
@@ -56,6 +72,15 @@ void multiply(const Operands& operands) {
 }
 
 }  // namespace
+
+SharedLibrary gpu::open_cublas(const char* name) {
+  clear_environment();
+  return SharedLibrary(file_of(name));
+}
+
+void gpu::check_cublas(int status, const char* function) {
+  if (status != 0) throw RunError(format("%s failed with status %d.", function, status));
+}
 
 KernelCode cublas_gpu(int /*block*/) {
   KernelCode code;

@@ -89,6 +89,9 @@ std::optional<Card> select_card(std::optional<int> number) {
   card.registers_per_multiprocessor = properties.regsPerMultiprocessor;
   card.shared_bytes_per_multiprocessor = static_cast<int>(properties.sharedMemPerMultiprocessor);
   card.driver = driver_version();
+  // Memory moves data twice in each cycle of its clock.
+  card.memory_bytes_per_second =
+      2e3 * attribute(cudaDevAttrMemoryClockRate) * properties.memoryBusWidth / 8;
   return card;
 }
 

@@ -34,6 +34,8 @@ void describe(const Plan& plan) {
                 card.name.c_str(), card.multiprocessors, card.capability / 10,
                 card.capability % 10);
     std::printf("peak_gflops: %.0f\ndriver: %s\n", explain::peak_gflops(card), card.driver.c_str());
+    std::printf("clock_mhz: %d\nmemory_gb_per_second: %.0f\n", card.clock_khz / 1000,
+                card.memory_bytes_per_second / 1e9);
     if (plan.options.slice) std::printf("slice: %d\n", *plan.options.slice);
   } else {
     std::puts("gpu: CPU emulator\nemulated: yes\nmultiprocessors: none\ncapability: none");

@@ -45,12 +45,23 @@ std::string text_of(Window window) {
          (window.step > 1 ? format(":%d", window.step) : "");
 }
 
+// The name under which the library's best times stand beside the kernels'. No kernel can have it.
+constexpr const char* YARDSTICK = "(yardstick)";
+
+BenchRows with_yardstick(BenchRows rows) {
+  for (BenchRow row : yardstick_of(rows)) {
+    row.kernel = YARDSTICK;
+    rows.push_back(row);
+  }
+  return rows;
+}
+
 Sheet sheet_of(const BenchRows& rows, Window window) {
   Sheet sheet;
   for (const BenchRow& row : rows) {
     if (!row.is_square()) continue;
     const std::string column = window.holds(row) ? text_of(window) : row.size();
-    add_once(sheet.kernels, row.kernel);
+    if (row.kernel != YARDSTICK) add_once(sheet.kernels, row.kernel);
     add_once(sheet.columns, column);
     Cell& cell = sheet.cells[{row.kernel, column}];
     cell.wrong |= row.wrong;
@@ -89,7 +100,7 @@ std::string table(Sheet& sheet, const std::string& title, Shown shown, double pe
     text += format("\n| %-11s |", kernel.c_str());
     for (const std::string& column : sheet.columns) {
       text += format(" %14s |", cell_text(sheet.cells[{kernel, column}],
-                                          sheet.cells[{"cublas", column}], shown, peak)
+                                          sheet.cells[{YARDSTICK, column}], shown, peak)
                                     .c_str());
     }
   }
@@ -103,7 +114,7 @@ std::string extremes(const BenchRows& rows, const std::string& kernel, Window wi
   for (const BenchRow& row : rows) {
     if (row.wrong || row.point.noisy || !window.holds(row)) continue;
     if (row.kernel == kernel) own[row.point.n] = row.gflops;
-    if (row.kernel == "cublas") cublas[row.point.n] = row.gflops;
+    if (row.kernel == YARDSTICK) cublas[row.point.n] = row.gflops;
   }
   std::vector<int> sizes;
   std::vector<double> logs, runs;
@@ -146,7 +157,7 @@ std::string shapes_table(const BenchRows& rows) {
   std::map<std::pair<std::string, std::string>, const BenchRow*> found;
   for (const BenchRow& row : rows) {
     if (row.is_square()) continue;
-    add_once(kernels, row.kernel);
+    if (row.kernel != YARDSTICK) add_once(kernels, row.kernel);
     add_once(shapes, row.size());
     found[{row.kernel, row.size()}] = &row;
   }
@@ -161,13 +172,13 @@ std::string shapes_table(const BenchRows& rows) {
   std::map<std::string, std::multimap<double, std::string>> ratios;
   for (const std::string& shape : shapes) {
     text += format("\n| %-17s |", shape.c_str());
-    const BenchRow* cublas = found[{"cublas", shape}];
+    const BenchRow* cublas = found[{YARDSTICK, shape}];
     for (const std::string& kernel : kernels) {
       const BenchRow* row = found[{kernel, shape}];
       std::string cell = row == nullptr ? "-"
                          : row->wrong   ? "wrong"
                                         : format("%.1f", 1e6 * row->point.seconds);
-      if (is_steady(row) && is_steady(cublas) && row != cublas) {
+      if (is_steady(row) && is_steady(cublas) && !is_library(kernel)) {
         const double ratio = cublas->point.seconds / row->point.seconds;
         ratios[kernel].emplace(ratio, shape);
         cell += format(" (%.3f)", ratio);
@@ -186,12 +197,15 @@ std::string square_tables(const BenchRows& rows, Window window, double peak) {
   const std::string share =
       peak > 0 ? format(" (share of the FP32 units' limit, %.10g)", peak) : "";
   std::string text = table(sheet, "GFLOP/s" + share, Shown::speed, peak);
-  if (std::count(sheet.kernels.begin(), sheet.kernels.end(), "cublas") > 0) {
+  if (std::any_of(sheet.kernels.begin(), sheet.kernels.end(), is_library)) {
     text += table(sheet, "Speed over cuBLAS's", Shown::ratio) + "\n" +
             extremes(rows, "tuned", window) + extremes(rows, "tensor", window);
   }
   return text + table(sheet, "Largest relative error", Shown::error);
 }
+
+// The generator's numbers are the same everywhere, unlike those of a distribution.
+unsigned long_side(std::mt19937& random) { return 2000 + random() % 18001; }
 
 }  // namespace
 
@@ -231,6 +245,23 @@ BenchRows parse_bench(const std::string& csv) {
   return rows;
 }
 
+bool is_library(const std::string& kernel) { return is_one_of(kernel, "cublas cublaslt"); }
+
+BenchRows yardstick_of(const BenchRows& rows) {
+  BenchRows best;
+  std::map<std::string, size_t> places;
+  for (const BenchRow& row : rows) {
+    if (!is_library(row.kernel) || row.wrong) continue;
+    const auto [place, is_new] = places.emplace(row.size(), best.size());
+    if (is_new) best.push_back(row);
+    BenchRow& quickest = best[place->second];
+    const bool noisy = quickest.point.noisy || row.point.noisy;  // either may then be the quicker
+    if (row.point.seconds < quickest.point.seconds) quickest = row;
+    quickest.point.noisy = noisy;
+  }
+  return best;
+}
+
 Window find_window(const BenchRows& rows) {
   std::set<int> sizes;
   for (const BenchRow& row : rows) {
@@ -252,7 +283,12 @@ Window find_window(const BenchRows& rows) {
 }
 
 std::string bench_tables(const BenchRows& rows, Window window, double peak) {
-  std::string text = square_tables(rows, window, peak) + shapes_table(rows);
+  const BenchRows all = with_yardstick(rows);
+  std::string text = square_tables(all, window, peak) + shapes_table(all);
+  const auto is_cublaslt = [](const BenchRow& row) { return row.kernel == "cublaslt"; };
+  if (std::any_of(rows.begin(), rows.end(), is_cublaslt)) {
+    text += "\nAt each size, cuBLAS's speed is that of cublas or cublaslt, whichever was faster.\n";
+  }
   if (std::any_of(rows.begin(), rows.end(), [](const BenchRow& row) { return row.point.noisy; })) {
     text += "\n* A time stayed noisy, as at the card's power limit, and is in no mean or ratio.\n";
   }
@@ -260,8 +296,7 @@ std::string bench_tables(const BenchRows& rows, Window window, double peak) {
 }
 
 std::vector<std::string> seeded_shapes(int count, unsigned seed) {
-  std::mt19937 random(seed);  // its numbers are the same everywhere, unlike a distribution's
-  const auto long_side = [&] { return 2000 + random() % 18001; };
+  std::mt19937 random(seed);
   // Drawn evenly, a short side would seldom be 1 or 2. So half of them are drawn under a smaller
   // limit.
   const auto short_side = [&] {
@@ -273,8 +308,19 @@ std::vector<std::string> seeded_shapes(int count, unsigned seed) {
     const int short_sides = i % 6 + 1;  // a bit for each of M, N and K
     std::vector<std::string> sides;
     for (const int bit : {1, 2, 4})
-      sides.push_back(std::to_string((short_sides & bit) != 0 ? short_side() : long_side()));
+      sides.push_back(std::to_string((short_sides & bit) != 0 ? short_side() : long_side(random)));
     shapes.push_back(joined(sides, "x"));
+  }
+  return shapes;
+}
+
+std::vector<std::string> seeded_vectors(int count, unsigned seed) {
+  std::mt19937 random(seed);
+  std::vector<std::string> shapes;
+  for (int i = 0; i < count; i++) {
+    const unsigned length = long_side(random);
+    const unsigned k = long_side(random);
+    shapes.insert(shapes.end(), {format("%ux1x%u", length, k), format("1x%ux%u", length, k)});
   }
   return shapes;
 }

@@ -11,26 +11,6 @@
 namespace plots {
 namespace {
 
-// The square products inside the window, or those outside it, in the ladder's order.
-std::vector<data::Series> series_of(const BenchRows& rows, Window window, bool inside) {
-  std::map<data::Header, std::map<int, data::Point>> found;
-  for (const BenchRow& row : rows) {
-    if (row.wrong || !row.is_square() || window.holds(row) != inside) continue;
-    const data::Header header = {{"kernel", row.kernel},
-                                 {"block", row.block},
-                                 {"type", row.type},
-                                 {"emulated", starts_with(row.device, "CPU") ? "yes" : "no"}};
-    found[header][row.point.n] = row.point;
-  }
-  std::vector<data::Series> all;
-  for (const auto& [header, points] : found) {
-    all.push_back({"", rows[0].device, header, {}});
-    for (const auto& [n, point] : points) all.back().points.push_back(point);
-  }
-  std::stable_sort(all.begin(), all.end());
-  return all;
-}
-
 Picture start(const std::string& name, const std::string& heading, const std::string& remark,
               const data::Series& example) {
   Picture picture;
@@ -53,25 +33,32 @@ double mean_speed(const data::Series& series) {
   return count > 0 ? std::exp(sum / count) : 0;
 }
 
-Picture bars(const std::vector<data::Series>& all, Window window, double peak) {
+// The library's best at each size of the window: one series, or none if it did not run.
+std::vector<data::Series> yardstick_in(const BenchRows& rows, Window window) {
+  BenchRows best = yardstick_of(rows);
+  for (BenchRow& row : best) row.kernel = "cublas";
+  return series_of(best, window, true);
+}
+
+Picture bars(const std::vector<data::Series>& all, Window window, double peak,
+             const std::vector<data::Series>& yardstick) {
   Picture picture = start("ladder", "The ladder",
                           window.last > window.first ? format("Geometric mean over sizes %d to %d.",
                                                               window.first, window.last)
                                                      : format("At size %d.", window.last),
                           all[0]);
   picture.view = "bars";
+  if (!yardstick.empty())
+    picture.footnote = "Ratios are to the quickest of the library's times at each size.";
   picture.numbers["peak"] = peak;
   picture.texts["unit"] = speed_unit(all[0]);
-  const auto cublas = std::find_if(all.begin(), all.end(), [](const data::Series& series) {
-    return series.kernel() == "cublas";
-  });
   for (const data::Series& series : all) {
     const double speed = mean_speed(series);
     if (speed == 0) continue;
     picture.curves.push_back(curve_of(series, Quantity::gflops));
     picture.curves.back().marks = {{speed}};
-    const bool has_rival = cublas != all.end() && &series != &*cublas;
-    const double ratio = has_rival ? data::speed_ratio(series, *cublas) : 0;
+    const bool has_rival = !yardstick.empty() && !is_library(series.kernel());
+    const double ratio = has_rival ? data::speed_ratio(series, yardstick[0]) : 0;
     picture.lists["note"].push_back(data::rounded(speed) +
                                     (ratio > 0 ? "  (" + data::rounded(ratio) + "x cuBLAS)" : ""));
   }
@@ -95,13 +82,32 @@ Picture curves(const std::vector<data::Series>& all, const std::string& part,
 
 }  // namespace
 
+std::vector<data::Series> series_of(const BenchRows& rows, Window window, bool inside) {
+  std::map<data::Header, std::map<int, data::Point>> found;
+  for (const BenchRow& row : rows) {
+    if (row.wrong || !row.is_square() || window.holds(row) != inside) continue;
+    const data::Header header = {{"kernel", row.kernel},
+                                 {"block", row.block},
+                                 {"type", row.type},
+                                 {"emulated", starts_with(row.device, "CPU") ? "yes" : "no"}};
+    found[header][row.point.n] = row.point;
+  }
+  std::vector<data::Series> all;
+  for (const auto& [header, points] : found) {
+    all.push_back({"", rows[0].device, header, {}});
+    for (const auto& [n, point] : points) all.back().points.push_back(point);
+  }
+  std::stable_sort(all.begin(), all.end());
+  return all;
+}
+
 Pictures ladder_pictures(const BenchRows& rows, double peak) {
   const Window window = find_window(rows);
   const bool is_run = window.last > window.first;
   const std::vector<data::Series> inside = series_of(rows, window, true);
   if (inside.empty()) return {};
   if (inside[0].emulated() || inside[0]["type"] != "float") peak = 0;
-  Pictures pictures = {bars(inside, window, peak)};
+  Pictures pictures = {bars(inside, window, peak, yardstick_in(rows, window))};
   if (pictures[0].curves.empty()) pictures.clear();  // every time was noisy
   if (is_run)
     pictures.push_back(

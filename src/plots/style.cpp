@@ -33,9 +33,11 @@ std::string series_colour(const data::Series& series) {
       {"naive", "#882255"},
       {"yours", "#332288"},
       {"registers", "#999933"},
+      {"warps", "#117733"},
       {"tuned", "#000000"},
       {"tensor", "#AA4499"},
-      {"cublas", "#888888"}};
+      {"cublas", "#888888"},
+      {"cublaslt", "#6699CC"}};
   const std::string kernel = series.kernel();
   const auto found = palettes.find(kernel);
   if (found != palettes.end()) return pick(found->second, place_of(series.block()));
@@ -48,6 +50,8 @@ int series_marker(const data::Series& series) {
   if (series.block() != data::AUTO_BLOCK)
     return device_marker(place_of(series.block())) - is_one_of(kernel, "global naive");
   if (kernel == "cublas") return DIAMOND - 1;
+  if (kernel == "cublaslt") return PENTAGON - 1;
+  if (kernel == "warps") return WEDGE - 1;
   return kernel == "tuned" ? DIAMOND : kernel == "tensor" ? PENTAGON : WEDGE;
 }
 

@@ -18,6 +18,7 @@ struct Card {
   int shared_bytes_per_multiprocessor = 0;
   std::string driver;
   int sliced_from = 0;  // the whole card's multiprocessors, if a slice is in use
+  double memory_bytes_per_second = 0;
 };
 
 // Letters, digits and hyphens only: "NVIDIA H100 80GB HBM3" gives "H100-80GBHBM3".

@@ -40,6 +40,7 @@ struct KernelCode {
   // Any other kernel queues its own launches.
   void (*multiply)(const Operands&) = nullptr;
   std::size_t (*scratch_bytes)(Type, const Shape&) = nullptr;
+  void (*prepare)(const Operands&) = nullptr;  // untimed, before a checked run; may write to C
 
   // Why it cannot run for that type or on the current device; empty if it can. The function of a
   // plain kernel is then null.

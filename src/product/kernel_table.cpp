@@ -20,11 +20,15 @@ static std::vector<Kernel> all_kernels() {
       {"global", "one element for each thread, read from global memory", PLAIN(global)},
       {"shared", "tiles of A and B pass through shared memory", PLAIN(shared)},
       {"registers", "4 x 4 elements for each thread", PLAIN(registers)},
+      {"warps", "8 x 8 for each thread, with vector loads, warp tiles and two buffers",
+       PLAIN(warps)},
       {"tuned", "register tiles chosen for the shape, copies behind the arithmetic, no idle round",
        GPU_COPY_OF(tuned), COPY_OF(tuned, emulated), nullptr},
       {"tensor", "on Hopper's tensor cores: double as it is, float and int in pieces",
        GPU_COPY_OF(tensor), nullptr, nullptr},
-      {"cublas", "NVIDIA's library, the yardstick", GPU_COPY_OF(cublas), nullptr, nullptr},
+      {"cublas", "NVIDIA's library, in its default mode", GPU_COPY_OF(cublas), nullptr, nullptr},
+      {"cublaslt", "the quickest of that library's candidates for the shape", GPU_COPY_OF(cublaslt),
+       nullptr, nullptr},
       {"yours", "the kernel in kernels/yours.cu", PLAIN(yours)},
   };
 }

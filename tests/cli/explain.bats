@@ -54,7 +54,7 @@ columns() {
 
 @test "every plain kernel is explained, and no line would mislead a course's grep" {
   run -0 --separate-stderr explain 08 33 --kernels all
-  for kernel in uncoalesced naive global shared registers yours; do
+  for kernel in uncoalesced naive global shared registers warps yours; do
     assert_contains "Kernel $kernel,"
   done
   refute_contains Global

@@ -143,7 +143,8 @@ setup() {
   # A made-up GPU, on which tuned is twice as fast as cuBLAS.
   cat >"$lab/matmul32" <<'END'
 #!/usr/bin/env bash
-[[ $1 != --describe ]] || exec printf 'gpu: Made Up\nemulated: no\nkernels: naive:block tuned:auto cublas:auto\n'
+[[ $1 != --describe ]] || exec printf '%s\n' 'device: MadeUp' 'gpu: Made Up' 'emulated: no' 'peak_gflops: 9' \
+  'multiprocessors: 1' 'clock_mhz: 50' 'memory_gb_per_second: 1' 'kernels: naive:block tuned:auto cublas:auto'
 echo "$*" >>calls
 [[ $* == *double* ]] && type=double || type=float
 echo kernel,device,block,type,m,n,k,seconds,spread,samples,gflops,error,status
@@ -164,6 +165,12 @@ END
   assert_equal "$(grep -c naive calls) $(grep -c -- '--type double' calls)" "1 1"
   MATMUL_BIN=$lab run -0 "$lab/scripts/bench.sh" --shapes 30 --seed 2
   assert_contains "tuned over 30 shapes"
+  MATMUL_BIN=$lab run -0 "$lab/scripts/bench.sh" --vectors 3
+  assert_contains "tuned over 6 shapes"
+  run -0 "$lab/scripts/bench.sh" --from plots/ladder.csv
+  read_words roofline
+  assert_contains "Roofline at size 8192: MadeUp"
+  assert_contains "main memory: 1 GB/s"
   run -0 "$lab/scripts/bench.sh" --from plots/ladder-double.csv --window 1580:1620:40
   read_words ladder-double
   assert_contains "Double, sizes 1580 to 1620: MadeUp"

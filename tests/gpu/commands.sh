@@ -31,6 +31,11 @@ expect 1 "there is no GPU 255" "$bin/matmul16" --device 255
 expect 1 "CUDA_VISIBLE_DEVICES" env CUDA_VISIBLE_DEVICES= "$bin/matmul16"
 expect 0 "cublas is left out" "$bin/matmul16" 300 --kernels all --type int --cold
 
+# The error would grow a thousandfold with TF32, and the products would then fail their check.
+for variable in NVIDIA_TF32_OVERRIDE CUBLAS_EMULATE_SINGLE_PRECISION; do
+  expect 0 "$variable is ignored" env "$variable=1" "$bin/matmul16" 1024 --kernels cublas,cublaslt --check-only
+done
+
 "$bin/matmul16" 2000:4000 --csv --live >"$scratch/busy" &
 busy=$!
 while [[ ! -s $scratch/busy ]] && kill -0 "$busy"; do sleep 0.1; done

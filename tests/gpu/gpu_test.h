@@ -34,15 +34,18 @@ class OnGpu : public testing::Test {
   }
 
   // How many of that many further launches differ from the first in any bit.
-  int launches_that_differ(const KernelCode& code, const Shape& shape, int launches) {
-    checking::Matrices matrices(*device, Type::float32, /*margins=*/true);
+  int launches_that_differ(const KernelCode& code, const Shape& shape, int launches,
+                           Type type = Type::float32) {
+    checking::Matrices matrices(*device, type, /*margins=*/true);
     matrices.load(shape, checking::Fill::random);
     matrices.run(code);
-    const std::vector<unsigned> first = matrices.download<unsigned>(checking::Operand::c);
+    const std::size_t bytes = size_of(type) * shape.m * shape.ldc;
+    const auto bits = [&] { return matrices.download<char>(matrices.operands().c, bytes); };
+    const std::vector<char> first = bits();
     int different = 0;
     for (int i = 0; i < launches; ++i) {
       matrices.run(code);
-      different += matrices.download<unsigned>(checking::Operand::c) == first ? 0 : 1;
+      different += bits() == first ? 0 : 1;
     }
     return different;
   }

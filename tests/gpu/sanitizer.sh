@@ -18,7 +18,7 @@ sanitize() {
 # kernels PATTERN: those of the kernel table whose NAME:block or NAME:auto matches, but for cuBLAS.
 kernels() {
   "$program" --describe --kernels all | sed -n 's/^kernels: //p' | tr ' ' '\n' |
-    grep -- "$1" | cut -d: -f1 | grep -vx cublas | paste -sd,
+    grep -- "$1" | cut -d: -f1 | grep -v ^cublas | paste -sd,
 }
 
 program=$bin/matmul16
@@ -37,6 +37,10 @@ sanitize memcheck "$program" tensor 1333x1259x517 --fill nonfinite
 # Shapes that reach the vectors' tiles, the short and the deep ones, and the tensor cores.
 for type in float double int; do
   sanitize memcheck "$program" tuned,tensor --type "$type" 2001x1x777 1x2001x777 2001x3x777 \
-    3x9001x777 7x9001x777 1x7x5001 37x41x5001 1301x1299x5 701 1601
+    3x9001x777 7x9001x777 301x1x5001 1x4096x1501 1x5001x3001 1x7x5001 37x41x5001 1301x1299x5 701 1601
   sanitize racecheck "$program" tensor --type "$type" 1301x1599x97
 done
+# Double through the copy engine: whole tiles, Stream-K, and parts for a second kernel.
+sanitize memcheck "$program" tensor --type double 258 1090 130x70x9002 2050x2050x70 14x5000x900
+sanitize racecheck "$program" tensor --type double 258 834x834x200 130x70x2002
+sanitize racecheck "$program" tuned 301x1x5001 1x4096x1501 1x5001x3001

@@ -78,7 +78,22 @@ TEST_F(Tensor, GivesTheSameBitsAThousandTimes) {
   EXPECT_EQ(launches_that_differ(code_of("tensor"), shape_of("1601x1931x1013"), 1000), 0);
 }
 
-TEST_F(Tensor, TakesLargeDoubleProductsAndLeavesVectorsToTuned) {
+TEST_F(Tensor, TakesLargeDoubleProductsAndLeavesTinyOnesToTuned) {
   EXPECT_FALSE(goes_to_tuned("1601", Fill::random, Type::float64));
-  EXPECT_TRUE(goes_to_tuned("4096x1x4096", Fill::random, Type::float64));
+  EXPECT_TRUE(goes_to_tuned("1x2000x5", Fill::random, Type::float64));
+}
+
+// Stream-K, and a deep product whose parts a second kernel adds.
+TEST_F(Tensor, GivesTheSameBitsEveryTimeInDouble) {
+  for (const char* size : {"1088", "1001x903x601", "130x70x9001"}) {
+    EXPECT_EQ(launches_that_differ(code_of("tensor"), shape_of(size), 100, Type::float64), 0)
+        << size;
+  }
+}
+
+// Many short tiles: the next stage is then filled while other warps' stores hold up the loads.
+TEST_F(Tensor, IsRightInDoubleWhenStoresKeepTheMemoryBusy) {
+  for (const char* size : {"4096x4096x64", "3001x2999x30", "6000x6000x200", "48x10023x2484"}) {
+    expect_right(*device, {code_of("tensor")}, {shape_of(size), Type::float64});
+  }
 }

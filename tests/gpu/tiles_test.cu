@@ -8,12 +8,13 @@ namespace {
 
 class EveryTile : public OnGpu {
  protected:
-  void expect_all_right(const std::vector<tuned::Option>& options, Type type) {
+  void expect_all_right(const std::vector<tuned::Option>& options, Type type, int pad = 3) {
     for (const tuned::Option& option : options) {
-      const int past_one_round = option.tile.places / 2 + 3;
-      expect_every_schedule_right(*device, option, type, 1, 1, multiprocessor_count());
-      expect_every_schedule_right(*device, option, type, 2, 37, multiprocessor_count());
-      expect_every_schedule_right(*device, option, type, past_one_round, 3, multiprocessor_count());
+      const int past_one_round = option.tile.resident / 2 + 3;
+      expect_every_schedule_right(*device, option, type, 1, 1, multiprocessor_count(), pad);
+      expect_every_schedule_right(*device, option, type, 2, 37, multiprocessor_count(), pad);
+      expect_every_schedule_right(*device, option, type, past_one_round, 3, multiprocessor_count(),
+                                  pad);
     }
   }
 };
@@ -25,7 +26,8 @@ TEST_F(EveryTile, IsRightWithEverySchedule) {
 TEST_F(EveryTile, OfTheTensorCoresIsRightWithEverySchedule) {
   const std::string obstacle = code_of("tensor").obstacle(Type::float64);
   if (!obstacle.empty()) GTEST_SKIP() << obstacle;
-  expect_all_right(tensor::double_options(), Type::float64);
+  // Rows of odd length are copied by threads, and padded ones by the copy engine.
+  for (const int pad : {1, 2}) expect_all_right(tensor::double_options(), Type::float64, pad);
 }
 
 }  // namespace

@@ -202,6 +202,45 @@ TEST(Bench, ShapesGetAMeanAndAWorstRatio) {
   EXPECT_HAS(tables, "tuned in 1599:1601:2: at least 1.500 of cuBLAS's speed (at 1599).");
 }
 
+TEST(Bench, RatiosAreAgainstTheFasterOfTheTwoLibrariesAtEachSize) {
+  const plots::BenchRows rows = plots::parse_bench(bench_csv() + bench_row("cublaslt", 1599, 1000) +
+                                                   bench_row("cublaslt", 1600, 6000) +
+                                                   bench_row("cublaslt", 1601, 9000, "wrong"));
+  EXPECT_HAS(plots::bench_tables(rows, {1599, 1601}, 0),
+             "at least 0.500 of cuBLAS's speed (at 1600).");
+  // The ratios are 1.5, 0.5 and 1.5.
+  EXPECT_EQ(plots::ladder_pictures(rows, 0)[0].lists["note"][0], "3,000  (1.04x cuBLAS)");
+}
+
+TEST(Roofline, PlacesEachRungByTheSectorsThatItAsksFor) {
+  const plots::BenchRows rows =
+      plots::parse_bench(bench_csv() + bench_row("registers", 4096, 700) +
+                         replaced(bench_row("global", 4096, 90), "auto", "32"));
+  plots::Picture picture = plots::roofline_picture(rows, {{"peak_gflops", "10000"},
+                                                          {"memory_gb_per_second", "300"},
+                                                          {"multiprocessors", "10"},
+                                                          {"clock_mhz", "1000"}});
+  ASSERT_EQ(titles(picture), "Tuned, Registers, Global/32");
+  EXPECT_NEAR(picture.curves[0].marks[0].x, 2.0 * 96 * 128 / (4 * (96 + 128)), 1e-9);
+  EXPECT_NEAR(picture.curves[1].marks[0].x, 2.0 * 64 * 64 / (4 * (64 + 64)), 0.2);
+  EXPECT_NEAR(picture.curves[2].marks[0].x, 2.0 * 32 / (5 * 32), 0.001);  // five sectors a step
+  EXPECT_NEAR(picture.curves[2].marks[0].y, 90, 0.01);
+  EXPECT_NEAR(picture.numbers["level"], 500, 0.01);
+  EXPECT_EQ(picture.numbers["cache"], 1280);
+  EXPECT_TRUE(plots::roofline_picture(rows, {{"peak_gflops", "none"}}).curves.empty());
+}
+
+TEST(Bench, SeededVectorsComeWithTheirMirrors) {
+  const std::vector<std::string> shapes = plots::seeded_vectors(20, 7);
+  EXPECT_NE(shapes, plots::seeded_vectors(20, 8));
+  ASSERT_EQ(shapes.size(), 40U);
+  for (size_t i = 0; i < shapes.size(); i += 2) {
+    const std::vector<std::string> sides = split(shapes[i], 'x');
+    EXPECT_EQ(sides[1], "1");
+    EXPECT_EQ(shapes[i + 1], "1x" + sides[0] + "x" + sides[2]);
+  }
+}
+
 TEST(Bench, SeededShapesRepeatAndHaveOneOrTwoShortSides) {
   EXPECT_EQ(plots::seeded_shapes(30, 7), plots::seeded_shapes(30, 7));
   EXPECT_NE(plots::seeded_shapes(30, 7), plots::seeded_shapes(30, 8));

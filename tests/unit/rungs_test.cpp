@@ -40,6 +40,13 @@ TEST(OwnTileKernels, MatchTheReferenceOnEveryRaggedEdge) {
   }
 }
 
+// Strides of whole vectors and others, an edge inside a vector, and both buffers used twice.
+TEST(Warps, GetsNoComplaintFromTheAccessChecker) {
+  const KernelCode traced = find_kernel("warps")->traced(16);
+  expect_right_exactly({traced}, shape_of("129x6x26", 4), Type::float32);
+  expect_right_exactly({traced}, shape_of("3x131x9"), Type::float64);
+}
+
 TEST(EveryRung, MatchesTheReferenceOnRandomShapesAndStrides) {
   std::mt19937 random(17);
   const auto up_to = [&](int most) { return static_cast<int>(1 + random() % most); };
@@ -111,10 +118,10 @@ TEST(TunedSchedule, DealsEveryStepOnceAndEvenly) {
   const auto up_to = [&](int most) { return static_cast<int>(1 + random() % most); };
   for (int trial = 0; trial < 300; ++trial) {
     const int multiprocessors = up_to(140);
-    const tuned::TileFacts tile{1, 1, 1, 128, 4, multiprocessors * up_to(4), {}};
-    const Shape shape = shape_of(format("%dx%dx%d", up_to(45), up_to(up_to(35)), up_to(300)));
+    const tuned::TileFacts tile{2, 1, 1, 128, 4, multiprocessors * up_to(4), {}};
+    const Shape shape = shape_of(format("%dx%dx%d", up_to(90), up_to(up_to(35)), up_to(300)));
     for (const tuned::Schedule& schedule : tuned::schedules_for(tile, shape, multiprocessors)) {
-      ASSERT_LE(schedule.sharing_blocks, tile.places);
+      ASSERT_LE(schedule.sharing_blocks, tile.resident);
       expect_even_and_whole(schedule);
     }
   }
@@ -122,7 +129,7 @@ TEST(TunedSchedule, DealsEveryStepOnceAndEvenly) {
 
 TEST(TunedSchedule, GivesEveryMultiprocessorOfAnH100AnEqualShareAtTheLabsSizes) {
   tuned::TileFacts tile = tuned::options_for(Type::float32)[0].tile;
-  tile.places = 3 * 132;
+  tile.resident = 3 * 132;
   const Shape shape = shape_of("1600");
   const std::vector<tuned::Schedule> all = tuned::schedules_for(tile, shape, 132);
   const auto best = std::min_element(all.begin(), all.end(), [&](const auto& x, const auto& y) {
