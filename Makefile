@@ -26,7 +26,7 @@ BLOCKS := 8 16 32
 BUILD ?= build
 BIN := .
 
-FIRST_PARTS := make/toolchain.mk make/emulator.mk make/kernels.mk
+FIRST_PARTS := make/toolchain.mk make/folders.mk make/emulator.mk make/kernels.mk
 LAST_PARTS := make/build.mk make/explain.mk
 include $(FIRST_PARTS)
 include $(filter-out $(FIRST_PARTS) $(LAST_PARTS),$(wildcard make/*.mk))

@@ -1,23 +1,20 @@
 # The rules for objects, executables and test programs. `make V=1` shows the commands.
 
-FAST_SOURCES := $(wildcard kernels/*/*.cu)
+FAST_SOURCES := $(if $(filter 0,$(FAST_ARCH)),,$(wildcard kernels/*/*.cu)) src/gpu/fast_rungs.cpp
 EMULATED_FAST_SOURCES := $(wildcard kernels/tuned/*.cu)
 
-objects_of = $(patsubst %,$(HOST_OBJ)/%.o,$(wildcard $(1:%=src/%/*.cpp)))
-WITHOUT_GPU := $(addprefix $(HOST_OBJ)/src/,product/kernel_table.cpp.o harness/without_cuda.cpp.o)
+WITHOUT_GPU := $(call objects,src/product/kernel_table.cpp src/harness/without_cuda.cpp)
 
 # What every program links: the harness, the emulator, and the kernels as the host runs them.
-HOST_OBJECTS := $(EMULATED_FAST_SOURCES:%=$(HOST_OBJ)/emulated/%.o) \
-  $(filter-out $(WITHOUT_GPU) %/build_stamp.cpp.o,$(call objects_of,common product checking harness emulator explain)) \
-  $(HOST_COPIES)
+HOST_OBJECTS := $(EMULATED_FAST_SOURCES:%=$(HOST_OBJ)/emulated/%.o) $(COMMON) \
+  $(call objects,$(addprefix src/,emulator explain checking checking/mistakes harness product)) $(HOST_COPIES)
 # The slowest to compile come first, so that the other cores are not left idle at the end.
-GPU_OBJECTS := $(patsubst %,$(OBJ)/%.o,$(FAST_SOURCES) $(wildcard src/gpu/*.cu src/gpu/*.cpp) \
-  src/product/kernel_table.cpp) $(GPU_COPIES)
+GPU_OBJECTS := $(FAST_SOURCES:%=$(FAST_OBJ)/%.o) \
+  $(patsubst %,$(OBJ)/%.o,$(wildcard src/gpu/*.cu) src/gpu src/product/kernel_table.cpp) $(GPU_COPIES)
 OBJECTS := $(if $(NVCC),$(GPU_OBJECTS),$(WITHOUT_GPU)) $(HOST_OBJECTS) $(OBJ)/ptxas_report.o
 
 # What matmul-lab and the unit tests add. Nothing that measures uses these.
-ANALYSIS_OBJECTS := $(call objects_of,data model plots report)
-COMMAND_OBJECTS := $(call objects_of,commands)
+ANALYSIS_OBJECTS := $(call objects,src/data src/model src/plots src/report)
 WITHOUT_NVCC := $(WITHOUT_GPU) $(HOST_OBJECTS) $(HOST_OBJ)/ptxas_report.o $(HOST_OBJ)/without_main.o
 
 # --- Objects
@@ -25,14 +22,8 @@ WITHOUT_NVCC := $(WITHOUT_GPU) $(HOST_OBJECTS) $(HOST_OBJ)/ptxas_report.o $(HOST
 $(HOST_OBJ)/block_sizes.h:
 	@$(call atomically,echo '#define BLOCK_SIZES $(subst $(space),$(comma),$(BLOCKS))' >"$$tmp")
 
-$(HOST_OBJ)/%.cpp.o: %.cpp
-	$(call compile,$(CXX) $(HOST_FLAGS) $(OWN_FLAGS))
-
-$(HOST_OBJ)/src/product/blocks.cpp.o: $(HOST_OBJ)/block_sizes.h
-$(HOST_OBJ)/src/product/blocks.cpp.o: OWN_FLAGS := -I$(HOST_OBJ)
-
-# These run for moments, so they are compiled for a quick build.
-$(ANALYSIS_OBJECTS) $(COMMAND_OBJECTS): OWN_FLAGS := -Og
+$(HOST_OBJ)/src/product.o: $(HOST_OBJ)/block_sizes.h
+$(HOST_OBJ)/src/product.o: OWN_FLAGS += -I$(HOST_OBJ)
 
 # Half of a test file's time would go on GoogleTest's header, so that is compiled once.
 TEST_FLAGS := -O0 -Isrc/emulator/include -Wno-unknown-pragmas
@@ -56,11 +47,14 @@ $(OBJ)/src/%.cu.o: src/%.cu
 $(OBJ)/tests/%.cu.o: tests/%.cu
 	$(call compile,$(NVCC) $(NVCCFLAGS) $(GENCODE))
 
-$(OBJ)/kernels/%.cu.o: kernels/%.cu
+$(FAST_OBJ)/src/gpu/fast_rungs.cpp.o: src/gpu/fast_rungs.cpp
+	$(call compile,$(CXX) $(HOST_FLAGS) $(CUDA_INCLUDES) $(FAST_ARCH:%=-DFAST_ARCH=%))
+
+$(FAST_OBJ)/kernels/%.cu.o: kernels/%.cu
 	$(call compile,$(NVCC) $(NVCCFLAGS) $(GENCODE_FAST))
 
-$(OBJ)/kernels/tensor/%.cu.o: kernels/tensor/%.cu
-	$(call compile,$(NVCC) $(NVCCFLAGS) $(or $(GENCODE_HOPPER),$(GENCODE_OLDEST)))
+$(FAST_OBJ)/kernels/tensor/%.cu.o: kernels/tensor/%.cu
+	$(call compile,$(NVCC) $(NVCCFLAGS) $(or $(GENCODE_TENSOR),$(GENCODE_OLDEST)))
 
 MAIN_COMPILER = $(if $(NVCC),$(NVCC) $(NVCCFLAGS) $(GENCODE_OLDEST),$(HOST_MAIN_COMPILER))
 HOST_MAIN_COMPILER = $(CXX) $(HOST_FLAGS) $(AS_EMULATED) -include src/emulator/include/cuda_runtime.h
@@ -74,7 +68,7 @@ $(EXECUTABLES:$(BIN)/%=$(OBJ)/%.o): $(OBJ)/matmul%.o: matmul.cu
 # Makefile trusts its folder already.
 DESCRIBE := git $(if $(wildcard .git),--git-dir=.git) describe --always --dirty
 REVISION := $(or $(shell { cat scripts/REVISION || $(DESCRIBE); } 2>/dev/null | tr -cd 'A-Za-z0-9._+/-'),unknown)
-STAMP := matmul-build:$(CONFIGURATION):$(REVISION):
+STAMP := matmul-build:$(CONFIGURATION)$(FAST_ARCH:%=-for-%):$(REVISION):
 STAMP_OBJECT := $(OBJ)/stamp-$(firstword $(shell echo '$(REVISION) $(CHOICE)' | cksum)).o
 
 $(STAMP_OBJECT): src/harness/build_stamp.cpp
@@ -101,8 +95,8 @@ $(KEPT): matmul.cu $(wildcard kernels/*.cu kernels/*/*)
 
 all: $(BUILD)/matmul-lab
 
-$(HOST_OBJ)/matmul-lab: $(COMMAND_OBJECTS) $(ANALYSIS_OBJECTS) $(HOST_OBJ)/no_stamp.o \
-    $(filter-out %/without_main.o,$(WITHOUT_NVCC))
+$(HOST_OBJ)/matmul-lab: $(filter-out %/without_main.o,$(WITHOUT_NVCC)) $(ANALYSIS_OBJECTS) \
+    $(call objects,src/commands no_stamp)
 	$(call quietly,link) $(call atomically,$(CXX) $^ $(LDFLAGS) -o "$$tmp")
 
 $(HOST_OBJ)/no_stamp.o: src/harness/build_stamp.cpp

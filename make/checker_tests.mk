@@ -8,8 +8,8 @@ $(HOST_OBJ)/traced/tests/%.o: tests/% $(HOST_OBJ)/kernel-compiler
 
 WITH_CHECKER_TEST := $(if $(TESTS),$(filter %/checker_test.cpp,$(TESTS)),yes)
 $(HOST_OBJ)/unit_tests: $(if $(WITH_CHECKER_TEST),$(HOST_OBJ)/traced/tests/checker/cases.cpp.o)
-$(HOST_OBJ)/unit_tests: $(filter $(HOST_OBJ)/src/emulator/compiler/%,$(FRONT_END)) \
-  $(addprefix $(HOST_OBJ)/src/,product/compiler/kernel_form.cpp.o emulator/runtime/footprint.cpp.o emulator/runtime/chosen_blocks.cpp.o)
+$(HOST_OBJ)/unit_tests: $(call objects,src/emulator/compiler src/product/compiler/kernel_form.cpp \
+  src/emulator/runtime/footprint.cpp src/emulator/runtime/chosen_blocks.cpp)
 
 # `make mutants SEED=2 MUTANTS=500` tries others. tests/slow/checker.bats runs the default.
 SEED ?= 1
@@ -37,8 +37,7 @@ TRACED_TUNED := $(patsubst %,$(HOST_OBJ)/traced/%.o,$(wildcard kernels/tuned/*.c
 $(TRACED_TUNED): OWN_FLAGS := -Dtuned=traced_tuned -Don_emulator=on_tracer -Dtuned_emulated=tuned_traced
 
 # What they link is named in build.mk, which make reads later.
-.SECONDEXPANSION:
-$(CHECKER_TESTS)/mutate: $(CHECKER_TESTS)/mutate.cpp.o $$(call objects_of,common)
+$(CHECKER_TESTS)/mutate: $(CHECKER_TESTS)/mutate.cpp.o $(COMMON)
 	$(call quietly,link) $(call atomically,$(CXX) $^ $(LDFLAGS) -o "$$tmp")
 
 $(MUTANT_SOURCE:.cu=): $(CHECKER_TESTS)/judge_mutants.cpp.o $$(WITHOUT_NVCC) $(HOST_OBJ)/no_stamp.o \

@@ -36,44 +36,30 @@ endif
 
 GENERATOR := $(BUILD)/homework-files
 GRADER := $(BUILD)/homework-grader
-host_objects = $(patsubst %,$(HOST_OBJ)/%.o,$(wildcard $(1:=.cpp)))
-driver_objects = $(call host_objects,$(addprefix homework/driver/,$(1)))
-FILE_OBJECTS := $(call driver_objects,matrix_file number_reader) $(call host_objects,src/common/format)
-JUDGING_OBJECTS := $(call driver_objects,hint reference) \
-  $(call host_objects,$(addprefix src/checking/,wrong_copies wrong_product wrong_sums))
-GRADER_PARTS := $(filter-out %/main.cpp,$(wildcard homework/grader/*.cpp))
-GRADER_OBJECTS := $(HOST_OBJ)/homework/grader/parts.o $(call driver_objects,generator) $(JUDGING_OBJECTS)
+DRIVER_PARTS := $(call objects,homework/driver src/checking/mistakes src/common/format.cpp)
 
 # One driver serves a GPU and the emulator. Only gpu.cpp calls CUDA, so only that is compiled twice.
-SHARED_DRIVER := $(call driver_objects,main protocol trial) $(JUDGING_OBJECTS) $(FILE_OBJECTS)
+SHARED_DRIVER := $(DRIVER_PARTS) $(call objects,homework/driver/main.cpp)
 DRIVER_OBJECTS := $(SHARED_DRIVER) $(patsubst %,$(OBJ)/homework/driver/%.cpp.o,$(if $(NVCC),gpu launch_count,no_gpu))
 EMULATED_DRIVER := $(SHARED_DRIVER) $(HOST_OBJ)/homework/driver/emulated_gpu.o
 COUNTED_CALLS := __cudaPushCallConfiguration cudaLaunchKernel cudaLaunchCooperativeKernel \
   cudaLaunchKernelExC cudaGraphLaunch
 
-$(call driver_objects,generator reference number_reader matrix_file trial protocol): OWN_FLAGS := -O3
-$(call driver_objects,main hint) $(call host_objects,homework/grader/main): OWN_FLAGS := -Og
-
-# As one file. Apart, each would parse the same standard headers, and all take five times as long.
-$(HOST_OBJ)/homework/grader/parts.o: $(GRADER_PARTS)
-	$(call compile,$(CXX) $(HOST_FLAGS) -O0 $(addprefix -include ,$(filter-out $<,$(GRADER_PARTS))))
-
 $(HOST_OBJ)/homework/driver/emulated_gpu.o: homework/driver/gpu.cpp homework/driver/gpu.h $(EMULATOR_FILES)
 	$(call quietly,compile) $(call atomically,NVCC= $(CPU_NVCC) -std=c++17 -I. -c $< -o "$$tmp")
 
-$(GENERATOR): $(call driver_objects,files_main generator) $(FILE_OBJECTS)
-$(GRADER): $(GRADER_OBJECTS) $(call host_objects,homework/grader/main src/common/* src/emulator/verdict) | $(GENERATOR)
+$(GENERATOR): $(DRIVER_PARTS) $(call objects,homework/driver/files_main.cpp)
+$(GRADER): $(DRIVER_PARTS) $(COMMON) $(call objects,src/emulator homework/grader homework/grader/main.cpp) | $(GENERATOR)
 $(GENERATOR) $(GRADER):
 	$(call quietly,link) $(call atomically,$(CXX) $^ -pthread $(LDFLAGS) -o "$$tmp")
 
-$(HOST_OBJ)/unit_tests: $(GRADER_OBJECTS) $(call driver_objects,number_reader)
+$(HOST_OBJ)/unit_tests: $(DRIVER_PARTS) $(call objects,homework/grader)
 
 # --- Solutions. The grader builds them with these commands, from $1 to $2, in the folder $3.
 
 # What runs here at once is compiled for this card alone.
 RUNS_HERE := $(SIZE_GOALS) $(filter grade gradebook homework-times homework-steps,$(MAKECMDGOALS))
-CARDS := $(if $(and $(NVCC),$(strip $(RUNS_HERE))),$(if $(ARCH),,$(sort \
-  $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | grep -x '[0-9.]*' | tr -d .))))
+CARDS := $(if $(and $(NVCC),$(strip $(RUNS_HERE))),$(if $(ARCH),,$(CARDS_HERE)))
 SOLUTION_CARDS := $(or $(if $(filter-out $(KNOWN),$(CARDS)),,$(CARDS)),$(CAPABILITIES))
 SOLUTION_GENCODE := $(foreach card,$(filter-out $(HOPPER),$(SOLUTION_CARDS)),$(call gencode,$(card))) \
   $(if $(filter $(HOPPER),$(SOLUTION_CARDS)),$(GENCODE_HOPPER))

@@ -15,15 +15,11 @@ check-kernel: ## check kernels/yours.cu with no GPU, at the shapes that expose t
 	@+$(MAKE) --no-print-directory -s $(PARALLEL) AS_BEFORE=1 executables
 	@$(firstword $(filter %16,$(EXECUTABLES)) $(EXECUTABLES)) --check-kernel
 
-$(HOST_OBJ)/src/checking/cpu_device.cpp.o: OWN_FLAGS := -ftree-vectorize -fvect-cost-model=dynamic
-
 # --- The kernel compiler
 
 KERNEL_COMPILER := $(HOST_OBJ)/kernel-compiler
-KERNEL_COMPILER_PARTS := $(patsubst %,$(HOST_OBJ)/%.o,$(wildcard src/product/compiler/*.cpp))
 
-$(KERNEL_COMPILER_PARTS): OWN_FLAGS := -O0
-$(KERNEL_COMPILER): $(KERNEL_COMPILER_PARTS) $(FRONT_END)
+$(KERNEL_COMPILER): $(FRONT_END) $(call objects,src/product/compiler)
 	$(call quietly,link) $(call atomically,$(CXX) $(filter %.o,$^) $(LDFLAGS) -o "$$tmp")
 
 # Kernels read vectors through casts. nvcc knows their pragmas, and gives none of these warnings.

@@ -10,7 +10,7 @@ as_text = $(foreach name,$(1),$(if $(filter command environment,$(origin $(name)
 
 # These go into rules, which have no quoting.
 UNQUOTABLE := ` $$ ' " \ ; & | < > ( ) * ? \# : %
-$(foreach name,BUILD BIN ARCH BLOCKS SEED,$(foreach sign,$(UNQUOTABLE),\
+$(foreach name,BUILD BIN ARCH FAST_ARCH BLOCKS SEED,$(foreach sign,$(UNQUOTABLE),\
   $(if $(findstring $(sign),$(value $(name))),$(error $(name) cannot hold the character $(sign)))))
 $(foreach name,BUILD BIN,$(if $(filter-out 1,$(words $($(name)))),\
   $(error $(name) must be a folder's name with no space in it)))
@@ -20,10 +20,10 @@ EXECUTABLES = $(foreach block,$(BLOCKS),$(BIN)/matmul$(if $(filter 1 2 3 4 5 6 7
 # Scripts that build on a user's behalf pass AS_BEFORE=1, so as not to undo an earlier NVCC=, CXX=,
 # ARCH= or BLOCKS=. The executables record that choice. The newest is asked, since those of other
 # block sizes may remain from an earlier build.
-CHOSEN := $(foreach name,NVCC CXX ARCH BLOCKS,$(if $(filter command environment,$(origin $(name))),$(name)))
+CHOSEN := $(foreach name,NVCC CXX ARCH BLOCKS FAST_ARCH,$(if $(filter command environment,$(origin $(name))),$(name)))
 RECORD := $(firstword $(shell ls -t $(BIN)/matmul[0-9][0-9] 2>/dev/null))
 EARLIER := $(if $(and $(AS_BEFORE),$(RECORD)),$(shell grep -aho 'matmul-choice:[[:print:]]*' $(RECORD) | cut -d: -f2-))
-$(foreach name,$(filter-out $(CHOSEN),NVCC CXX ARCH BLOCKS),$(foreach setting,$(filter $(name)=%,$(EARLIER)),\
+$(foreach name,$(filter-out $(CHOSEN),NVCC CXX ARCH BLOCKS FAST_ARCH),$(foreach setting,$(filter $(name)=%,$(EARLIER)),\
   $(eval $(name) := $$(subst $$(comma), ,$$(patsubst $(name)=%,%,$$(setting))))$(eval CHOSEN += $(name))))
 # A host that lacks the earlier compiler uses its own.
 ifeq ($(origin CXX),file)
@@ -62,10 +62,13 @@ ifneq ($(NVCC),)
   # Capabilities as plain numbers. Machine code for 8.0 also runs on 8.6 and 8.9, and so on, so the
   # default is the first of each generation; 7.5 is first for CUDA 13.
   KNOWN := $(shell $(NVCC) --list-gpu-code | sed -n 's/^sm_\([0-9]*\)$$/\1/p' | sort -n | grep -v '^3')
+  # The cards in this machine. One that is newer than the toolkit runs the newest generation's PTX.
+  CARDS_HERE = $(sort $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | grep -x '[0-9.]*' | tr -d .))
+  nearest_known = $(lastword $(shell for known in $(KNOWN); do ((known > $(1))) || echo $$known; done))
   ifeq ($(filter-out all-major,$(ARCH)),)
     WANTED := $(firstword $(KNOWN)) $(filter %0,$(KNOWN))
   else ifeq ($(ARCH),native)
-    WANTED := $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader | grep -x '[0-9.]*' | tr -d .)
+    WANTED := $(foreach card,$(CARDS_HERE),$(or $(filter $(card),$(KNOWN)),$(call nearest_known,$(card)),$(card)))
     $(if $(WANTED),,$(error ARCH=native found no GPU. Leave ARCH out, or name one: ARCH=61))
   else
     WANTED := $(patsubst %a,%,$(subst .,,$(subst sm_,,$(subst -arch=,,$(subst $(comma), ,$(ARCH))))))
@@ -84,11 +87,13 @@ ifneq ($(NVCC),)
   GENCODE_OLDEST := $(call gencode,$(firstword $(CAPABILITIES)))
 
   # The fast kernels use asynchronous copies from 8.0 on, and Hopper's own instructions on 9.0.
-  BEFORE_80 := $(filter 5% 6% 7%,$(CAPABILITIES))
+  FAST_CAPABILITIES := $(or $(FAST_ARCH),$(CAPABILITIES))
+  BEFORE_80 := $(filter 5% 6% 7%,$(FAST_CAPABILITIES))
   HOPPER := $(if $(filter 11.%,$(NVCC_VERSION)),,$(filter 90,$(CAPABILITIES)))
   GENCODE_HOPPER := $(if $(HOPPER),-gencode arch=compute_90a$(comma)code=sm_90a -DWITH_SM_90A)
-  GENCODE_FAST := $(call gencode,$(BEFORE_80)) $(GENCODE_HOPPER) \
-    $(call gencode,$(filter-out $(BEFORE_80) $(HOPPER),$(CAPABILITIES)))
+  GENCODE_TENSOR := $(if $(filter 90,$(FAST_CAPABILITIES)),$(GENCODE_HOPPER))
+  GENCODE_FAST := $(call gencode,$(BEFORE_80)) $(GENCODE_TENSOR) \
+    $(call gencode,$(filter-out $(BEFORE_80) $(HOPPER),$(FAST_CAPABILITIES)))
 
   # nvcc would otherwise take the default GCC, which may be too new for it. CXX may be "ccache g++".
   HOST_COMPILER := $(if $(filter CXX,$(CHOSEN)),-ccbin $(lastword $(filter-out -%,$(CXX))))
@@ -107,6 +112,7 @@ endif
 CONFIGURATION := $(if $(NVCC),gpu,cpu)-$(firstword $(shell { $(CXX) --version; \
   echo $(NVCC) $(NVCC_VERSION) $(CAPABILITIES) $(NVCCFLAGS) $(HOST_FLAGS) $(LDFLAGS) $(BLOCKS); } | cksum))
 OBJ := $(BUILD)/$(CONFIGURATION)
+FAST_OBJ := $(OBJ)$(FAST_ARCH:%=/for-%)
 
 # What g++ alone compiles is the same with and without nvcc, and is shared.
 HOST_OBJ := $(BUILD)/host-$(firstword $(shell { $(CXX) --version; echo $(HOST_FLAGS) $(LDFLAGS) $(BLOCKS); } | cksum))

@@ -2,10 +2,10 @@
 # The whole lab on a fresh machine: tools, build, sweep, a student's few plots, and the report.
 set -euo pipefail
 
-readonly USAGE='Usage: scripts/lab.sh [-jN]      (or: make lab)'
+readonly USAGE='Usage: scripts/lab.sh [-jN] [FAST_ARCH=N]      (or: make lab)'
 case $* in
   -h | --help) echo "$USAGE" && exit ;;
-  '' | -j[0-9]*) ;;
+  '' | -j[0-9]* | FAST_ARCH=*) ;;
   *) echo "$USAGE" >&2 && exit 2 ;;
 esac
 cd "$(dirname "$0")/.."

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "src/checking/wrong_copies.h"
-#include "src/checking/wrong_product.h"
+#include "src/checking/mistakes/wrong_copies.h"
+#include "src/checking/mistakes/wrong_product.h"
 
 namespace homework {
 

@@ -54,11 +54,13 @@ read_options() {
 }
 
 build_executables() {
-  local program
+  local program for_all=()
   if [[ -z ${MATMUL_BIN:-} && -f $root/Makefile && -w $root ]]; then
     echo 'Bringing the executables up to date.'
-    # AS_BEFORE keeps the toolkit and architectures that the executables were built with.
-    make -s --no-print-directory -C "$root" AS_BEFORE=1 </dev/null ||
+    # AS_BEFORE keeps the toolkit and architectures that the executables were built with. Other
+    # machines need the fast rungs for their own cards, which make lab leaves out.
+    [[ $mode == local ]] || for_all=(FAST_ARCH=)
+    make -s --no-print-directory -C "$root" AS_BEFORE=1 "${for_all[@]}" </dev/null ||
       fail 'the build failed, so nothing was measured.'
     set_from options # the block sizes are those of this build
   fi

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "src/checking/matrices.h"
-#include "src/checking/wrong_product.h"
+#include "src/checking/mistakes/wrong_product.h"
 
 namespace checking {
 

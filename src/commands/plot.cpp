@@ -11,7 +11,7 @@
 namespace commands {
 namespace {
 
-constexpr const char* USAGE =
+constexpr const char* PLOT_USAGE =
     R"(Usage: gnuplot -c plot.gp [DIR [dumb] [NAME,...]] [--into FOLDER] [--few] [--pick NAME]
        (scripts/plot.sh and matmul-plot take the same arguments)
 
@@ -26,7 +26,7 @@ int plot(const Arguments& words) {
   speak_as("plot.gp");
   const data::Request request = data::parse_request(words);
   if (request.help) {
-    std::printf(USAGE, data::REQUEST_HELP);
+    std::printf(PLOT_USAGE, data::REQUEST_HELP);
     return 0;
   }
   data::Chosen chosen = data::read_devices(request);

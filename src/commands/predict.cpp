@@ -15,7 +15,7 @@
 namespace commands {
 namespace {
 
-const char* const USAGE = R"(Usage: predict.sh FILE FIRST:LAST[:STEP]... [--sms N]
+const char* const PREDICT_USAGE = R"(Usage: predict.sh FILE FIRST:LAST[:STEP]... [--sms N]
        predict.sh FILE --details [--sms N]
 
 Fits a model to the times in FILE alone, and prints "size seconds" for each size asked for.
@@ -37,7 +37,7 @@ int predict(const Arguments& words) {
        "Predict for N multiprocessors of FILE's card: a slice of it. With --details, or if\n"
        "FILE has no \"# multiprocessors:\" line, N is the number that FILE was measured on.",
        [&](Word word) { sms = number_between("--sms", word, 1, 9999); }}};
-  if (asks_for_help(words)) return show_usage(format(USAGE, options_help(table).c_str()), 0);
+  if (asks_for_help(words)) return show_usage(format(PREDICT_USAGE, options_help(table).c_str()), 0);
   Arguments ranges = read_options(words, table);
   const std::string file = ranges.empty() ? "" : ranges[0];
   if (!ranges.empty()) ranges.erase(ranges.begin());
@@ -69,7 +69,7 @@ int predict(const Arguments& words) {
   return 0;
 }
 
-const Command COMMAND("predict", "fit the model to a data file, and predict other sizes", predict);
+const Command PREDICT("predict", "fit the model to a data file, and predict other sizes", predict);
 
 }  // namespace
 

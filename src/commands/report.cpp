@@ -17,7 +17,7 @@
 namespace commands {
 namespace {
 
-const char* const USAGE = R"(Usage: report.sh [DIR [NAME,...]] [--into FOLDER] [--few] [--pick NAME]
+const char* const REPORT_USAGE = R"(Usage: report.sh [DIR [NAME,...]] [--into FOLDER] [--few] [--pick NAME]
 
 Draws the data files in DIR (default: data) as plot.gp does, and writes report.html beside
 the pictures: findings, an explorer of tiles and loads, charts, and a comparison of GPUs.
@@ -57,7 +57,7 @@ int trace_all(const data::Devices& devices) {
 int report(const Arguments& words) {
   speak_as("report.sh");
   const data::Request request = data::parse_request(words);
-  if (request.help) return std::printf(USAGE, data::REQUEST_HELP) < 0;
+  if (request.help) return std::printf(REPORT_USAGE, data::REQUEST_HELP) < 0;
   if (request.dumb) {
     throw UsageError("a report is a web page. For the terminal: gnuplot -c plot.gp " +
                      request.folder + " dumb");
@@ -78,7 +78,7 @@ int report(const Arguments& words) {
   return status;
 }
 
-const Command COMMAND("report", "draw the plots, and write a page of findings", report);
+const Command REPORT("report", "draw the plots, and write a page of findings", report);
 
 }  // namespace
 

@@ -15,7 +15,7 @@ namespace data {
 namespace {
 
 constexpr int MOST_MEGABYTES = 2;
-constexpr const char* KEYS =
+constexpr const char* FILE_KEYS =
     "format kernel block gpu emulated multiprocessors capability host date driver toolkit "
     "revision fingerprint label type pad cold fill slice credit range columns";
 constexpr const char* COLUMNS = "n seconds spread samples gflops error status";
@@ -80,7 +80,7 @@ void read_comment(std::string text, int number, Header& header, Table& table) {
     if (table.unit.number > 0 && table.unit.text != value)
       throw RunError("a second unit is given.");
     table.unit = {value, number};
-  } else if (!is_one_of(key, KEYS) || !set_key(header, key, value)) {
+  } else if (!is_one_of(key, FILE_KEYS) || !set_key(header, key, value)) {
     table.lines.push_back({text, number, true});
   }
 }
@@ -171,7 +171,7 @@ std::string data_file_text(const Header& header, const std::vector<std::string>&
   Header values = {{"format", "1"}, {"columns", COLUMNS}};
   values.insert(header.begin(), header.end());
   std::string text;
-  for (const std::string& key : words_of(KEYS)) {
+  for (const std::string& key : words_of(FILE_KEYS)) {
     const std::string value = values.emplace(key, "unknown").first->second;
     if (is_one_of(key, "fingerprint fill slice credit") && is_one_of(value, "random unknown"))
       continue;

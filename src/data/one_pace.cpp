@@ -15,7 +15,7 @@ namespace {
 constexpr double BAND_WIDTH = (1 + harness::SAME_PACE) / (1 - harness::SAME_PACE) + 1e-4;
 constexpr size_t MOST_FREE_RUNS = 3;  // of one executable
 
-struct Band {
+struct PaceBand {
   double quickest = 0;
   double middle = 0;  // of the paces found in it
   size_t points = 0;  // that have a steady time in it
@@ -24,18 +24,18 @@ struct Band {
 };
 
 // The band with the most steady points, among those that hold `pace` if one is given.
-Band fullest_band(const Log& log, double pace = 0) {
+PaceBand fullest_band(const Log& log, double pace = 0) {
   std::multimap<double, Place> steady;
   for (const Run& run : log.runs) {
     for (const auto& [place, row] : run.rows) {
       if (row.status == "ok") steady.emplace(row.pace_seconds(), place);
     }
   }
-  Band best{pace / std::sqrt(BAND_WIDTH)};
+  PaceBand best{pace / std::sqrt(BAND_WIDTH)};
   std::map<Place, int> inside;
   auto end = steady.begin();
   for (const auto& [quickest, place] : steady) {
-    Band band{quickest};
+    PaceBand band{quickest};
     for (; end != steady.end() && band.holds(end->first); ++end) inside[end->second]++;
     band.middle = (quickest + std::prev(end)->first) / 2;
     band.points = inside.size();
@@ -46,7 +46,7 @@ Band fullest_band(const Log& log, double pace = 0) {
 }
 
 // The latest, or null.
-const Row* steady_row(const Log& log, const Place& place, const Band& band) {
+const Row* steady_row(const Log& log, const Place& place, const PaceBand& band) {
   for (auto run = log.runs.rbegin(); run != log.runs.rend(); ++run) {
     const auto found = run->rows.find(place);
     if (found == run->rows.end()) continue;
@@ -112,7 +112,7 @@ struct Gaps {
   bool are_most = false;
 };
 
-Gaps gaps_of(const Executable& one, const Band& band, const Log& log) {
+Gaps gaps_of(const Executable& one, const PaceBand& band, const Log& log) {
   int count = 0;
   const std::string sizes = log.range.parts_where([&](int n) {
     const auto is_missing = [&](const std::string& name) {
@@ -133,7 +133,7 @@ Turn held_turn(const Executable& one, const Gaps& gaps, double pace) {
 
 std::optional<Turn> next_turn(const Log& log, const std::vector<std::string>& programs) {
   const std::vector<Executable> all = executables_in(log, programs);
-  const Band fullest = fullest_band(log);
+  const PaceBand fullest = fullest_band(log);
   const auto is_astray = [&](const Executable& one) { return gaps_of(one, fullest, log).are_most; };
   if (std::any_of(all.begin(), all.end(), is_astray)) {
     const Executable* latest = &all[0];
@@ -144,7 +144,7 @@ std::optional<Turn> next_turn(const Log& log, const std::vector<std::string>& pr
     }
 
     // A card that has warmed up may never go back, so aim for the pace that it has now.
-    const Band present = fullest_band(log, latest->paces.back());
+    const PaceBand present = fullest_band(log, latest->paces.back());
     for (const Executable& one : all) {
       if (one.paces.size() >= MOST_FREE_RUNS || one.repeats_itself()) continue;
       if (const Gaps gaps = gaps_of(one, present, log); gaps.are_most)
@@ -153,7 +153,7 @@ std::optional<Turn> next_turn(const Log& log, const std::vector<std::string>& pr
 
     // At its power limit a card gives each kernel a clock of its own. By resting between launches,
     // the hungrier ones can keep to the quickest of those.
-    const Band held = fullest_band(log, quickest);
+    const PaceBand held = fullest_band(log, quickest);
     for (const Executable& one : all) {
       if (one.was_held || held.holds(one.paces.back())) continue;
       if (const Gaps gaps = gaps_of(one, held, log); gaps.are_most)
@@ -171,7 +171,7 @@ std::optional<Turn> next_turn(const Log& log, const std::vector<std::string>& pr
 }
 
 std::vector<Row> keep_to_one_pace(Log& log) {
-  const Band band = fullest_band(log);
+  const PaceBand band = fullest_band(log);
   std::vector<Row> changed;
   for (auto& [place, row] : log.rows) {
     const Row* steady = steady_row(log, place, band);

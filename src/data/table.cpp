@@ -254,14 +254,14 @@ struct Row {
   Line time;
 };
 
-using Rows = std::map<int, Row>;
+using RowsBySize = std::map<int, Row>;
 
 [[noreturn]] void refuse_time(const Line& time) {
   throw LineError(time, quoted(time.text) +
                             " is not a time, a positive number of seconds. Start a remark with #.");
 }
 
-void add_row(Line line, const Layout& layout, double unit, Rows& rows) {
+void add_row(Line line, const Layout& layout, double unit, RowsBySize& rows) {
   if (const double own = take_unit(line.text); own > 0) unit = own;
   const Fields fields = fields_under(layout.heading.text, line.text);
   const auto field = [&](const char* name) {
@@ -351,7 +351,7 @@ void refuse_unit_in_prose(const Table& table, const Layout& layout) {
 }
 
 // "1,531" is 1.531 or 1531. It is decimal if another time shows so, or nothing says otherwise.
-void refuse_thousands(const Rows& rows, char mark) {
+void refuse_thousands(const RowsBySize& rows, char mark) {
   const Row* doubtful = nullptr;
   double largest_unmarked = 0;
   for (const auto& [n, row] : rows) {
@@ -389,7 +389,7 @@ std::vector<Point> read_points(const Table& table) {
   Layout layout = find_heading(table.lines);
   find_columns(layout, table.lines[layout.first_row]);
   const double unit = stated_unit(table, layout);
-  Rows rows;
+  RowsBySize rows;
   for (size_t at = layout.first_row; at < table.lines.size(); at++) {
     const Line& line = table.lines[at];
     // The heading comes again where two files were joined.

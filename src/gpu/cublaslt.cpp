@@ -142,7 +142,7 @@ const Plan& plan_for(const Operands& operands) {
 }
 
 // The two libraries come together: the first cannot be opened without the second.
-std::string obstacle(Type type) {
+std::string lt_obstacle(Type type) {
   std::string reason = cublas_gpu(0).obstacle(type);
   if (!reason.empty() || cublaslt().status == 0) return reason;
   return format("it did not start (status %d).", cublaslt().status);
@@ -155,6 +155,6 @@ KernelCode cublaslt_gpu(int /*block*/) {
   code.multiply = [](const Operands& operands) { plan_for(operands).queue(operands); };
   code.prepare = [](const Operands& operands) { plan_for(operands); };
   code.scratch_bytes = [](Type /*type*/, const Shape& /*shape*/) { return WORKSPACE_BYTES; };
-  code.obstacle = obstacle;
+  code.obstacle = lt_obstacle;
   return code;
 }

@@ -8,8 +8,10 @@
   }
 #ifdef WITH_CUDA
 #define GPU_COPY_OF(name) COPY_OF(name, gpu)
+#define FAST_COPY_OF(name) COPY_OF(name, if_built)  // see src/gpu/fast_rungs.cpp
 #else
 #define GPU_COPY_OF(name) nullptr
+#define FAST_COPY_OF(name) nullptr
 #endif
 #define PLAIN(name) GPU_COPY_OF(name), COPY_OF(name, emulated), COPY_OF(name, traced)
 
@@ -23,9 +25,9 @@ static std::vector<Kernel> all_kernels() {
       {"warps", "8 x 8 for each thread, with vector loads, warp tiles and two buffers",
        PLAIN(warps)},
       {"tuned", "register tiles chosen for the shape, copies behind the arithmetic, no idle round",
-       GPU_COPY_OF(tuned), COPY_OF(tuned, emulated), nullptr},
+       FAST_COPY_OF(tuned), COPY_OF(tuned, emulated), nullptr},
       {"tensor", "on Hopper's tensor cores: double as it is, float and int in pieces",
-       GPU_COPY_OF(tensor), nullptr, nullptr},
+       FAST_COPY_OF(tensor), nullptr, nullptr},
       {"cublas", "NVIDIA's library, in its default mode", GPU_COPY_OF(cublas), nullptr, nullptr},
       {"cublaslt", "the quickest of that library's candidates for the shape", GPU_COPY_OF(cublaslt),
        nullptr, nullptr},

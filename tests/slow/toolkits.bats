@@ -69,8 +69,8 @@ skip_without_cuda12() { [[ -n ${CUDA12_NVCC-} ]] || skip "CUDA 12.0 is not insta
   PATH=$BATS_TEST_TMPDIR/bin:$PATH
   # shellcheck disable=SC2016  # for make to expand
   objects=$(with_cuda12 -s CXX="$GXX9" --eval 'objects: ; @echo $(OBJ)' objects)
-  with_cuda12 CXX="$GXX9" "$objects"/{matmul16.o,src/gpu/slice.cpp.o}
-  grep -qa 'slice needs CUDA 12.4' "$objects/src/gpu/slice.cpp.o"
+  with_cuda12 CXX="$GXX9" "$objects"/{matmul16.o,src/gpu.o}
+  grep -qa 'slice needs CUDA 12.4' "$objects/src/gpu.o"
 }
 
 @test "GCC 9.4 builds the lab and the homework's driver, and that build's emulator is right" {

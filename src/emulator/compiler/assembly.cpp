@@ -77,9 +77,9 @@ void for_each_name(std::string_view operands, Action action) {
   }
 }
 
-class Reader {
+class AssemblyReader {
  public:
-  explicit Reader(Assembly& assembly) : assembly_(assembly) {}
+  explicit AssemblyReader(Assembly& assembly) : assembly_(assembly) {}
 
   void read(const Line& line) {
     if (line.is_label) return begin_symbol(std::string(line.word));
@@ -184,7 +184,7 @@ std::string name_in(const std::string& declaration, bool drops_arguments) {
 }  // namespace
 
 Assembly::Assembly(std::string text) : text_(std::move(text)) {
-  Reader reader(*this);
+  AssemblyReader reader(*this);
   for_each_line(text_, [&](const Line& line) { reader.read(line); });
 }
 

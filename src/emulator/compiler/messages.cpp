@@ -11,7 +11,6 @@
 namespace emulator::compiler {
 namespace {
 
-constexpr std::size_t NONE = std::string::npos;
 
 bool is_link_error(const std::string& line) {
   return contains(line, ": undefined reference to") || contains(line, ": multiple definition of");
@@ -29,12 +28,12 @@ bool is_warning(const std::string& line) {
 
 // From g++'s "./file:3:7: error: what" or nvcc's "file(3): error: what".
 std::string in_one_form(std::string line) {
-  if (const std::size_t linker = line.find("ld: "); linker != NONE && is_link_error(line))
+  if (const std::size_t linker = line.find("ld: "); linker != std::string::npos && is_link_error(line))
     line.erase(0, linker + 4);
   while (starts_with(line, "./")) line.erase(0, 2);
   const std::size_t close = line.find("): ");
-  const std::size_t open = close == NONE ? NONE : line.rfind('(', close);
-  if (open != NONE && close < line.find("error") &&
+  const std::size_t open = close == std::string::npos ? std::string::npos : line.rfind('(', close);
+  if (open != std::string::npos && close < line.find("error") &&
       line.find_first_not_of(DIGITS, open + 1) == close) {
     line = line.substr(0, open) + ":" + line.substr(open + 1, close - open - 1) +
            line.substr(close + 1);
@@ -44,9 +43,9 @@ std::string in_one_form(std::string line) {
 
 // Of a message that begins "file:3: " or "file:3:7: ".
 CodeLine place_in(const std::string& message) {
-  for (std::size_t colon = 0; (colon = message.find(':', colon + 1)) != NONE;) {
+  for (std::size_t colon = 0; (colon = message.find(':', colon + 1)) != std::string::npos;) {
     const std::size_t end = message.find_first_not_of(DIGITS, colon + 1);
-    if (end != NONE && end > colon + 1 && message[end] == ':')
+    if (end != std::string::npos && end > colon + 1 && message[end] == ':')
       return {message.substr(0, colon), std::atoi(&message[colon + 1])};
   }
   return {};

@@ -47,9 +47,9 @@ struct Declaration {
   bool has_initializer = false, has_member_initializers = false;
 };
 
-class Reader {
+class OutlineReader {
  public:
-  explicit Reader(Outline& outline) : outline_(outline), tokens_(outline.tokens) {}
+  explicit OutlineReader(Outline& outline) : outline_(outline), tokens_(outline.tokens) {}
 
   void read() {
     for (int start = 0; start < tokens_.size();) start = read_declaration(start) + 1;
@@ -215,7 +215,7 @@ int end_of_statement(const Tokens& tokens, int i) {
 }
 
 Outline::Outline(std::string_view preprocessed) : tokens(preprocessed) {
-  Reader(*this).read();
+  OutlineReader(*this).read();
   inherit_sides(functions);
 }
 

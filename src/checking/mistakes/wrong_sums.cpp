@@ -1,4 +1,4 @@
-#include "src/checking/wrong_sums.h"
+#include "src/checking/mistakes/wrong_sums.h"
 
 #include <algorithm>
 

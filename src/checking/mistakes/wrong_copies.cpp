@@ -1,4 +1,4 @@
-#include "src/checking/wrong_copies.h"
+#include "src/checking/mistakes/wrong_copies.h"
 
 #include <algorithm>
 

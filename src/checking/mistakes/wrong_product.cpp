@@ -1,4 +1,4 @@
-#include "src/checking/wrong_product.h"
+#include "src/checking/mistakes/wrong_product.h"
 
 #include <algorithm>
 #include <climits>
@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "src/checking/reference.h"
-#include "src/checking/wrong_sums.h"
+#include "src/checking/mistakes/wrong_sums.h"
 #include "src/common/format.h"
 
 namespace checking {
