@@ -27,8 +27,9 @@ $(call objects,$(FOLDERS)): $(HOST_OBJ)/%.o: $$(call members,$$*)
 $(OBJ)/src/gpu.o: $(OBJ)/%.o: $$(call members,$$*)
 	$(call compile,$(CXX) $(HOST_FLAGS) -Og -DWITH_CUDA $(CUDA_INCLUDES) $(TOGETHER))
 
-# The optimiser takes much of a compiler's time, and all but these run for moments.
-OWN_FLAGS := -Og
+# The optimiser takes much of a compiler's time, and the rest run for moments.
+OWN_FLAGS := -O0
+$(call objects,src/data src/harness src/checking/mistakes homework/driver/main.cpp): OWN_FLAGS := -Og
 $(call objects,src/common src/emulator src/explain): OWN_FLAGS := -O1
 $(call objects,src/checking homework/driver $(filter src/emulator/runtime/%,$(APART))): OWN_FLAGS := -O2 \
   -ftree-vectorize -fvect-cost-model=dynamic

@@ -36,7 +36,7 @@ AS_TRACED = $(KERNEL_COMPILER) $(TRACING_CXX)
 $(KERNEL_COMPILER): $(CUDA_HEADERS)
 
 $(HOST_OBJ)/emulated/%.cu.o: %.cu $(KERNEL_COMPILER)
-	$(call compile,$(KERNEL_COMPILER) $(EMULATING_CXX))
+	$(call compile,$(KERNEL_COMPILER) $(EMULATING_CXX) -O1)
 
 $(HOST_OBJ)/traced/%.cu.o: %.cu $(KERNEL_COMPILER)
 	$(call compile,$(AS_TRACED) $(OWN_FLAGS))
