@@ -7,7 +7,8 @@
 APART := $(addsuffix .cpp,src/common/format src/harness/build_stamp src/harness/without_cuda \
   src/product/kernel_table src/gpu/fast_rungs src/emulator/compiler/main \
   $(addprefix src/emulator/runtime/,chosen_blocks footprint grid host_heap store_checks) \
-  homework/grader/main $(addprefix homework/driver/,main files_main gpu launch_count no_gpu no_solution))
+  homework/grader/main $(addprefix homework/driver/,main files_main gpu launch_count no_gpu no_solution \
+    protocol trial))
 
 # $(call objects,NAME...): the objects of those folders and files.
 objects = $(1:%=$(HOST_OBJ)/%.o)
@@ -21,7 +22,7 @@ $(HOST_OBJ)/%.cpp.o: %.cpp
 	$(call compile,$(CXX) $(HOST_FLAGS) $(OWN_FLAGS))
 
 FOLDERS := $(patsubst %/,%,$(sort $(dir $(wildcard src/*/*.cpp src/*/*/*.cpp homework/*/*.cpp))))
-$(call objects,$(FOLDERS)): $(HOST_OBJ)/%.o: $$(call members,$$*)
+$(call objects,$(FOLDERS)): $(HOST_OBJ)/%.o: $$(call members,$$*) make/folders.mk
 	$(call compile,$(CXX) $(HOST_FLAGS) $(OWN_FLAGS) $(TOGETHER))
 
 $(OBJ)/src/gpu.o: $(OBJ)/%.o: $$(call members,$$*)
@@ -29,7 +30,8 @@ $(OBJ)/src/gpu.o: $(OBJ)/%.o: $$(call members,$$*)
 
 # The optimiser takes much of a compiler's time, and the rest run for moments.
 OWN_FLAGS := -O0
-$(call objects,src/data src/harness src/checking/mistakes homework/driver/main.cpp): OWN_FLAGS := -Og
+$(call objects,src/data src/harness src/checking/mistakes $(addprefix homework/driver/,main.cpp protocol.cpp trial.cpp)): \
+  OWN_FLAGS := -Og
 $(call objects,src/common src/emulator src/explain): OWN_FLAGS := -O1
 $(call objects,src/checking homework/driver $(filter src/emulator/runtime/%,$(APART))): OWN_FLAGS := -O2 \
   -ftree-vectorize -fvect-cost-model=dynamic

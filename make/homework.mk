@@ -39,7 +39,7 @@ GRADER := $(BUILD)/homework-grader
 DRIVER_PARTS := $(call objects,homework/driver src/checking/mistakes src/common/format.cpp)
 
 # One driver serves a GPU and the emulator. Only gpu.cpp calls CUDA, so only that is compiled twice.
-SHARED_DRIVER := $(DRIVER_PARTS) $(call objects,homework/driver/main.cpp)
+SHARED_DRIVER := $(DRIVER_PARTS) $(call objects,$(addprefix homework/driver/,main.cpp protocol.cpp trial.cpp))
 DRIVER_OBJECTS := $(SHARED_DRIVER) $(patsubst %,$(OBJ)/homework/driver/%.cpp.o,$(if $(NVCC),gpu launch_count,no_gpu))
 EMULATED_DRIVER := $(SHARED_DRIVER) $(HOST_OBJ)/homework/driver/emulated_gpu.o
 COUNTED_CALLS := __cudaPushCallConfiguration cudaLaunchKernel cudaLaunchCooperativeKernel \
