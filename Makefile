@@ -27,7 +27,7 @@ BUILD ?= build
 BIN := .
 
 FIRST_PARTS := make/toolchain.mk make/folders.mk make/emulator.mk make/kernels.mk
-LAST_PARTS := make/build.mk make/explain.mk
+LAST_PARTS := make/build.mk $(wildcard make/experiments.mk)
 include $(FIRST_PARTS)
 include $(filter-out $(FIRST_PARTS) $(LAST_PARTS),$(wildcard make/*.mk))
 include $(LAST_PARTS)

@@ -4,8 +4,8 @@
 #include <array>
 #include <cstdio>
 
-#include "experiments/experiment.h"
 #include "matmul.cu"
+#include "src/gpu/experiment.h"
 
 namespace {
 

@@ -1,5 +1,5 @@
 // `make tag-banks`: times single warp-wide loads that hit in the L1 cache, to find which lines
-// share a tag bank, and to test the rule in src/explain/tag_passes.cpp on this GPU.
+// share a tag bank, and to test the rule in src/profile/tag_passes.cpp on this GPU.
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -7,8 +7,8 @@
 #include <random>
 #include <vector>
 
-#include "experiments/experiment.h"
-#include "src/explain/tag_passes.h"
+#include "src/gpu/experiment.h"
+#include "src/profile/tag_passes.h"
 
 namespace {
 
@@ -55,29 +55,29 @@ float cycles_for(int4 lines) {
 void print_bank_of_each_bit() {
   std::printf("Tag bank of line 4, 8, 16 and so on\n  measured:");
   for (int bit = 2; bit < LINE_BITS; ++bit) {
-    std::array<float, explain::TAG_BANKS> cycles{};
-    for (int bank = 0; bank < explain::TAG_BANKS; ++bank)
+    std::array<float, profile::TAG_BANKS> cycles{};
+    for (int bank = 0; bank < profile::TAG_BANKS; ++bank)
       cycles[bank] = cycles_for({bank, bank, 1 << bit, 1 << bit});
     std::printf(" %td", std::max_element(cycles.begin(), cycles.end()) - cycles.begin());
   }
   std::printf("\n  the rule:");
-  for (int bit = 2; bit < LINE_BITS; ++bit) std::printf(" %d", explain::tag_bank(1 << bit));
+  for (int bit = 2; bit < LINE_BITS; ++bit) std::printf(" %d", profile::tag_bank(1 << bit));
   std::printf("\n");
 }
 
 void print_random_loads() {
   std::mt19937 random;  // NOLINT(cert-msc32-c,cert-msc51-cpp): the output must repeat
   const auto any_line = [&] { return static_cast<int>(random() % (1 << LINE_BITS)); };
-  std::array<std::vector<float>, explain::TAG_BANKS + 1> cycles_by_passes;
+  std::array<std::vector<float>, profile::TAG_BANKS + 1> cycles_by_passes;
   for (int trial = 0; trial < 2000; ++trial) {
     const int4 lines{any_line(), any_line(), any_line(), any_line()};
-    std::array<int, explain::TAG_BANKS> in_bank{};
-    for (const int line : {lines.x, lines.y, lines.z, lines.w}) ++in_bank[explain::tag_bank(line)];
+    std::array<int, profile::TAG_BANKS> in_bank{};
+    for (const int line : {lines.x, lines.y, lines.z, lines.w}) ++in_bank[profile::tag_bank(line)];
     cycles_by_passes[*std::max_element(in_bank.begin(), in_bank.end())].push_back(
         cycles_for(lines));
   }
   std::printf("Loads of four random lines\n");
-  for (int passes = 1; passes <= explain::TAG_BANKS; ++passes) {
+  for (int passes = 1; passes <= profile::TAG_BANKS; ++passes) {
     const std::vector<float>& cycles = cycles_by_passes[passes];
     const auto [least, most] = std::minmax_element(cycles.begin(), cycles.end());
     std::printf("  tag passes by the rule: %d, loads: %4zu, cycles: %.2f to %.2f\n", passes,

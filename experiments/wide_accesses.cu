@@ -1,12 +1,12 @@
 // `make wide-accesses`: how many passes a warp's access of 4, 8 or 16 bytes a lane really takes.
 // It times many patterns of addresses and prints CSV, against which the tests hold the rule in
-// src/explain/request_cost.cpp.
+// src/profile/request_cost.cpp.
 #include <array>
 #include <cstdio>
 #include <random>
 #include <vector>
 
-#include "experiments/experiment.h"
+#include "src/gpu/experiment.h"
 
 namespace {
 

@@ -7,7 +7,7 @@ WITHOUT_GPU := $(call objects,src/product/kernel_table.cpp src/harness/without_c
 
 # What every program links: the harness, the emulator, and the kernels as the host runs them.
 HOST_OBJECTS := $(EMULATED_FAST_SOURCES:%=$(HOST_OBJ)/emulated/%.o) $(COMMON) \
-  $(call objects,$(addprefix src/,emulator explain checking checking/mistakes harness product)) $(HOST_COPIES)
+  $(call objects,$(addprefix src/,emulator profile explain checking checking/mistakes harness product)) $(HOST_COPIES)
 # The slowest to compile come first, so that the other cores are not left idle at the end.
 GPU_OBJECTS := $(FAST_SOURCES:%=$(FAST_OBJ)/%.o) \
   $(patsubst %,$(OBJ)/%.o,$(wildcard src/gpu/*.cu) src/gpu src/product/kernel_table.cpp) $(GPU_COPIES)

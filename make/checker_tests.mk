@@ -9,7 +9,8 @@ $(HOST_OBJ)/traced/tests/%.o: tests/% $(HOST_OBJ)/kernel-compiler
 WITH_CHECKER_TEST := $(if $(TESTS),$(filter %/checker_test.cpp,$(TESTS)),yes)
 $(HOST_OBJ)/unit_tests: $(if $(WITH_CHECKER_TEST),$(HOST_OBJ)/traced/tests/checker/cases.cpp.o)
 $(HOST_OBJ)/unit_tests: $(call objects,src/emulator/compiler src/product/compiler/kernel_form.cpp \
-  src/emulator/runtime/footprint.cpp src/emulator/runtime/chosen_blocks.cpp)
+  src/emulator/runtime/footprint.cpp src/emulator/runtime/chosen_blocks.cpp \
+  src/profile/program/block_choice.cpp)
 
 # `make mutants SEED=2 MUTANTS=500` tries others. tests/slow/checker.bats runs the default.
 SEED ?= 1

@@ -8,7 +8,7 @@ APART := $(addsuffix .cpp,src/common/format src/harness/build_stamp src/harness/
   src/product/kernel_table src/gpu/fast_rungs src/emulator/compiler/main \
   $(addprefix src/emulator/runtime/,chosen_blocks footprint grid host_heap store_checks) \
   homework/grader/main $(addprefix homework/driver/,main files_main gpu launch_count no_gpu no_solution \
-    protocol trial))
+    one_run protocol trial))
 
 # $(call objects,NAME...): the objects of those folders and files.
 objects = $(1:%=$(HOST_OBJ)/%.o)
@@ -32,6 +32,6 @@ $(OBJ)/src/gpu.o: $(OBJ)/%.o: $$(call members,$$*)
 OWN_FLAGS := -O0
 $(call objects,src/data src/harness src/checking/mistakes $(addprefix homework/driver/,main.cpp protocol.cpp trial.cpp)): \
   OWN_FLAGS := -Og
-$(call objects,src/common src/emulator src/explain): OWN_FLAGS := -O1
+$(call objects,src/common src/emulator src/profile src/profile/program src/explain): OWN_FLAGS := -O1
 $(call objects,src/checking homework/driver $(filter src/emulator/runtime/%,$(APART))): OWN_FLAGS := -O2 \
   -ftree-vectorize -fvect-cost-model=dynamic

@@ -28,7 +28,7 @@ numbers_among = $(foreach word,$(1),$(if $(call without,0 1 2 3 4 5 6 7 8 9,$(wo
 SIZE_GOALS := $(call numbers_among,$(MAKECMDGOALS))
 SUBMIT_GOALS := $(addprefix submit_,$(call numbers_among,$(patsubst submit_%,%,$(filter submit_%,$(MAKECMDGOALS)))))
 
-ifeq ($(MAKELEVEL)$(words $(MAKECMDGOALS))$(filter-out check-homework grade gradebook,$(MAKECMDGOALS)),01)
+ifeq ($(MAKELEVEL)$(words $(MAKECMDGOALS))$(filter-out check-homework profile-homework grade gradebook,$(MAKECMDGOALS)),01)
   MAKEFLAGS += -j$(shell nproc)
 endif
 
@@ -89,7 +89,7 @@ IS_PLAIN_CPP := $(filter %.cpp,$(lastword $(or $(SOLUTIONS),$(SOLUTION))))
 SOLUTION_COMPILES := $(or $(NVCC),$(IS_PLAIN_CPP))
 
 .PHONY: homework homework-compiler homework-driver homework-emulator homework-environment \
-  homework-programs homework-times homework-steps check-homework grade gradebook gradescope-results remote \
+  homework-programs homework-times homework-steps check-homework profile-homework grade gradebook gradescope-results remote \
   $(SIZE_GOALS) $(SUBMIT_GOALS)
 
 homework: $(BUILD)/homework ## build build/homework from SOLUTION=FILE (by default the starter)
@@ -123,6 +123,11 @@ GRADE_OPTIONS := $(TIMING_OPTIONS) --sizes "$$GRADE_SIZES" --thresholds "$$THRES
 
 check-homework: homework-emulator ## is the solution right? On the emulator, with no GPU and no nvcc
 	@$(GRADER) check $(GRADE_OPTIONS) --solution "$$SOLUTION"
+
+# No kernel runs in full, and so the graded size takes moments.
+profile-homework: $(EMULATOR_FILES) $(PROFILER) ## its costly lines, predicted time and advice, with no GPU (CARD=T4)
+	@FILE="$$SOLUTION" NVCCOPTIONS='-Ihomework -I. homework/driver/one_run.cpp' ARGS="$$TIMED_SIZE" \
+	  PROFILE=1 CPU_NVCC_CHECK=limits NVCC='$(NVCC)' scripts/emulate.sh $(CPU_NVCC)
 
 4096: ## run the solution once at this size, or at any other
 $(sort 4096 $(SIZE_GOALS)): $(if $(SOLUTION_COMPILES),homework,homework-compiler)

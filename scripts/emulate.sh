@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# What "make emulate" does. FILE, ARGS and NVCCOPTIONS come in the environment.
+# What "make emulate" does. FILE, ARGS, NVCCOPTIONS, PROFILE and CARD come in the environment.
 set -euo pipefail
 
 [[ $# == 1 && $1 != -* && -n ${FILE-} ]] || {
-  echo 'Usage: make emulate FILE=mine.cu [ARGS="512 3"] [NVCCOPTIONS="-I include -DTILE=32"]' >&2
+  echo 'Usage: make emulate FILE=mine.cu [ARGS="512 3"] [NVCCOPTIONS="-I include -DTILE=32"] [PROFILE=1 [CARD=T4]]' >&2
   exit 2
 }
 
@@ -12,6 +12,8 @@ files=("$FILE")
 [[ -e $FILE ]] || read -ra files <<<"$FILE"
 read -ra options <<<"${NVCCOPTIONS-}"
 read -ra arguments <<<"${ARGS-}"
+[[ ${PROFILE:-0} == 0 ]] || options+=(--profile)
+export CPU_NVCC_CARD=${CARD:-${CPU_NVCC_CARD-}}
 
 folder=$(mktemp -d)
 trap 'rm -rf -- "$folder"' EXIT

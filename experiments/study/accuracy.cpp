@@ -9,27 +9,11 @@
 #include <vector>
 
 #include "experiments/study/cases.h"
+#include "experiments/study/errors.h"
 #include "src/common/errors.h"
-#include "src/common/files.h"
-#include "src/common/format.h"
-#include "src/common/statistics.h"
-#include "src/common/text.h"
 #include "src/explain/explainer.h"
 
 namespace {
-
-constexpr int CAPABILITY = 90;
-
-using Row = std::vector<std::string>;
-
-// Without the heading.
-std::vector<Row> rows_of(const std::string& path) {
-  std::vector<Row> rows;
-  for (const std::string& line : lines_of(read_file(path))) {
-    if (!line.empty()) rows.push_back(words_of(line, ","));
-  }
-  return {rows.begin() + 1, rows.end()};
-}
 
 struct Timing {
   int multiprocessors, registers;
@@ -60,28 +44,6 @@ struct Measured {
   std::map<std::string, std::map<int, Counts>> counts;
   std::map<std::string, std::map<std::string, std::string>> changed;
   std::map<std::string, LoadWidths> loads;
-};
-
-// Relative, with their signs.
-struct Errors {
-  std::vector<double> values;
-
-  void add(double ours, double measured) { values.push_back(ours / measured - 1); }
-  void add(const Errors& more) {
-    values.insert(values.end(), more.values.begin(), more.values.end());
-  }
-
-  double worst() const {
-    double worst = 0;
-    for (const double value : values) worst = std::abs(value) > std::abs(worst) ? value : worst;
-    return worst;
-  }
-
-  std::string median_and_worst() const {
-    std::vector<double> sizes;
-    for (const double value : values) sizes.push_back(std::abs(value));
-    return format("%5.1f%% %+6.1f%%", 100 * median(sizes), 100 * worst());
-  }
 };
 
 struct Score {
@@ -121,33 +83,29 @@ Score score_of(Measured& measured, const std::string& name) {
   study.source = read_file(study.file);
   const Kernel kernel{name.c_str(), "", nullptr, nullptr, study.code};
   const Timing& first = measured.times[name].begin()->second;
-  const explain::Target target{"", first.multiprocessors, CAPABILITY,
-                               explain::capacity_of(CAPABILITY)};
+  const profile::Target target = profile::target_for({"H200", {}, first.multiprocessors});
   explain::Explainer with_nvcc(kernel, 0, study.type, target, {}, measured.loads.at(name));
   explain::Explainer without_nvcc(kernel, 0, study.type, target);
 
   Score score;
   for (const auto& [n, counts] : measured.counts[name]) {
-    const explain::Traffic traffic =
-        with_nvcc.explain(square(n), explain::Explainer::Detail::counts).traffic;
-    score.sectors.add(traffic.global_loads().sectors, counts.sectors);
+    const explain::Traffic traffic = with_nvcc.explain(square(n), explain::Detail::counts).traffic;
+    score.sectors.add(traffic.global_loads.sectors, counts.sectors);
     if (traffic.shared_passes() == 0) continue;
     score.passes.add(traffic.shared_passes(), counts.shared_passes);
     score.passes_without_nvcc.add(
-        without_nvcc.explain(square(n), explain::Explainer::Detail::counts).traffic.shared_passes(),
+        without_nvcc.explain(square(n), explain::Detail::counts).traffic.shared_passes(),
         counts.shared_passes);
   }
   for (const auto& [n, timing] : measured.times[name]) {
-    const explain::Explanation e =
-        without_nvcc.explain(square(n), explain::Explainer::Detail::advice);
-    std::optional<explain::Work> work = with_nvcc.explain(square(n)).work;
-    if (!e.prediction || !work) throw RunError(name + " has no prediction.");
+    const explain::Explanation e = without_nvcc.explain(square(n), explain::Detail::advice);
+    profile::Work work = with_nvcc.explain(square(n)).work;
+    if (!e.prediction) throw RunError(name + " has no prediction.");
     score.seconds_without_nvcc.add(e.prediction->seconds, timing.seconds);
-    work->registers = timing.registers;
-    score.seconds.add(explain::predict_time(*work, CAPABILITY, first.multiprocessors)
-                          .value_or(explain::PredictedTime{})
-                          .seconds,
-                      timing.seconds);
+    work.registers = timing.registers;
+    score.seconds.add(
+        explain::predict_time(work, target).value_or(explain::PredictedTime{}).seconds,
+        timing.seconds);
     score_advice(score, measured, name, e);
   }
   return score;

@@ -6,8 +6,8 @@
 #include <iostream>
 #include <string>
 
-#include "experiments/experiment.h"
 #include "experiments/study/cases.h"
+#include "src/gpu/experiment.h"
 
 namespace {
 

@@ -25,6 +25,8 @@ struct Observer {
 
   // Before each access that lies inside a global or shared array.
   virtual void access(const Access& access) = 0;
+  // Before an access that copies a struct, which a card does member by member.
+  virtual void copies_struct(const void* /*code*/) {}
   // The block has passed a __syncthreads().
   virtual void barrier() {}
   // A lane calls a shuffle, a vote or __syncwarp().

@@ -69,6 +69,7 @@ struct Array {
   std::size_t row_bytes = 0, stride_bytes = 0;  // of a matrix
   bool is_dynamic = false;                      // the block's extern __shared__ memory
   bool is_input = false;                        // kernels may only read it
+  bool is_constant = false;                     // it is __constant__
   bool has_indices = true;                      // false where it stands for many variables
   std::optional<std::uint32_t> poison_word;     // with none, no read counts as too early
   std::function<std::string()> unwritten_hint;  // why nothing has written it

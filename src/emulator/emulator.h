@@ -93,6 +93,15 @@ void emulate_closure(LaunchPlan plan, const Body& body) {
       plan, [&body]() __attribute__((no_sanitize_thread)) { body(); });
 }
 
+// For an Observer's own work, which must not be cut short: while one exists, the time limit waits.
+class PausedClock {
+ public:
+  PausedClock();
+  ~PausedClock();
+  PausedClock(const PausedClock&) = delete;
+  PausedClock& operator=(const PausedClock&) = delete;
+};
+
 // For an Observer: throws a Fault that names the running thread and its line.
 [[noreturn]] void stop_kernel(const std::string& what_thread_did);
 

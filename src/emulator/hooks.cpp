@@ -39,6 +39,12 @@ void note_any(const void* code, const volatile void* pointer, std::size_t width,
   if (width != 0) note(code, pointer, width, is_store, kind);
 }
 
+void note_struct(const void* code, const void* pointer, std::size_t bytes, bool is_store) {
+  if (running_checker != nullptr && running_checker->is_observed())
+    scheduler->plan().observer->copies_struct(code);
+  note_any(code, pointer, bytes, is_store, AccessKind::plain);
+}
+
 // These are most of a kernel's time, so the commonest cases are settled before any call.
 template <std::size_t WIDTH>
 [[gnu::noinline]] void note_read_fully(const void* code, const void* pointer) {
@@ -222,13 +228,11 @@ DEFINE_HOOKS(8)
 DEFINE_HOOKS(16)
 
 void __tsan_read_range(void* address, std::size_t width) {
-  emulator::note_any(__builtin_return_address(0), address, width, false,
-                     emulator::AccessKind::plain);
+  emulator::note_struct(__builtin_return_address(0), address, width, false);
 }
 
 void __tsan_write_range(void* address, std::size_t width) {
-  emulator::note_any(__builtin_return_address(0), address, width, true,
-                     emulator::AccessKind::plain);
+  emulator::note_struct(__builtin_return_address(0), address, width, true);
 }
 
 void __ubsan_handle_out_of_bounds(const emulator::SubscriptData* data, std::uint64_t index) {

@@ -18,10 +18,12 @@ struct KernelRecord {
   void (*traced)();     // null if only the host's pass has this kernel
   void (*quick)();
   const char* name;
+  const char* declaration;    // "add<4>(float*, int)"
   std::int64_t registers;     // 0 without nvcc
   std::int64_t shared_bytes;  // static
   std::int64_t most_threads;  // of __launch_bounds__, or 0
   std::int64_t capability;
+  std::int64_t shared_loads[3];  // as LoadWidths has them; 0 without nvcc
 };
 
 enum class VariableSpace : std::int64_t { device, constant, managed, read_only };

@@ -34,6 +34,7 @@ constexpr int POLLS_IN_A_TURN = 500;
 constexpr int TICKS_OF_GRACE = 4;
 
 ThreadOrder thread_order = ThreadOrder::ascending;
+thread_local volatile int pauses = 0;
 
 // A fiber cannot move to another CPU thread, whose thread-local variables lie elsewhere.
 Thread* threads_of(int worker) {
@@ -68,6 +69,9 @@ const char* deed_behind(int signal, bool stack_is_full) {
 }  // namespace
 
 void set_thread_order(ThreadOrder order) { thread_order = order; }
+
+PausedClock::PausedClock() { pauses = pauses + 1; }
+PausedClock::~PausedClock() { pauses = pauses - 1; }
 
 class Scheduler::Warp {
  public:
@@ -321,7 +325,7 @@ void Scheduler::abandon_thread() const {
 void Scheduler::on_signal(int signal, siginfo_t* details, void* context) {
   Scheduler* const self = scheduler;
   if (signal == ThreadWatch::TICK) {
-    if (self == nullptr) return;
+    if (self == nullptr || pauses > 0) return;
     self->ticks_left_ = self->ticks_left_ - 1;
     if (self->ticks_left_ == 0 && self->checker_ != nullptr) self->checker_->give_up();
     if (self->ticks_left_ > -TICKS_OF_GRACE || !in_kernel) return;

@@ -76,13 +76,12 @@ void add_averages(Columns& columns, const char* name_pattern, const Tally& tally
 }
 
 void add_traffic(Columns& columns, const Traffic& traffic) {
-  columns.whole("requests", traffic.global_loads().requests);
-  add_averages(columns, "%s_per_request", traffic.global_loads());
-  columns.fraction("waiting_share",
-                   traffic.global_loads().per_request(traffic.global_loads().waiting));
-  add_averages(columns, "a_%s", traffic.loads_from(Memory::a));
-  add_averages(columns, "b_%s", traffic.loads_from(Memory::b));
-  const Tally& stores = traffic.stores_to(Memory::c);
+  columns.whole("requests", traffic.global_loads.requests);
+  add_averages(columns, "%s_per_request", traffic.global_loads);
+  columns.fraction("waiting_share", traffic.global_loads.per_request(traffic.global_loads.waiting));
+  add_averages(columns, "a_%s", traffic.loads_from(MATRIX_A));
+  add_averages(columns, "b_%s", traffic.loads_from(MATRIX_B));
+  const Tally& stores = traffic.global_stores;
   columns.whole("stores", stores.requests);
   columns.fraction("sectors_per_store", stores.per_request(stores.sectors));
   const Tally shared = traffic.shared_accesses();
@@ -130,15 +129,14 @@ Columns columns_of(const Explanation& e, const LineCost& line) {
   Columns columns = identity_of(e);
   columns.text("file", line.line > 0 ? line.file : UNKNOWN);
   columns.whole("line", line.line, line.line > 0);
-  columns.text("memory", line.memory == Memory::shared ? "shared" : "global");
+  columns.text("memory", line.is_shared ? "shared" : "global");
   columns.text("array", line.array);
   columns.text("access", line.is_store ? "store" : "load");
   const Tally& tally = line.tally;
   columns.whole("requests", tally.requests);
   columns.whole("source_requests", tally.in_source);
   columns.fraction("passes_per_request", tally.per_request(tally.passes));
-  columns.fraction("sectors_per_request",
-                   line.memory == Memory::shared ? 0 : tally.per_request(tally.sectors));
+  columns.fraction("sectors_per_request", line.is_shared ? 0 : tally.per_request(tally.sectors));
   columns.whole("conflict_ways", line.conflict_ways);
   columns.fraction("share", line.share);
   columns.text("text", quoted(line.text));
@@ -154,8 +152,8 @@ Columns columns_of(const Explanation& e) {
   add_traffic(columns, e.traffic);
   columns.fraction("tag_passes_per_request", e.tags.tag_passes);
   columns.fraction("miss_passes_per_request", e.tags.miss_passes);
-  add_sample(columns, "warp_a", e.sample_a);
-  add_sample(columns, "warp_b", e.sample_b);
+  add_sample(columns, "warp_a", e.sample_load(MATRIX_A));
+  add_sample(columns, "warp_b", e.sample_load(MATRIX_B));
   add_profile(columns, e);
   return columns;
 }

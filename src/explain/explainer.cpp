@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "src/checking/layout.h"
 #include "src/common/errors.h"
-#include "src/common/format.h"
 #include "src/product/compiled_kernels.h"
 
 namespace explain {
@@ -23,7 +23,7 @@ std::optional<LoadWidths> shared_loads_for(const Kernel& kernel, int block, Type
   return compiled ? compiled->shared_loads : std::nullopt;
 }
 
-Residency residency_of(const Kernel& kernel, int block, Type type, const Target& target,
+Residency residency_on(const Kernel& kernel, int block, Type type, const Target& target,
                        Residency residency) {
   if (!target.capability || !target.capacity) return {};
   const KernelCode traced = kernel.traced(block);
@@ -33,21 +33,7 @@ Residency residency_of(const Kernel& kernel, int block, Type type, const Target&
     residency.footprint->shared_bytes_per_block += traced.tiling.shared_bytes;
   }
   const int threads = traced.tiling.threads_x * traced.tiling.threads_y;
-  residency.limits =
-      limits_on_blocks(*target.capability, *target.capacity, threads, residency.footprint);
-  if (!residency.footprint) return residency;
-
-  if (!residency.blocks) residency.blocks = tightest(residency.limits);
-  if (*residency.blocks == 0) {
-    throw KernelFault(format(
-        "%d registers x %d threads cannot launch with %d bytes of shared memory: a multiprocessor "
-        "has %d registers and %d bytes. Use fewer threads, or give each less to keep",
-        residency.footprint->registers_per_thread, threads,
-        residency.footprint->shared_bytes_per_block, target.capacity->registers,
-        target.capacity->shared_bytes));
-  }
-  residency.occupancy = occupancy_of(*residency.blocks, threads, *target.capacity);
-  return residency;
+  return residency_of(*target.capability, *target.capacity, threads, residency);
 }
 
 Explanation outline_of(const Kernel& kernel, int block, Type type, const Target& target,
@@ -61,12 +47,26 @@ Explanation outline_of(const Kernel& kernel, int block, Type type, const Target&
   e.type = type;
   e.tiling = traced.tiling;
   e.target = target;
-  e.residency = residency_of(kernel, block, type, target, known);
+  e.work.threads_x = e.tiling.threads_x;
+  e.work.threads_y = e.tiling.threads_y;
+  e.work.type = type;
+  e.residency = residency_on(kernel, block, type, target, known);
   return e;
 }
 
-double requests_in(const Traffic& traffic) {
-  return traffic.global_loads().requests + traffic.shared_accesses().requests;
+// To any tile of C and any period of k.
+Placing placing_in(const Shape& shape, const Tiling& tiling, Type type, int depth_period) {
+  return [=](int matrix, std::minstd_rand& random) {
+    const auto start_of_a_part = [&](int length, int part) {
+      return static_cast<long long>(random() % std::max(1, length / part)) * part;
+    };
+    const long long row = matrix == MATRIX_B ? start_of_a_part(shape.k, depth_period)
+                                             : start_of_a_part(shape.m, tiling.rows);
+    const long long col = matrix == MATRIX_A ? start_of_a_part(shape.k, depth_period)
+                                             : start_of_a_part(shape.n, tiling.cols);
+    const int stride = matrix == MATRIX_A ? shape.lda : matrix == MATRIX_B ? shape.ldb : shape.ldc;
+    return (checking::MARGIN + row * stride + col) * static_cast<int>(size_of(type)) / BANK_BYTES;
+  };
 }
 
 }  // namespace
@@ -84,42 +84,18 @@ Explanation Explainer::explain(const Shape& shape, Detail detail) {
   e.geometry = geometry_of(e.tiling, shape);
   if (e.geometry.blocks == 0) throw KernelFault("grid_for in matmul.cu gives it no blocks");
   if (target.multiprocessors) e.rounds = rounds_of(e.geometry.blocks, *target.multiprocessors);
-  e.traffic = counter_.count(e.geometry.computed);
+  const Shape& done = e.geometry.computed;
+  e.traffic = counter_.count(done);
+  e.work.blocks = e.geometry.blocks;
+  e.work.product = {done.m, done.n, done.k, e.tiling.rows, e.tiling.cols, e.tiling.depth};
+  e.work.global_bytes = static_cast<double>(size_of(e.type)) *
+                        (1.0 * done.m * (1.0 * done.k + done.n) + 1.0 * done.k * done.n);
 
-  std::vector<Phase> compiled = counter_.sample(e.geometry.computed);
-  std::vector<Phase> sample;  // as the source has it
-  if (detail == Detail::advice) sample = compiled;
-  for (Phase& phase : compiled) counter_.compiler().compile(phase);
-  const PlacedLoads placed(counter_.tracer(), compiled);
-  e.sample_a = placed.sample(Memory::a);
-  e.sample_b = placed.sample(Memory::b);
-  const int depth_period = counter_.depth_period(e.geometry.computed);
-  TagsByMemory tags{};
-  if (detail != Detail::counts) tags = placed.tag_averages(e.geometry.computed, depth_period);
-  e.tags = overall(tags, e.traffic);
-  e.lines = lines_of_launch(counter_, e.traffic, compiled);
-  weigh_lines(e.lines, e.traffic, tags, target.capability);
-  if (detail == Detail::counts || !target.capability || !target.multiprocessors) return e;
-
-  const Work& work = e.work.emplace(work_of(e, tags));
-  e.prediction = predict_time(work, *target.capability, *target.multiprocessors);
-  if (detail == Detail::advice && e.prediction) {
-    e.advice = advice_for({counter_, sample, depth_period, e.lines, work, *target.capability,
-                           *target.multiprocessors},
-                          e.prediction->seconds);
-  }
+  const std::vector<Phase> sample = counter_.sample(done);
+  e.complete({counter_.tracer(), counter_.compiler(), sample,
+              placing_in(done, e.tiling, e.type, counter_.depth_period(done))},
+             detail == Detail::counts ? Traffic{} : counter_.count_first_block(done), detail);
   return e;
-}
-
-Work Explainer::work_of(const Explanation& e, const TagsByMemory& tags) {
-  Work work{e.tiling, e.geometry.computed, e.type, 0, counter_.tracer().shared_bytes(), {}, 1,
-            tags};
-  work.registers =
-      e.residency.footprint ? e.residency.footprint->registers_per_thread : usual_registers(work);
-  work.block.add(e.traffic, 1 / static_cast<double>(e.geometry.blocks));
-  work.fullest = std::max(1.0, requests_in(counter_.count_first_block(work.shape)) /
-                                   std::max(1.0, requests_in(work.block)));
-  return work;
 }
 
 }  // namespace explain

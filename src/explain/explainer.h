@@ -15,9 +15,6 @@ class Explainer {
   Explainer(const Kernel& kernel, int block, Type type, const Target& target = {},
             const Residency& known = {}, const std::optional<LoadWidths>& shared_loads = {});
 
-  // Each takes longer than the one before, and includes it. `time` adds the tag banks too.
-  enum class Detail { counts, time, advice };
-
   // Throws KernelFault.
   Explanation explain(const Shape& shape, Detail detail = Detail::time);
 
@@ -25,8 +22,6 @@ class Explainer {
   const Explanation& outline() const { return outline_; }
 
  private:
-  Work work_of(const Explanation& explanation, const TagsByMemory& tags);
-
   Explanation outline_;
   LaunchCounter counter_;
 };

@@ -2,13 +2,11 @@
 #pragma once
 
 #include "src/kernel.h"
+#include "src/profile/trace.h"
 
 namespace explain {
 
-template <typename Integer>
-constexpr Integer divide_up(Integer amount, Integer part) {
-  return amount / part + (amount % part != 0 ? 1 : 0);
-}
+using profile::divide_up;
 
 struct Geometry {
   int tiles_down, tiles_across;

@@ -5,8 +5,7 @@
 
 #include "src/common/errors.h"
 #include "src/explain/geometry.h"
-#include "src/explain/odd_trips.h"
-#include "src/explain/request_cost.h"
+#include "src/profile/request_cost.h"
 
 namespace explain {
 
@@ -18,8 +17,6 @@ constexpr int FEW_STEPS = 4;
 
 // A short cut is also held against a block of the full depth, if that has no more multiply-adds.
 constexpr double LARGEST_BLOCK_COMPARED = 2e6;
-
-constexpr std::size_t MOST_REQUESTS_SAMPLED = 100000;
 
 // A row or column of tiles, and how many it stands for.
 struct Stand {
@@ -51,10 +48,10 @@ Shape at_depth(Shape shape, int k) {
 }
 
 std::array<double, 8> main_counts(const Traffic& traffic) {
-  const Tally loads = traffic.global_loads();
+  const Tally loads = traffic.global_loads;
   const Tally shared = traffic.shared_accesses();
   return {loads.requests, loads.sectors,   loads.lines,   loads.passes,
-          loads.waiting,  shared.requests, shared.passes, traffic.stores_to(Memory::c).sectors};
+          loads.waiting,  shared.requests, shared.passes, traffic.global_stores.sectors};
 }
 
 }  // namespace
@@ -115,19 +112,15 @@ const Traffic& LaunchCounter::count_at_depth(const Shape& shape, Tile tile, int 
     if (const auto moved = moved_.count(at_depth(shape, k), tile)) return blocks_[key] = *moved;
   }
 
-  Traffic traffic;
-  do {
-    BlockCounter counter(tracer_, compiler_);
-    trace(shape, tile, k, cut, [&](Phase& phase) { counter.add(phase); });
-    traffic = counter.traffic();
-  } while (compiler_.learn_new_sites());
-  return blocks_[key] = traffic;
+  BlockCounter counter(tracer_, compiler_);
+  trace(shape, tile, k, cut, [&](Phase& phase) { counter.add(phase); });
+  return blocks_[key] = counter.traffic();
 }
 
 // Packed rows stay packed at any depth, since a kernel may take k for A's stride. The requests are
 // then given the offsets of the real matrix.
 void LaunchCounter::trace(const Shape& shape, Tile tile, int k, const Depth& cut,
-                          const std::function<void(Phase&)>& report) {
+                          const PhaseReport& report) {
   Shape shallow = at_depth(shape, k);
   if (shape.lda == shape.k) shallow.lda = k;
   if (cut && cut->stays_square) {
@@ -136,13 +129,13 @@ void LaunchCounter::trace(const Shape& shape, Tile tile, int k, const Depth& cut
     tile = {std::min(tile.row, (k - 1) / tiling.rows), std::min(tile.col, (k - 1) / tiling.cols)};
   }
   const auto element = static_cast<std::int64_t>(size_of(tracer_.type()));
-  const std::array<std::int64_t, MEMORY_COUNT> added_to_a_row{
-      (shape.lda - shallow.lda) * element, (shape.ldb - shallow.ldb) * element,
-      (shape.ldc - shallow.ldc) * element, 0};
+  const std::array<std::int64_t, MATRIX_COUNT> added_to_a_row{(shape.lda - shallow.lda) * element,
+                                                              (shape.ldb - shallow.ldb) * element,
+                                                              (shape.ldc - shallow.ldc) * element};
   const std::int64_t row_bytes = k * element;
   const auto unpack = [&](Request& request) {
-    const std::int64_t added =
-        added_to_a_row[static_cast<int>(tracer_.sites()[request.site].memory)];
+    const int array = tracer_.sites()[request.site].array;
+    const std::int64_t added = array < MATRIX_COUNT ? added_to_a_row[array] : 0;
     if (added == 0) return;
     std::int64_t row = 0;
     for (std::int64_t& offset : request.offsets) {
@@ -151,21 +144,17 @@ void LaunchCounter::trace(const Shape& shape, Tile tile, int k, const Depth& cut
       offset += row * added;
     }
   };
-  const auto run = cut ? Tracer::Run::trial : Tracer::Run::asked;
-  tracer_.trace(shallow, tile.row, tile.col, run, [&](Phase& phase) {
+  const auto run = cut ? TileTracer::Run::trial : TileTracer::Run::asked;
+  tracer_.trace_tile(shallow, tile, run, [&](Phase& phase) {
+    compiler_.learn_new_sites();
     for (auto& requests : phase.warps) std::for_each(requests.begin(), requests.end(), unpack);
     report(phase);
   });
 }
 
 std::vector<Phase> LaunchCounter::sample(const Shape& shape) {
-  std::vector<Phase> phases;
-  std::size_t requests = 0;
-  const auto keep = [&](Phase& phase) {
-    if (requests > MOST_REQUESTS_SAMPLED) return;
-    for (const auto& of_warp : phase.warps) requests += of_warp.size();
-    phases.push_back(phase);
-  };
+  TraceSample sample;
+  const auto keep = [&](Phase& phase) { sample.add(phase); };
   if (const Depth cut = short_cut_for(shape)) {
     const int depth = cut->stays_square ? cut->shallow_for(shape.k) : cut->period;
     if (!cut->stays_square) {
@@ -173,19 +162,18 @@ std::vector<Phase> LaunchCounter::sample(const Shape& shape) {
     }
     try {
       trace(shape, {0, 0}, depth, cut, keep);
-      return phases;
+      return sample.phases;
     } catch (const KernelFault&) {
-      phases.clear();
-      requests = 0;
+      sample = {};
     }
   }
   trace(shape, {0, 0}, shape.k, std::nullopt, keep);
-  return phases;
+  return sample.phases;
 }
 
 int LaunchCounter::shortest_period() const {
   const int period = std::lcm(PERIOD, tracer_.code().tiling.depth);
-  return compiler_.has_odd_trips() ? TRIPS_UNROLLED * period : period;
+  return compiler_.unrolls_by_four() ? TRIPS_UNROLLED * period : period;
 }
 
 int LaunchCounter::depth_period(const Shape& shape) {

@@ -7,20 +7,19 @@
 #pragma once
 
 #include <array>
-#include <functional>
 #include <map>
 #include <optional>
 #include <vector>
 
 #include "src/explain/moved_blocks.h"
-#include "src/explain/traffic.h"
+#include "src/profile/traffic.h"
 
 namespace explain {
 
 class LaunchCounter {
  public:
   LaunchCounter(const KernelCode& traced, Type type, const std::optional<LoadWidths>& compiled = {})
-      : tracer_(traced, type), compiler_(tracer_, compiled) {}
+      : tracer_(traced, type), compiler_(tracer_, tracer_.trials(compiled)) {}
   LaunchCounter(const LaunchCounter&) = delete;
   LaunchCounter& operator=(const LaunchCounter&) = delete;
 
@@ -34,7 +33,7 @@ class LaunchCounter {
   // Elements of k after which the kernel's requests repeat.
   int depth_period(const Shape& shape);
 
-  const Tracer& tracer() const { return tracer_; }
+  const TileTracer& tracer() const { return tracer_; }
   const CompilerRules& compiler() const { return compiler_; }
 
  private:
@@ -50,14 +49,13 @@ class LaunchCounter {
   Traffic count_block(const Shape& shape, Tile tile);
   Traffic extrapolate(const Shape& shape, Tile tile, const ShortCut& cut);
   const Traffic& count_at_depth(const Shape& shape, Tile tile, int k, const Depth& cut);
-  void trace(const Shape& shape, Tile tile, int k, const Depth& cut,
-             const std::function<void(Phase&)>& report);
+  void trace(const Shape& shape, Tile tile, int k, const Depth& cut, const PhaseReport& report);
   Depth short_cut_for(const Shape& shape);
   Depth find_short_cut(const Shape& shape, bool stays_square);
   bool is_sound(const Shape& shape, const ShortCut& cut);
   int shortest_period() const;
 
-  Tracer tracer_;
+  TileTracer tracer_;
   CompilerRules compiler_;
   MovedBlocks moved_{tracer_, compiler_};
   std::map<std::pair<bool, bool>, Depth> short_cuts_;  // by whether A is packed, and all are square

@@ -24,43 +24,30 @@ Shape spread_out(const Shape& shape) {
   return {shape.m, shape.n, shape.k, 2 * DEEPEST, wide, wide};
 }
 
-constexpr int SHARED = static_cast<int>(Memory::shared);  // the matrices come before it
-
-int memory_of(const Request& request, const Tracer& tracer) {
-  return static_cast<int>(tracer.sites()[request.site].memory);
-}
-
-bool is_all_shared(const Phase& phase, const Tracer& tracer) {
-  bool has_any = false;
-  for (const std::vector<Request>& requests : phase.warps) {
-    for (const Request& request : requests) {
-      if (memory_of(request, tracer) != SHARED) return false;
-      has_any = true;
-    }
-  }
-  return has_any;
+int array_of(const Request& request, const Tracer& tracer) {
+  return tracer.sites()[request.site].array;
 }
 
 // Takes requests from one tile of the spread-out product to another tile of the real one.
 class Move {
  public:
-  Move(const Tracer& tracer, const Shape& shape, Tile from, Tile to) : tracer_(tracer) {
+  Move(const TileTracer& tracer, const Shape& shape, Tile from, Tile to) : tracer_(tracer) {
     const auto element = static_cast<std::int64_t>(size_of(tracer.type()));
-    const auto set = [&](Memory matrix, int spread_stride, int stride, int rows, int cols) {
-      matrices_[static_cast<int>(matrix)] = {__builtin_ctzll(spread_stride * element),
-                                             (stride - spread_stride) * element,
-                                             (std::int64_t{rows} * stride + cols) * element};
+    const auto set = [&](int matrix, int spread_stride, int stride, int rows, int cols) {
+      matrices_[matrix] = {__builtin_ctzll(spread_stride * element),
+                           (stride - spread_stride) * element,
+                           (std::int64_t{rows} * stride + cols) * element};
     };
     const Shape spread = spread_out(shape);
     const int down = (to.row - from.row) * tracer.code().tiling.rows;
     const int across = (to.col - from.col) * tracer.code().tiling.cols;
-    set(Memory::a, spread.lda, shape.lda, down, 0);
-    set(Memory::b, spread.ldb, shape.ldb, 0, across);
-    set(Memory::c, spread.ldc, shape.ldc, down, across);
+    set(MATRIX_A, spread.lda, shape.lda, down, 0);
+    set(MATRIX_B, spread.ldb, shape.ldb, 0, across);
+    set(MATRIX_C, spread.ldc, shape.ldc, down, across);
   }
 
   Request applied_to(const Request& request) const {
-    const auto [row_bits, for_each_row, for_all] = matrices_[memory_of(request, tracer_)];
+    const auto [row_bits, for_each_row, for_all] = matrices_[array_of(request, tracer_)];
     Request moved{request.site, request.visit, request.width, {}};
     for (int lane = 0; lane < emulator::WARP_SIZE; ++lane) {
       const std::int64_t offset = request.offsets[lane];
@@ -79,7 +66,7 @@ class Move {
     for (Phase& phase : phases) {
       for (std::vector<Request>& requests : phase.warps) {
         for (Request& request : requests) {
-          if (memory_of(request, tracer_) != SHARED) request = applied_to(request);
+          if (array_of(request, tracer_) < MATRIX_COUNT) request = applied_to(request);
         }
       }
     }
@@ -93,7 +80,7 @@ class Move {
   };
 
   const Tracer& tracer_;
-  std::array<OfMatrix, MEMORY_COUNT> matrices_{};
+  std::array<OfMatrix, MATRIX_COUNT> matrices_{};
 };
 
 }  // namespace
@@ -104,12 +91,12 @@ std::optional<Traffic> MovedBlocks::count(const Shape& shape, Tile tile) {
     Traced& traced = traced_like(shape, tile);
     const Move move(tracer_, shape, traced.tile, tile);
     BlockCounter counter = traced.counter;
-    for (int matrix = 0; matrix < SHARED; ++matrix) {
+    for (int matrix = 0; matrix < MATRIX_COUNT; ++matrix) {
       const auto [placed, is_new] =
           traced.by_placing.try_emplace(move.placing_of(matrix), tracer_, compiler_);
       if (is_new) {
         for (const auto& [warp, request] : traced.global_requests) {
-          if (memory_of(request, tracer_) != matrix) continue;
+          if (array_of(request, tracer_) != matrix) continue;
           placed->second.add_request(move.applied_to(request), warp);
         }
       }
@@ -129,7 +116,7 @@ std::optional<std::vector<Phase>> MovedBlocks::first_block(const Shape& shape) {
     const Shape spread = spread_out(shape);
     const std::array kind{std::min(shape.m, tiling.rows + 1), std::min(shape.n, tiling.cols + 1),
                           shape.k, spread.ldb};
-    if (kind != kind_of_first_) first_block_ = phases_of(spread, {0, 0});
+    if (kind != kind_of_first_) first_block_ = tracer_.phases_of(spread, {0, 0});
     kind_of_first_ = kind;
     return Move(tracer_, shape, {0, 0}, {0, 0}).applied_to(first_block_);
   } catch (const KernelFault&) {
@@ -162,9 +149,9 @@ bool MovedBlocks::passes_trial(const Shape& shape) {
   const int k = whole(1, tiling.depth);
   const Shape packed{m, n, k, k, n, n};
   const Shape unaligned{m - 1, n - 1, k, k + 1, n + 3, n + 5};
-  const std::vector<Phase> first = phases_of(spread_out(packed), {0, 0});
+  const std::vector<Phase> first = tracer_.phases_of(spread_out(packed), {0, 0});
   const auto moves_to = [&](const Shape& other, Tile tile) {
-    return Move(tracer_, other, {0, 0}, tile).applied_to(first) == phases_of(other, tile);
+    return Move(tracer_, other, {0, 0}, tile).applied_to(first) == tracer_.phases_of(other, tile);
   };
   return moves_to(packed, {0, 1}) && moves_to(unaligned, {1, 1});
 }
@@ -173,39 +160,21 @@ MovedBlocks::Traced& MovedBlocks::traced_like(const Shape& shape, Tile tile) {
   const Tiling& tiling = tracer_.code().tiling;
   const std::array key{shape.k, (tile.row + 1) * tiling.rows >= shape.m ? 1 : 0,
                        (tile.col + 1) * tiling.cols >= shape.n ? 1 : 0};
-  while (traced_.count(key) == 0) {
+  if (traced_.count(key) == 0) {
     Traced traced{tile, {tracer_, compiler_}, {}, {}};
     if (!spare_lists_.empty()) {
       traced.global_requests = std::move(spare_lists_.back());
       traced.global_requests.clear();
       spare_lists_.pop_back();
     }
-    tracer_.trace(spread_out(shape), tile.row, tile.col, Tracer::Run::trial,
-                  [&](Phase& phase) { add_to(traced, phase); });
-    if (compiler_.learn_new_sites()) {
-      last_shared_.reset();
-    } else {
-      traced_.emplace(key, std::move(traced));
-    }
+    tracer_.trace_tile(spread_out(shape), tile, TileTracer::Run::trial, [&](Phase& phase) {
+      compiler_.learn_new_sites();
+      if (!shared_phases_.add(phase, traced.counter))
+        traced.counter.add_but_for_global(phase, traced.global_requests);
+    });
+    traced_.emplace(key, std::move(traced));
   }
   return traced_.at(key);
-}
-
-void MovedBlocks::add_to(Traced& traced, Phase& phase) {
-  if (!last_shared_ || !(last_shared_->source == phase)) {
-    if (!is_all_shared(phase, tracer_)) {
-      return traced.counter.add_but_for_global(phase, traced.global_requests);
-    }
-    last_shared_.emplace(CountedPhase{phase, {tracer_, compiler_}}).counter.add(phase);
-  }
-  traced.counter.add(last_shared_->counter);
-}
-
-std::vector<Phase> MovedBlocks::phases_of(const Shape& shape, Tile tile) {
-  std::vector<Phase> phases;
-  tracer_.trace(shape, tile.row, tile.col, Tracer::Run::trial,
-                [&](Phase& phase) { phases.push_back(phase); });
-  return phases;
 }
 
 }  // namespace explain

@@ -8,18 +8,15 @@
 #include <optional>
 #include <vector>
 
-#include "src/explain/traffic.h"
+#include "src/explain/tile_tracer.h"
+#include "src/profile/traffic.h"
 
 namespace explain {
-
-struct Tile {
-  int row, col;
-};
 
 // Both answers are empty for any other kernel, and once a trace has met a fault.
 class MovedBlocks {
  public:
-  MovedBlocks(Tracer& tracer, CompilerRules& compiler) : tracer_(tracer), compiler_(compiler) {}
+  MovedBlocks(TileTracer& tracer, CompilerRules& compiler) : tracer_(tracer), compiler_(compiler) {}
 
   std::optional<Traffic> count(const Shape& shape, Tile tile);
 
@@ -35,18 +32,11 @@ class MovedBlocks {
     std::map<std::array<std::int64_t, 3>, BlockCounter> by_placing;  // of one matrix each
   };
 
-  struct CountedPhase {
-    Phase source;
-    BlockCounter counter;
-  };
-
   bool prepare_for(const Shape& shape);
   bool passes_trial(const Shape& shape);
   Traced& traced_like(const Shape& shape, Tile tile);
-  void add_to(Traced& traced, Phase& phase);
-  std::vector<Phase> phases_of(const Shape& shape, Tile tile);
 
-  Tracer& tracer_;
+  TileTracer& tracer_;
   CompilerRules& compiler_;
   std::optional<bool> is_movable_;
 
@@ -55,8 +45,7 @@ class MovedBlocks {
   std::map<std::array<int, 3>, Traced> traced_;  // by depth, last row or not, last column or not
   std::vector<std::vector<WarpRequest>> spare_lists_;  // kept for their memory
 
-  // The phase that multiplies two shared tiles is the largest, and mostly the same as the last.
-  std::optional<CountedPhase> last_shared_;
+  SharedPhaseMemo shared_phases_{tracer_, compiler_};
 
   std::array<int, 4> kind_of_first_{};
   std::vector<Phase> first_block_;

@@ -3,11 +3,11 @@
 #include <string>
 
 #include "src/common/format.h"
-#include "src/explain/causes.h"
 #include "src/explain/explanation.h"
-#include "src/explain/paragraphs.h"
-#include "src/explain/verdict.h"
 #include "src/product/sizes.h"
+#include "src/profile/causes.h"
+#include "src/profile/paragraphs.h"
+#include "src/profile/verdict.h"
 
 namespace explain {
 
@@ -68,41 +68,14 @@ std::string about_edges(const Explanation& e) {
 
 std::string about_rounds(const Explanation& e) {
   if (!e.rounds || !e.target.multiprocessors) {
-    return "Blocks on the busiest multiprocessor: unknown without a GPU. Give --sms, such as "
-           "--sms 132 for an H100.";
+    return "Blocks on the busiest multiprocessor: unknown without a GPU. Name one, as in "
+           "--card~T4, or give --sms.";
   }
   const int multiprocessors = *e.target.multiprocessors;
   return format("With %s on %s, the busiest runs %lld. The last round has work for %lld of the %d.",
                 counted(e.geometry.blocks, "block").c_str(),
                 counted(multiprocessors, "multiprocessor").c_str(), e.rounds->count,
                 e.rounds->blocks_in_last, multiprocessors);
-}
-
-std::string about_occupancy(const Explanation& e) {
-  if (!e.target.capability) {
-    return "Unknown without a GPU. Give --capability, such as --capability 9.0 for an H100.";
-  }
-  const std::string capability =
-      format("capability %d.%d", *e.target.capability / 10, *e.target.capability % 10);
-  if (!e.target.capacity) return "Unknown: the lab has no table for " + capability + ".";
-
-  const Residency& residency = e.residency;
-  std::string allowed;
-  for (const Limit& limit : residency.limits) {
-    allowed += format("%s %s %d", allowed.empty() ? "" : ",", limit.resource, limit.blocks);
-  }
-  if (!residency.footprint || !residency.blocks || !residency.occupancy) {
-    return format(
-        "Unknown: registers are counted by nvcc, and this build has no code for %s. A "
-        "multiprocessor holds at most %s (limits:%s).",
-        capability.c_str(), counted(tightest(residency.limits), "block").c_str(), allowed.c_str());
-  }
-  return format(
-      "%.0f%%: a multiprocessor of %s holds %s at once, limited by %s. A thread takes %d registers "
-      "and a block %d bytes of shared memory. Blocks that each resource allows:%s.",
-      100 * *residency.occupancy, capability.c_str(), counted(*residency.blocks, "block").c_str(),
-      tightest_resources(residency.limits).c_str(), residency.footprint->registers_per_thread,
-      residency.footprint->shared_bytes_per_block, allowed.c_str());
 }
 
 std::string about_rows(const Explanation& e, char matrix, int stride) {
@@ -131,13 +104,13 @@ std::string access_table(const Explanation& e) {
     table += format("%*s%-24s %16.0f %8s %8s %12s\n", LABEL_WIDTH, "", name, tally.requests,
                     average(tally.sectors).c_str(), average(tally.lines).c_str(), passes.c_str());
   };
-  add_row("load of A", traffic.loads_from(Memory::a), true);
-  add_row("load of B", traffic.loads_from(Memory::b), true);
-  add_row("load of C", traffic.loads_from(Memory::c), true);
-  add_row("global load, on average", traffic.global_loads(), true);
-  add_row("store to C", traffic.stores_to(Memory::c), true);
-  add_row("load of shared memory", traffic.loads_from(Memory::shared), false);
-  add_row("store to shared memory", traffic.stores_to(Memory::shared), false);
+  add_row("load of A", traffic.loads_from(MATRIX_A), true);
+  add_row("load of B", traffic.loads_from(MATRIX_B), true);
+  add_row("load of C", traffic.loads_from(MATRIX_C), true);
+  add_row("global load, on average", traffic.global_loads, true);
+  add_row("store to C", traffic.global_stores, true);
+  add_row("load of shared memory", traffic.shared_loads, false);
+  add_row("store to shared memory", traffic.shared_stores, false);
   return table;
 }
 
@@ -173,26 +146,25 @@ std::string about_sample(const Explanation& e, char matrix, int stride, const Sa
 
 std::string in_sentences(const Explanation& e) {
   std::string samples;
-  if (e.sample_a) samples += about_sample(e, 'A', e.shape.lda, *e.sample_a);
-  if (e.sample_b) samples += about_sample(e, 'B', e.shape.ldb, *e.sample_b);
-  return title(e) + ", size " + size_text(e.shape) + '\n' + about_time(e) + worst_lines(e) +
-         about_advice(e) + '\n' + paragraph("Grid", about_grid(e)) +
+  if (const auto load = e.sample_load(MATRIX_A))
+    samples += about_sample(e, 'A', e.shape.lda, *load);
+  if (const auto load = e.sample_load(MATRIX_B))
+    samples += about_sample(e, 'B', e.shape.ldb, *load);
+  return title(e) + ", size " + size_text(e.shape) + '\n' + paragraph("Grid", about_grid(e)) +
          paragraph("Edges", about_edges(e)) + paragraph("Rounds", about_rounds(e)) +
-         paragraph("Occupancy", about_occupancy(e)) +
+         about_occupancy(e) +
          paragraph("Memory", about_rows(e, 'A', e.shape.lda) + about_rows(e, 'B', e.shape.ldb)) +
-         access_table(e) + about_cache(e) + (samples.empty() ? "" : paragraph("One warp", samples));
+         access_table(e) + about_cache(e) +
+         (samples.empty() ? "" : paragraph("One warp", samples)) + '\n' + verdict(e);
 }
 
 std::string line_by_line(const Explanation& e) {
-  return title(e) + ", size " + size_text(e.shape) + '\n' + about_time(e) + about_advice(e) + '\n' +
-         all_lines(e);
+  return title(e) + ", size " + size_text(e.shape) + '\n' + all_lines(e) + '\n' + verdict(e);
 }
 
 std::string table_heading(const Explanation& e) {
-  const Generation* generation = find_generation(e.target.capability.value_or(0));
-  const bool predicts =
-      e.target.multiprocessors && generation != nullptr && generation->speeds != nullptr;
-  return title(e) + '\n' + paragraph("Occupancy", about_occupancy(e)) +
+  const bool predicts = e.target.multiprocessors && e.target.speeds;
+  return title(e) + '\n' + about_occupancy(e) +
          (e.target.multiprocessors ? "" : paragraph("Rounds", about_rounds(e))) +
          paragraph("Memory",
                    has_l1_passes(e)
@@ -204,7 +176,7 @@ std::string table_heading(const Explanation& e) {
 }
 
 std::string table_row(const Explanation& e) {
-  const Tally loads = e.traffic.global_loads();
+  const Tally loads = e.traffic.global_loads;
   const std::string passes =
       has_l1_passes(e) ? format("%.3f", loads.per_request(loads.passes)) : "-";
   return format(

@@ -20,26 +20,13 @@ namespace {
 std::optional<Card> card_for(const Options& options) {
   if (options.device == EMULATOR) return std::nullopt;
   if (options.device) return gpu::select_card(options.device);
-  if (options.multiprocessors && options.capability) return std::nullopt;
+  if (options.card.names_a_card()) return std::nullopt;
   try {
     return gpu::select_card(std::nullopt);
   } catch (const RunError& error) {
     notice(format("counting without this machine's GPU: %s", error.what()));
     return std::nullopt;
   }
-}
-
-explain::Target target_for(const Options& options, const std::optional<Card>& card) {
-  explain::Target target{"", options.multiprocessors, options.capability, std::nullopt};
-  if (card && !options.multiprocessors && !options.capability) target.name = card->name;
-  if (card && !options.multiprocessors) target.multiprocessors = card->multiprocessors;
-  if (card && !options.capability) {
-    target.capability = card->capability;
-    target.capacity = {card->threads_per_multiprocessor, card->blocks_per_multiprocessor,
-                       card->registers_per_multiprocessor, card->shared_bytes_per_multiprocessor};
-  }
-  if (options.capability) target.capacity = explain::capacity_of(*options.capability);
-  return target;
 }
 
 // The CUDA runtime knows best, where the target is the machine's own card.
@@ -82,7 +69,7 @@ void print_shapes(explain::Explainer& explainer, const Options& options) {
                             : explain::csv_row(e));
       continue;
     }
-    const explain::Explanation e = explainer.explain(shape, explain::Explainer::Detail::advice);
+    const explain::Explanation e = explainer.explain(shape, explain::Detail::advice);
     if (&shape != &options.shapes.front()) print("\n");
     print(options.lines ? explain::line_by_line(e) : explain::in_sentences(e));
   }
@@ -93,6 +80,7 @@ void print_shapes(explain::Explainer& explainer, const Options& options) {
 int run_explain(const Options& options) {
   const std::vector<const Kernel*> kernels = traceable_kernels(options);
   const std::optional<Card> card = card_for(options);
+  const profile::Target target = profile::target_for(options.card, card);
   if (options.csv) print(options.lines ? explain::lines_csv_header() : explain::csv_header());
 
   int status = 0;
@@ -100,9 +88,9 @@ int run_explain(const Options& options) {
     if (!options.csv && kernel != kernels.front()) print("\n");
     if (const char* caveat = kernel->traced(options.block).caveat; *caveat != 0) notice(caveat);
     try {
-      const bool ask_runtime = card && !options.capability;
+      const bool ask_runtime = card && !options.card.capability && options.card.name.empty();
       explain::Explainer explainer(
-          *kernel, options.block, options.type, target_for(options, card),
+          *kernel, options.block, options.type, target,
           ask_runtime ? known_to_runtime(*kernel, options) : explain::Residency{});
       print_shapes(explainer, options);
     } catch (const RunError& fault) {

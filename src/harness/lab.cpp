@@ -6,11 +6,11 @@
 #include "src/checking/shape_survey.h"
 #include "src/common/errors.h"
 #include "src/common/notice.h"
-#include "src/explain/generations.h"
 #include "src/harness/explaining.h"
 #include "src/harness/gpu.h"
 #include "src/harness/printing.h"
 #include "src/product/fingerprint.h"
+#include "src/profile/generations.h"
 
 // Given by the Makefile as it links.
 extern const char* const SOURCE_REVISION;
@@ -33,7 +33,7 @@ void describe(const Plan& plan) {
     std::printf("gpu: %s\nemulated: no\nmultiprocessors: %d\ncapability: %d.%d\n",
                 card.name.c_str(), card.multiprocessors, card.capability / 10,
                 card.capability % 10);
-    std::printf("peak_gflops: %.0f\ndriver: %s\n", explain::peak_gflops(card), card.driver.c_str());
+    std::printf("peak_gflops: %.0f\ndriver: %s\n", profile::peak_gflops(card), card.driver.c_str());
     std::printf("clock_mhz: %d\nmemory_gb_per_second: %.0f\n", card.clock_khz / 1000,
                 card.memory_bytes_per_second / 1e9);
     if (plan.options.slice) std::printf("slice: %d\n", *plan.options.slice);
@@ -66,8 +66,9 @@ int measure(const Plan& plan) {
 // A slice is explained as a card with its multiprocessors, which needs no GPU.
 Options with_slice_as_card(Options options) {
   if (!options.slice) return options;
-  const std::optional<Card> card = options.capability ? std::nullopt : card_chosen(options);
-  options.multiprocessors = card ? card->multiprocessors : *options.slice;
+  const std::optional<Card> card =
+      options.card.capability || !options.card.name.empty() ? std::nullopt : card_chosen(options);
+  options.card.multiprocessors = card ? card->multiprocessors : *options.slice;
   return options;
 }
 

@@ -104,10 +104,14 @@ OptionTable table_for(Options& o) {
      [&](Word) { o.action = Action::explain; }},
     {"--lines", nullptr, "with --explain: what each line of the kernel costs",
      [&](Word) { o.lines = true; }},
+    {"--card", "NAME", "with --explain: a card such as T4, A100, RTX3060 or H100, or its file",
+     [&](Word word) { o.card.name = trimmed(word).empty() ? "?" : word; }},
+    {"--clock", "MHZ", "with --explain: its clock, where that is not the usual one",
+     [&](Word word) { o.card.megahertz = number_between("--clock", word, 100, 10000); }},
     {"--sms", "N", "with --explain: a card with N multiprocessors",
-     [&](Word word) { o.multiprocessors = number_between("--sms", word, 1, 10000); }},
+     [&](Word word) { o.card.multiprocessors = number_between("--sms", word, 1, 10000); }},
     {"--capability", "X.Y", "with --explain: a card of that compute capability",
-     [&](Word word) { o.capability = parse_capability(word); }},
+     [&](Word word) { o.card.capability = parse_capability(word); }},
     {"--check-only", nullptr, "check the products and time nothing",
      [&](Word) { o.check_only = true; }},
     {"--check-kernel", nullptr, "check yours on the emulator, at every kind of shape",
@@ -140,10 +144,14 @@ Options parse_options(const std::vector<std::string>& arguments, int block) {
   if (options.type == Type::int32 && options.fill >= checking::Fill::normal) {
     throw UsageError("that --fill needs --type float or double.");
   }
-  if ((options.multiprocessors || options.capability) && options.action == Action::measure) {
-    throw UsageError("--sms and --capability describe a card for --explain. Add --explain.");
+  const profile::CardChoice& card = options.card;
+  const bool describes_card =
+      !card.name.empty() || card.multiprocessors || card.capability || card.megahertz;
+  if (describes_card && options.action == Action::measure) {
+    throw UsageError(
+        "--card, --clock, --sms and --capability describe a card for --explain. Add --explain.");
   }
-  if (options.slice && options.multiprocessors) {
+  if (options.slice && card.multiprocessors) {
     throw UsageError("--slice and --sms both give the number of multiprocessors. Choose one.");
   }
   if (options.slice && options.device == EMULATOR && options.action != Action::explain) {

@@ -8,6 +8,7 @@
 #include "src/checking/inputs.h"
 #include "src/product/element_type.h"
 #include "src/product/kernel_table.h"
+#include "src/profile/target.h"
 
 namespace harness {
 
@@ -32,8 +33,7 @@ struct Options {
   bool margins = true;
   bool check_only = false;
   std::optional<double> pace;
-  std::optional<int> multiprocessors;  // --sms
-  std::optional<int> capability;       // --capability 6.1 is 61
+  profile::CardChoice card;  // for --explain
 };
 
 // `arguments` excludes the program's name. Throws UsageError.

@@ -72,13 +72,12 @@ const explain::Explanation& counts_at(const data::Series& series, int n, Tags ta
   if (kernel == nullptr) throw RunError(why_not_traced(series));
   explain::Explanation& e = place_for(*kernel, series, n);
   const bool with_tags = tags == Tags::counted || series.pad() == 1;
-  const bool has_tags = e.tags.tag_passes > 0 || e.traffic.global_loads().requests == 0;
+  const bool has_tags = e.tags.tag_passes > 0 || e.traffic.global_loads.requests == 0;
   if (!e.kernel.empty() && (!with_tags || has_tags)) return e;
   try {
     e = explainer_for(*kernel, series)
-            .explain(
-                parse_sizes({std::to_string(n)}, series.pad()).front(),
-                with_tags ? explain::Explainer::Detail::time : explain::Explainer::Detail::counts);
+            .explain(parse_sizes({std::to_string(n)}, series.pad()).front(),
+                     with_tags ? explain::Detail::time : explain::Detail::counts);
   } catch (const UsageError& error) {
     throw RunError(error.what());  // the size is a file's, not an argument
   }

@@ -91,7 +91,7 @@ void judge_sectors(ModelTrial& trial, const data::Series& run, const std::string
         requests[last] == 0) {
       throw RunError("ncu gave no count for " + name);
     }
-    const explain::Tally loads = counts_at(run, n).traffic.global_loads();
+    const explain::Tally loads = counts_at(run, n).traffic.global_loads;
     const double traced = loads.per_request(loads.sectors);
     const double profiled = sectors[last] / requests[last];
     const double difference = traced / profiled - 1;

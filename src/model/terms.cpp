@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "src/explain/causes.h"
-#include "src/explain/generations.h"
+#include "src/profile/causes.h"
+#include "src/profile/generations.h"
 
 namespace model {
 namespace {
@@ -19,9 +19,9 @@ constexpr double SPILL_COST = 0.27;    // of a step that waits on main memory, w
 // Smaller caches are outgrown at the fitted sizes already, so there the fitted cost includes this.
 double spill_share(const explain::Explanation& e, int multiprocessors,
                    const explain::Generation* card) {
-  if (card == nullptr || card->l2_bytes == 0) return 0;
+  if (card == nullptr || card->evidence != explain::Evidence::hardware) return 0;
   const double b_bytes = 1.0 * e.shape.k * e.shape.ldb * size_of(e.type);
-  const double evicted = explain::share_outgrown(b_bytes, *card);
+  const double evicted = explain::share_outgrown(b_bytes, *card->speeds);
   const double resident = 1.0 * card->threads / (e.tiling.threads_x * e.tiling.threads_y);
   const double first_in_column = std::min(1.0, e.geometry.grid.x / (resident * multiprocessors));
   return SPILL_COST * evicted * first_in_column / resident;
@@ -39,7 +39,7 @@ Terms terms_of(const explain::Explanation& e, int multiprocessors, int capabilit
   const double busy = (1 - LAST_ROUND) * mean * (1 - e.idle_share());
   const double blocks = LAST_ROUND * explain::rounds_of(e.geometry.blocks, multiprocessors).count +
                         busy + DRAIN_THREADS / (e.tiling.threads_x * e.tiling.threads_y);
-  const explain::Tally loads = e.traffic.global_loads();
+  const explain::Tally loads = e.traffic.global_loads;
 
   Terms terms{};
   terms.useful = mean * depth * (1 - e.geometry.padded_share);
@@ -52,7 +52,7 @@ Terms terms_of(const explain::Explanation& e, int multiprocessors, int capabilit
                    e.tags.miss_passes};
   // Where L1 keeps no global loads, every sector comes from L2, and nothing else about a load
   // counts.
-  if (capability > 0 && !explain::causes_of(capability).l1_passes)
+  if (capability > 0 && !profile::causes_of(capability).l1_passes)
     terms.factors = {terms.factors[0]};
   return terms;
 }

@@ -38,10 +38,9 @@ std::optional<double> intensity_of(const data::Series& series, int n) {
   try {
     const Shape shape = parse_sizes({std::to_string(n)}, series.pad()).front();
     const explain::Traffic traffic = explain::Explainer(*kernel, block, Type::float32)
-                                         .explain(shape, explain::Explainer::Detail::counts)
+                                         .explain(shape, explain::Detail::counts)
                                          .traffic;
-    const double sectors =
-        traffic.global_loads().sectors + traffic.stores_to(explain::Memory::c).sectors;
+    const double sectors = traffic.global_loads.sectors + traffic.global_stores.sectors;
     return 2.0 * n * n * n / (sectors * explain::SECTOR_BYTES);
   } catch (const RunError&) {
     return {};  // A student's kernel may use what the emulator lacks.

@@ -2,28 +2,10 @@
 
 #include <cstdlib>
 
-#include "src/emulator/ptxas_report.h"
-
 // Built in by make/kernels.mk.
 extern const char* const PTXAS_REPORT;
 
 inline namespace product {
-namespace {
-
-using emulator::number_before;
-
-// Its line stands apart from the entry, and names the function and the card in the same words.
-std::optional<LoadWidths> shared_loads_of(const emulator::PtxasEntry& entry,
-                                          const std::string& report) {
-  const std::size_t start = report.find("Shared loads of '" + entry.symbol + "' for 'sm_" +
-                                        std::to_string(entry.capability) + "'");
-  if (start == std::string::npos) return std::nullopt;
-  const std::string line = report.substr(start, report.find('\n', start) - start);
-  return LoadWidths{number_before(line, " narrow"), number_before(line, " pairs"),
-                    number_before(line, " quads")};
-}
-
-}  // namespace
 
 // An entry names its function in mangled form: multiply_naive<float, 16> is multiply_naiveIfLi16E.
 std::vector<CompiledKernel> kernels_in_report(const std::string& report) {
@@ -40,7 +22,7 @@ std::vector<CompiledKernel> kernels_in_report(const std::string& report) {
                          std::atoi(&entry.symbol[end + 4]),
                          entry.capability,
                          {entry.registers, entry.shared_bytes},
-                         shared_loads_of(entry, report)});
+                         entry.shared_loads});
     }
   }
   return kernels;

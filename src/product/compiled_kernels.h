@@ -1,12 +1,12 @@
 // What the build learnt from nvcc of each plain kernel: its registers, shared memory and loads.
 #pragma once
 
-#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "src/emulator/ptxas_report.h"
 #include "src/product/element_type.h"
 
 inline namespace product {
@@ -16,8 +16,7 @@ struct Footprint {
   int registers_per_thread, shared_bytes_per_block;
 };
 
-// Loads of shared memory of up to 4, of 8 and of 16 bytes a lane.
-using LoadWidths = std::array<int, 3>;
+using emulator::LoadWidths;
 
 struct CompiledKernel {
   std::string name;

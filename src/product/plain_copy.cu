@@ -58,6 +58,10 @@ constexpr const char* reason_against(::Type type, int block) {
 template <typename Element, ::Type TYPE, int SIDE>
 ::KernelFunction<Element> function_for() {
   if constexpr (reason_against(TYPE, SIDE) == nullptr) {
+#if defined(__NVCC__) && !defined(CPU_NVCC_REWRITES)
+    // Only a launch makes nvcc insist on __global__.
+    if (SIDE < 0) JOIN(multiply, KERNEL)<Element, SIDE><<<1, 1> > >({}, {}, {}, 0, 0, 0, 0, 0, 0);
+#endif
     return JOIN(multiply, KERNEL)<Element, SIDE>;
   } else {
     return nullptr;

@@ -124,7 +124,7 @@ void find_stray_step(const SweepShape& curve, Findings& findings) {
 // For a point with no cause of its own.
 Cause usual_cost(const SweepShape& curve, int i, const std::string& opening) {
   const std::vector<explain::LineCost>& lines = curve.counts(i).lines;
-  if (!lines.empty() && lines[0].memory == explain::Memory::shared && lines[0].conflict_ways > 1) {
+  if (!lines.empty() && lines[0].is_shared && lines[0].conflict_ways > 1) {
     return {opening + " The kernel's largest cost is a bank conflict in " + lines[0].array + ".",
             "banks"};
   }

@@ -5,9 +5,9 @@
 
 #include "src/common/format.h"
 #include "src/common/text.h"
-#include "src/explain/causes.h"
 #include "src/model/counts.h"
 #include "src/model/timed_kernel.h"
+#include "src/profile/causes.h"
 #include "src/report/curve_findings.h"
 #include "src/report/wording.h"
 
@@ -190,7 +190,7 @@ Findings findings_of(const data::Device& device, const data::Devices& all) {
     findings.push_back({"speed", "These are others' times, of their own kernels. Source: " +
                                      device.series[0]["credit"] + "."});
   } else if (const int capability = model::capability_of(device.series[0]); capability > 0) {
-    const explain::Causes causes = explain::causes_of(capability);
+    const profile::Causes causes = profile::causes_of(capability);
     findings.push_back({"speed", causes.global_loads + " " + causes.checked});
   }
   return findings;

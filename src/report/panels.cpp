@@ -6,14 +6,15 @@
 #include <set>
 
 #include "src/common/format.h"
-#include "src/explain/causes.h"
 #include "src/model/counts.h"
+#include "src/profile/causes.h"
 #include "src/report/sweep_shape.h"
 #include "src/report/wording.h"
 
 namespace report {
 
-using explain::Memory;
+using explain::MATRIX_A;
+using explain::MATRIX_B;
 
 namespace {
 
@@ -77,9 +78,9 @@ std::string stride_words(int stride, Type type) {
 
 Json empty_panel(const char* words) { return Json::object({{"words", words}, {"cells", Jsons{}}}); }
 
-Json load_panel(const explain::Explanation& e, Memory matrix, bool pays_passes) {
-  const bool is_a = matrix == Memory::a;
-  const std::optional<explain::SampleLoad>& sample = is_a ? e.sample_a : e.sample_b;
+Json load_panel(const explain::Explanation& e, int matrix, bool pays_passes) {
+  const bool is_a = matrix == MATRIX_A;
+  const std::optional<explain::SampleLoad> sample = e.sample_load(matrix);
   if (!sample) return empty_panel("The kernel loads nothing from this matrix.");
   const explain::Tally& loads = e.traffic.loads_from(matrix);
   const int stride = is_a ? e.shape.lda : e.shape.ldb;
@@ -91,7 +92,7 @@ Json load_panel(const explain::Explanation& e, Memory matrix, bool pays_passes) 
                              " over the banks of the L1 cache."
                        : ". On this card, sectors are what a load costs.";
   const auto line = std::find_if(e.lines.begin(), e.lines.end(), [&](const explain::LineCost& one) {
-    return one.memory == matrix && !one.is_store;
+    return one.array_index == matrix && !one.is_store;
   });
   const int width = line != e.lines.end() ? line->sample_width : static_cast<int>(size_of(e.type));
   const std::vector<int> cells = cells_of(*sample, width);
@@ -111,7 +112,7 @@ Json load_panel(const explain::Explanation& e, Memory matrix, bool pays_passes) 
 std::string access_words(const explain::LineCost& line) {
   const explain::Tally& tally = line.tally;
   const std::string access = (line.is_store ? "Each store to " : "Each load from ") + line.array;
-  if (line.memory != Memory::shared)
+  if (!line.is_shared)
     return access + " touches " + counted(tally.per_request(tally.sectors), "sector") + ".";
   const std::string width = line.sample_width > explain::BANK_BYTES
                                 ? format(", of %d bytes a thread,", line.sample_width)
@@ -126,8 +127,7 @@ std::string access_words(const explain::LineCost& line) {
 Json banks_panel(const explain::Explanation& e) {
   const explain::LineCost* worst = nullptr;
   for (const explain::LineCost& line : e.lines) {
-    if (line.memory == Memory::shared &&
-        (worst == nullptr || line.conflict_ways > worst->conflict_ways))
+    if (line.is_shared && (worst == nullptr || line.conflict_ways > worst->conflict_ways))
       worst = &line;
   }
   if (worst == nullptr) return empty_panel("This kernel uses no shared memory.");
@@ -145,7 +145,7 @@ Json banks_panel(const explain::Explanation& e) {
 // The traced shares are those of the one card whose tag banks are known.
 Json lines_panel(const explain::Explanation& e, int capability, Pool& pool) {
   std::vector<explain::LineCost> weighed = e.lines;
-  if (capability > 0 && !explain::causes_of(capability).l1_tags)
+  if (capability > 0 && !profile::causes_of(capability).l1_tags)
     explain::weigh_lines(weighed, e.traffic, {}, capability);
   Jsons lines;
   for (const explain::LineCost& line : weighed) {
@@ -180,8 +180,8 @@ Json launch_panels(const data::Series& series, int n, Pool& pool) {
                                     : "warp, sector, cache line")},
        {"banks", terms_json(e.traffic.shared_accesses().requests > 0 ? "bank, pass" : "")}});
   return Json::object({{"tiles", pool.add(tiles_panel(e))},
-                       {"a", pool.add(load_panel(e, Memory::a, passes))},
-                       {"b", pool.add(load_panel(e, Memory::b, passes))},
+                       {"a", pool.add(load_panel(e, MATRIX_A, passes))},
+                       {"b", pool.add(load_panel(e, MATRIX_B, passes))},
                        {"banks", pool.add(banks_panel(e))},
                        {"lines", pool.add(lines_panel(e, model::capability_of(series), pool))},
                        {"terms", pool.add(terms)}});

@@ -6,13 +6,14 @@
 #include "src/common/errors.h"
 #include "src/common/format.h"
 #include "src/common/text.h"
-#include "src/explain/causes.h"
 #include "src/model/counts.h"
+#include "src/profile/causes.h"
 #include "src/report/wording.h"
 
 namespace report {
 
-using explain::Memory;
+using explain::MATRIX_A;
+using explain::MATRIX_B;
 
 namespace {
 
@@ -53,7 +54,7 @@ std::string why_not_explored(const data::Series& series) {
 
 bool pays_for_passes(const data::Series& series) {
   return model::capability_of(series) == 0 ||
-         explain::causes_of(model::capability_of(series)).l1_passes;
+         profile::causes_of(model::capability_of(series)).l1_passes;
 }
 
 SweepShape::SweepShape(const data::Series& series)
@@ -148,18 +149,18 @@ std::optional<Cause> SweepShape::load_cause(int i, int beside, int other, int si
     const auto average = [&](const explain::Tally& loads) {
       return loads.per_request(loads.*cost.count);
     };
-    const auto overall = [&](int place) { return average(counts(place).traffic.global_loads()); };
+    const auto overall = [&](int place) { return average(counts(place).traffic.global_loads); };
     const double others = sign * std::max(sign * overall(beside), sign * overall(other));
     if (others == 0 || std::pow(overall(i) / others, sign) <= 1 + least) continue;
 
     // The words are about one matrix, as the explorer's panels are: the one that changed most.
-    const auto at = [&](int place, Memory matrix) {
+    const auto at = [&](int place, int matrix) {
       return average(counts(place).traffic.loads_from(matrix));
     };
-    const auto growth = [&](Memory matrix) { return sign * (at(i, matrix) - at(beside, matrix)); };
-    const Memory matrix = growth(Memory::b) > 1.05 * growth(Memory::a) ? Memory::b : Memory::a;
+    const auto growth = [&](int matrix) { return sign * (at(i, matrix) - at(beside, matrix)); };
+    const int matrix = growth(MATRIX_B) > 1.05 * growth(MATRIX_A) ? MATRIX_B : MATRIX_A;
     if (growth(matrix) <= 0) continue;
-    const std::string panel = matrix == Memory::a ? "warp-a" : "warp-b";
+    const std::string panel = matrix == MATRIX_A ? "warp-a" : "warp-b";
     if (cause && cause->panel != panel) continue;
     if (!cause) cause = {sign > 0 ? cost.when_more : cost.when_less, panel};
     here.push_back(cost.verb + (" " + counted(at(i, matrix), cost.noun)));

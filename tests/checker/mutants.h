@@ -15,6 +15,6 @@ void add_mutant(bool traced, const Mutant& mutant);
 
 #define ADD_MUTANT(kernel, change, line)                                                     \
   static const bool is_added =                                                               \
-      (add_mutant(IS_TRACED,                                                                 \
+      (add_mutant(emulator::IS_TRACED,                                                       \
                   {#kernel, change, line, multiply_##kernel<float, 8>, tiling_##kernel(8)}), \
        true);

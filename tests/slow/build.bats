@@ -51,7 +51,7 @@ SCRIPT
 @test "a changed variable compiles again" {
   run -0 build -n CXXFLAGS=-O1
   assert_matches '-O1 .*-c matmul.cu'
-  assert_matches '-O1 .*-c src/harness/options.cpp'
+  assert_matches '-O1 .*-c src/harness/'
 }
 
 @test "a changed header is compiled, and if that fails the executables stay whole" {

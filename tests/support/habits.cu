@@ -25,6 +25,78 @@ __global__ void whole_tiles(ARGUMENTS) {
   c[row * ldc + col] = sum;
 }
 
+// Both tiles lie in one flat array.
+template <int ROW>
+__global__ void flat_tiles(ARGUMENTS) {
+  __shared__ float tiles[2 * 32 * ROW];
+  const int x = threadIdx.x, y = threadIdx.y;
+  const int row = blockIdx.y * 32 + y, col = blockIdx.x * 32 + x;
+  float sum = 0;
+  for (int start = 0; start < k; start += 32) {
+    tiles[y * ROW + x] = a[row * lda + start + x];
+    tiles[(32 + y) * ROW + x] = b[(start + y) * ldb + col];
+    __syncthreads();
+    for (int i = 0; i < 32; ++i) sum += tiles[y * ROW + i] * tiles[(32 + i) * ROW + x];
+    __syncthreads();
+  }
+  c[row * ldc + col] = sum;
+}
+
+// The loop that multiplies ends at the block's width, or is told to stay a loop.
+template <bool AT_RUN_TIME>
+__global__ void rolled_steps(ARGUMENTS) {
+  extern __shared__ float room[];
+  const int width = blockDim.x, x = threadIdx.x, y = threadIdx.y;
+  const int row = blockIdx.y * 32 + y, col = blockIdx.x * 32 + x;
+  float sum = 0;
+  for (int start = 0; start < k; start += 32) {
+    room[y * 32 + x] = a[row * lda + start + x];
+    room[(32 + y) * 32 + x] = b[(start + y) * ldb + col];
+    __syncthreads();
+    if (AT_RUN_TIME) {
+      for (int i = 0; i < width; ++i) sum += room[y * width + i] * room[(width + i) * width + x];
+    } else {
+#pragma unroll 1
+      for (int i = 0; i < 32; ++i) sum += room[y * 32 + i] * room[(32 + i) * 32 + x];
+    }
+    __syncthreads();
+  }
+  c[row * ldc + col] = sum;
+}
+
+// A block of 16 x 16 threads, each with EACH x EACH outputs that lie 16 apart.
+template <int EACH>
+__global__ void patches(ARGUMENTS) {
+  __shared__ float left[16 * EACH][16];
+  __shared__ float right[16][16 * EACH];
+  const int x = threadIdx.x, y = threadIdx.y;
+  const int row = blockIdx.y * 16 * EACH + y, col = blockIdx.x * 16 * EACH + x;
+  float sums[EACH][EACH] = {};
+  for (int start = 0; start < k; start += 16) {
+    for (int e = 0; e < EACH; ++e) {
+      left[y + 16 * e][x] = a[(row + 16 * e) * lda + start + x];
+      right[y][x + 16 * e] = b[(start + y) * ldb + col + 16 * e];
+    }
+    __syncthreads();
+    for (int i = 0; i < 16 * EACH * EACH; ++i) {
+      const int step = i / (EACH * EACH), r = i / EACH % EACH, s = i % EACH;
+      sums[r][s] += left[y + 16 * r][step] * right[step][x + 16 * s];
+    }
+    __syncthreads();
+  }
+  for (int i = 0; i < EACH * EACH; ++i)
+    c[(row + i / EACH * 16) * ldc + col + i % EACH * 16] = sums[i / EACH][i % EACH];
+}
+
+__global__ void in_any_block(ARGUMENTS) {
+  const int row = blockIdx.y * blockDim.y + threadIdx.y,
+            col = blockIdx.x * blockDim.x + threadIdx.x;
+  if (row >= m || col >= n) return;
+  float sum = 0;
+  for (int i = 0; i < k; ++i) sum += a[row * lda + i] * b[i * ldb + col];
+  c[row * ldc + col] = sum;
+}
+
 __global__ void ignores_strides(ARGUMENTS) {
   const int row = blockIdx.y * 16 + threadIdx.y, col = blockIdx.x * 16 + threadIdx.x;
   if (row >= m || col >= n) return;
@@ -203,6 +275,7 @@ __global__ void long_steps(ARGUMENTS) {
 
 constexpr Tiling SQUARE_16{16, 16, 16, 16, 1};
 constexpr Tiling TILES_32{32, 32, 32, 32, 32};
+constexpr Tiling DYNAMIC_32{32, 32, 32, 32, 32, false, 8192};
 constexpr Tiling TWO_ROWS{16, 2, 2, 16, 1};
 constexpr Tiling ONE_WARP{32, 1, 1, 32, 1};
 
@@ -213,6 +286,15 @@ const Habit HABITS[] = {{"whole tiles", whole_tiles<32, false, 0, 0>, TILES_32},
                         {"rows of 34", whole_tiles<32, false, 2, 0>, TILES_32},
                         {"turned", whole_tiles<32, true, 0, 0>, TILES_32},
                         {"turned and padded", whole_tiles<32, true, 0, 1>, TILES_32},
+                        {"tiles of 4", whole_tiles<4, false, 0, 0>, {4, 4, 4, 4, 4}},
+                        {"tiles of 16", whole_tiles<16, false, 0, 0>, {16, 16, 16, 16, 16}},
+                        {"flat rows of 32", flat_tiles<32>, TILES_32},
+                        {"flat rows of 33", flat_tiles<33>, TILES_32},
+                        {"width at run time", rolled_steps<true>, DYNAMIC_32},
+                        {"steps not unrolled", rolled_steps<false>, DYNAMIC_32},
+                        {"patches of 2", patches<2>, {16, 16, 32, 32, 16}},
+                        {"patches of 4", patches<4>, {16, 16, 64, 64, 16}},
+                        {"global in 4 x 4", in_any_block, {4, 4, 4, 4, 1}},
                         {"ignores strides", ignores_strides, SQUARE_16},
                         {"all is n", square_only<false>, SQUARE_16},
                         {"all is k", square_only<true>, SQUARE_16},

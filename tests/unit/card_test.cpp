@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "src/explain/generations.h"
 #include "src/harness/gpu_failures.h"
+#include "src/profile/generations.h"
 #include "tests/support/products.h"
 
 namespace {
@@ -27,7 +27,7 @@ TEST(PeakSpeed, MatchesTheDatasheet) {
   h100.capability = 90;
   h100.multiprocessors = 132;
   h100.clock_khz = 1980000;
-  EXPECT_NEAR(explain::peak_gflops(h100), 66900, 10);
+  EXPECT_NEAR(profile::peak_gflops(h100), 66900, 10);
 }
 
 TEST(GpuFailures, EachNamesItsCauseAndCure) {

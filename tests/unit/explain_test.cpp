@@ -10,14 +10,12 @@
 #include "src/common/files.h"
 #include "src/common/text.h"
 #include "src/explain/explainer.h"
-#include "src/explain/tag_passes.h"
+#include "src/profile/tag_passes.h"
 #include "tests/support/habits.h"
 
 using namespace explain;
 
 namespace {
-
-using Detail = Explainer::Detail;
 
 Shape square(int n) { return {n, n, n, n, n, n}; }
 
@@ -38,7 +36,7 @@ KernelCode habit_named(const std::string& name) {
 }
 
 Target card(int capability, int multiprocessors = 132) {
-  return {"", multiprocessors, capability, capacity_of(capability)};
+  return target_for({"", capability, multiprocessors});
 }
 
 // `name` is one of the lab's kernels or a habit.
@@ -58,14 +56,17 @@ Traffic count(const std::string& name, int block, const Shape& shape) {
 
 // Every block at full depth, with none of the counter's short cuts.
 Traffic trace_everything(const KernelCode& code, Type type, const Shape& shape) {
-  Tracer tracer(code, type);
-  const CompilerRules compiler(tracer);
+  TileTracer tracer(code, type);
+  CompilerRules compiler(tracer, tracer.trials());
   const Geometry geometry = geometry_of(code.tiling, shape);
   Traffic traffic;
   for (int tile = 0; tile < geometry.blocks; ++tile) {
     BlockCounter counter(tracer, compiler);
-    tracer.trace(shape, tile / geometry.tiles_across, tile % geometry.tiles_across,
-                 Tracer::Run::asked, [&](Phase& phase) { counter.add(phase); });
+    tracer.trace_tile(shape, {tile / geometry.tiles_across, tile % geometry.tiles_across},
+                      TileTracer::Run::asked, [&](Phase& phase) {
+                        compiler.learn_new_sites();
+                        counter.add(phase);
+                      });
     traffic.add(counter.traffic(), 1);
   }
   return traffic;
@@ -75,14 +76,15 @@ void expect_same_requests(const Traffic& got, const Traffic& want) {
   const auto sums = [](const Tally& t) {
     return std::array{t.requests, t.sectors, t.lines, t.passes, t.part_written};
   };
-  for (int memory = 0; memory < MEMORY_COUNT; ++memory) {
-    EXPECT_EQ(sums(got.loads[memory]), sums(want.loads[memory])) << "loads of " << memory;
-    EXPECT_EQ(sums(got.stores[memory]), sums(want.stores[memory])) << "stores of " << memory;
-  }
+  for (int matrix = 0; matrix < MATRIX_COUNT; ++matrix)
+    EXPECT_EQ(sums(got.loads_from(matrix)), sums(want.loads_from(matrix))) << "loads of " << matrix;
+  EXPECT_EQ(sums(got.global_stores), sums(want.global_stores));
+  EXPECT_EQ(sums(got.shared_loads), sums(want.shared_loads));
+  EXPECT_EQ(sums(got.shared_stores), sums(want.shared_stores));
 }
 
-AccessSite site_in(Memory memory, bool is_store) {
-  return {nullptr, 0, memory, 0, is_store, true, false};
+AccessSite site_in(Space space, bool is_store) {
+  return {nullptr, 0, space == Space::shared, 0, is_store, true, false};
 }
 
 TEST(RequestCost, AgreesWithCountingEveryByteOnRandomWarps) {
@@ -105,7 +107,7 @@ TEST(RequestCost, AgreesWithCountingEveryByteOnRandomWarps) {
     }
     std::size_t passes = 0;
     for (const auto& bank : words_in_bank) passes = std::max(passes, bank.second.size());
-    const RequestCost cost = cost_of(request, site_in(Memory::a, false));
+    const RequestCost cost = cost_of(request, site_in(Space::global, false));
     ASSERT_EQ(cost.sectors, sectors.size());
     ASSERT_EQ(cost.lines, lines.size());
     ASSERT_EQ(cost.pooled_passes, passes);
@@ -122,7 +124,7 @@ TEST(RequestCost, PassesOfSharedMemoryAreTheCyclesThatAnH200Took) {
     for (const std::string& element : words_of(fields[3])) {
       *offset++ = std::max(IDLE, std::int64_t{std::stoi(element)} * request.width);
     }
-    const int passes = cost_of(request, site_in(Memory::shared, contains(line, "store"))).passes;
+    const int passes = cost_of(request, site_in(Space::shared, contains(line, "store"))).passes;
     EXPECT_NEAR(std::stod(fields[2]), passes, 0.3 + 0.04 * passes) << line;
     ++patterns;
   }
@@ -131,7 +133,7 @@ TEST(RequestCost, PassesOfSharedMemoryAreTheCyclesThatAnH200Took) {
 
 TEST(RequestCost, RememberedCostsAreThoseWorkedOutAfresh) {
   std::mt19937 random(3);
-  const AccessSite site = site_in(Memory::shared, false);
+  const AccessSite site = site_in(Space::shared, false);
   RecentCosts costs;
   for (int trial = 0; trial < 2000; ++trial) {
     const int kind = trial / 50;
@@ -170,8 +172,8 @@ TEST(MovedBlocks, GiveTheCountsOfEachTilesOwnTraceOnRandomShapesAndStrides) {
   const auto up_to = [&](int most) { return 1 + static_cast<int>(random() % most); };
   for (const char* name : {"uncoalesced", "naive", "global", "shared", "registers"}) {
     const Type type = up_to(2) == 1 ? Type::float32 : Type::float64;
-    Tracer tracer(find_kernel(name)->traced(4 << up_to(2)), type);
-    CompilerRules compiler(tracer);
+    TileTracer tracer(find_kernel(name)->traced(4 << up_to(2)), type);
+    CompilerRules compiler(tracer, tracer.trials());
     MovedBlocks moved(tracer, compiler);
     const int m = 100 + up_to(200), n = 100 + up_to(200), k = up_to(40);
     for (int trial = 0; trial < 12; ++trial) {
@@ -183,12 +185,12 @@ TEST(MovedBlocks, GiveTheCountsOfEachTilesOwnTraceOnRandomShapesAndStrides) {
       const std::optional<Traffic> got = moved.count(shape, tile);
       ASSERT_TRUE(got.has_value());
       BlockCounter counter(tracer, compiler);
-      tracer.trace(shape, tile.row, tile.col, Tracer::Run::asked,
-                   [&](Phase& phase) { counter.add(phase); });
+      tracer.trace_tile(shape, tile, TileTracer::Run::asked,
+                        [&](Phase& phase) { counter.add(phase); });
       expect_same_requests(got.value_or(Traffic{}), counter.traffic());
       const auto the_rest = [](const Traffic& t) {
-        return std::array{t.global_loads().waiting,
-                          t.global_loads().fetched,
+        return std::array{t.global_loads.waiting,
+                          t.global_loads.fetched,
                           t.shared_accesses().in_source,
                           t.shared_passes_in_source,
                           t.waits.staged,
@@ -221,11 +223,11 @@ TEST(MovedBlocks, HideNoReadOfARowsPadding) {
 }
 
 TEST(Tracer, ALaneThatLeavesTheOthersJoinsRequestsByItsOwnCountOfVisits) {
-  Tracer tracer(habit_named("lanes stray"), Type::float32);
+  TileTracer tracer(habit_named("lanes stray"), Type::float32);
   int loads_of_b = 0;
-  tracer.trace({1, 32, 32, 32, 32, 32}, 0, 0, Tracer::Run::asked, [&](Phase& phase) {
+  tracer.trace_tile({1, 32, 32, 32, 32, 32}, {0, 0}, TileTracer::Run::asked, [&](Phase& phase) {
     for (const Request& request : phase.warps[0]) {
-      if (tracer.sites()[request.site].memory != Memory::b) continue;
+      if (tracer.sites()[request.site].array != MATRIX_B) continue;
       ++loads_of_b;
       for (int lane = 0; lane < 32; ++lane) {
         const int row = request.visit + (request.visit >= 31 - lane ? 1 : 0);
@@ -237,7 +239,7 @@ TEST(Tracer, ALaneThatLeavesTheOthersJoinsRequestsByItsOwnCountOfVisits) {
 }
 
 TEST(Traffic, AKernelThatStepsDeeperThanItsTilingSaysIsStillCountedExactly) {
-  EXPECT_EQ(count("steps deeper", 0, {1, 32, 491, 491, 32, 32}).global_loads().requests, 2 * 448);
+  EXPECT_EQ(count("steps deeper", 0, {1, 32, 491, 491, 32, 32}).global_loads.requests, 2 * 448);
 }
 
 TEST(Traffic, KernelsThatIgnoreStridesOrAssumeSquaresGetTheStockKernelsCounts) {
@@ -247,8 +249,8 @@ TEST(Traffic, KernelsThatIgnoreStridesOrAssumeSquaresGetTheStockKernelsCounts) {
       SCOPED_TRACE(testing::Message() << name << ' ' << n);
       const Explanation e = explained(name, 0, square(n));
       expect_same_requests(e.traffic, stock.traffic);
-      EXPECT_EQ(e.sample_a.value_or(SampleLoad{}).offsets,
-                stock.sample_a.value_or(SampleLoad{}).offsets);
+      EXPECT_EQ(e.sample_load(MATRIX_A).value_or(SampleLoad{}).offsets,
+                stock.sample_load(MATRIX_A).value_or(SampleLoad{}).offsets);
     }
   }
 }
@@ -278,7 +280,7 @@ TEST(Traffic, AKernelThatNeverEndsIsAFault) {
 
 TEST(CompilerRules, NeighbouringWordsAreJoinedAsFarAsEveryRowIsAligned) {
   const auto loads_for_a_tile = [](const char* name) {
-    return count(name, 0, square(32)).loads_from(Memory::shared).requests / 32;
+    return count(name, 0, square(32)).shared_loads.requests / 32;
   };
   EXPECT_EQ(loads_for_a_tile("whole tiles"), 32 + 8);
   EXPECT_EQ(loads_for_a_tile("rows of 34"), 32 + 16);
@@ -287,14 +289,14 @@ TEST(CompilerRules, NeighbouringWordsAreJoinedAsFarAsEveryRowIsAligned) {
 
 TEST(CompilerRules, ALongStepIsJoinedToTheNextOnlyUnderPragmaUnroll) {
   const Shape shape{64, 32, 8, 8, 32, 32};
-  EXPECT_EQ(count("long steps", 0, shape).loads_from(Memory::shared).requests, 512);
-  EXPECT_EQ(count("long steps unrolled", 0, shape).loads_from(Memory::shared).requests, 128);
+  EXPECT_EQ(count("long steps", 0, shape).shared_loads.requests, 512);
+  EXPECT_EQ(count("long steps unrolled", 0, shape).shared_loads.requests, 128);
 }
 
 TEST(CompilerRules, GiveWayToTheMachineCodeWhereAFewDeparturesExplainIt) {
   const auto loads = [](const char* name, const Shape& shape, const LoadWidths& compiled) {
     LaunchCounter counter(habit_named(name), Type::float32, compiled);
-    return counter.count(shape).loads_from(Memory::shared).requests;
+    return counter.count(shape).shared_loads.requests;
   };
   const Shape strip{64, 32, 8, 8, 32, 32};
   EXPECT_EQ(loads("long steps", strip, {64, 0, 0}), 512);
@@ -310,13 +312,13 @@ TEST(CompilerRules, GiveWayToTheMachineCodeWhereAFewDeparturesExplainIt) {
 
 TEST(CompilerRules, StoresAreNotJoinedAcrossATestedGlobalLoad) {
   const Shape shape{1, 128, 10, 10, 128, 128};
-  EXPECT_EQ(count("fills neighbours", 0, shape).stores_to(Memory::shared).requests, 10);
-  EXPECT_EQ(count("fills tested neighbours", 0, shape).stores_to(Memory::shared).requests, 40);
+  EXPECT_EQ(count("fills neighbours", 0, shape).shared_stores.requests, 10);
+  EXPECT_EQ(count("fills tested neighbours", 0, shape).shared_stores.requests, 40);
 }
 
 TEST(CompilerRules, LanesWithThreeOddTripsRunThemWhileTheOthersWait) {
   const auto loads = [](const char* name, int k) {
-    const Tally tally = count(name, 0, {1, 32, k, k, 32, 32}).loads_from(Memory::a);
+    const Tally tally = count(name, 0, {1, 32, k, k, 32, 32}).loads_from(MATRIX_A);
     return std::array{tally.requests, tally.sectors};
   };
   // Lane 0 has 32 trips and the others 31. In all but the first 3 and the last 4, it is 3 behind.
@@ -332,14 +334,14 @@ TEST(CompilerRules, LanesWithThreeOddTripsRunThemWhileTheOthersWait) {
 
 TEST(CompilerRules, ARepeatedLoadIsDroppedUnlessEachHasATestOfItsOwn) {
   const Shape shape{1, 128, 50, 50, 128, 128};
-  EXPECT_EQ(count("four columns", 0, shape).loads_from(Memory::a).requests, 50);
-  EXPECT_EQ(count("four guarded columns", 0, shape).loads_from(Memory::a).requests, 200);
+  EXPECT_EQ(count("four columns", 0, shape).loads_from(MATRIX_A).requests, 50);
+  EXPECT_EQ(count("four guarded columns", 0, shape).loads_from(MATRIX_A).requests, 200);
 }
 
 TEST(CompilerRules, ASumInCIsStoredAtEveryStepAndNeverLoaded) {
   const Traffic traffic = count("naive", 32, {1, 32, 50, 50, 32, 32});
-  EXPECT_EQ(traffic.stores_to(Memory::c).requests, 51);
-  EXPECT_EQ(traffic.loads_from(Memory::c).requests, 0);
+  EXPECT_EQ(traffic.global_stores.requests, 51);
+  EXPECT_EQ(traffic.loads_from(MATRIX_C).requests, 0);
 }
 
 TEST(KernelSource, FindsTheLoopBetweenBarriersAndItsPragma) {
@@ -432,10 +434,27 @@ TEST(Prediction, NamesWhatLimitsAKernel) {
   EXPECT_EQ(predicted("registers", 16, 256).limit, Bottleneck::few_blocks);
 }
 
-TEST(Prediction, IsNotMadeForAGenerationThatWasNotMeasured) {
-  const Explanation e = explained("shared", 16, square(64), Detail::advice, card(86));
+TEST(Prediction, IsNotMadeForAnOlderCardWhichStillGetsAdvice) {
+  const Explanation e = explained("turned", 0, square(1600), Detail::advice, card(61, 2));
   EXPECT_FALSE(e.prediction);
-  EXPECT_TRUE(e.advice.empty());
+  EXPECT_EQ(e.advice.at(0).change, "pad right by 1");
+}
+
+TEST(Prediction, IsNearThePublishedTimesOfOtherCards) {
+  int compared = 0;
+  for (const std::string& line : lines_of(read_file("tests/profile/other-cards.csv"))) {
+    const std::vector<std::string> row = split(line, ',');
+    if (row.size() != 7 || !whole_number(row[1])) continue;
+    CardChoice choice{row[0]};
+    if (!row[3].empty()) choice.megahertz = std::stoi(row[3]);
+    const Explanation e =
+        explained(row[4], 32, square(std::stoi(row[5])), Detail::time, target_for(choice));
+    EXPECT_NEAR(e.prediction.value_or(PredictedTime{}).seconds / std::stod(row[6]), 1,
+                row[0] == "T4" ? 0.15 : 0.30)
+        << line;
+    ++compared;
+  }
+  EXPECT_EQ(compared, 18);
 }
 
 TEST(Prediction, AKernelThatCannotLaunchIsAFault) {
@@ -460,15 +479,56 @@ TEST(Advice, FitsTheKernelAndTheSize) {
   EXPECT_EQ(advised("registers", 16, 256), std::vector<std::string>{"smaller tiles"});
 }
 
-TEST(Advice, ForetellsTheTimeOfTheKernelThatFollowsIt) {
-  const Explanation before = explained("turned", 0, square(1600), Detail::advice);
-  EXPECT_NEAR(before.advice.at(0).seconds / predicted("turned and padded", 0, 1600).seconds, 1,
-              0.01);
+struct Followed {
+  const char *before, *change, *after;
+  int n, block_before = 0, block_after = 0;
+};
+
+// Each kind of advice, with the kernel that a student has once she has followed it.
+const Followed FOLLOWED[] = {{"turned", "pad right by 1", "turned and padded", 1600},
+                             {"rows of 33", "unpad left", "whole tiles", 2048},
+                             {"flat rows of 33", "unpad tiles", "flat rows of 32", 2048},
+                             {"width at run time", "constant width", "whole tiles", 2048},
+                             {"steps not unrolled", "unroll", "whole tiles", 2048},
+                             {"tiles of 4", "larger block", "tiles of 16", 1024},
+                             {"global in 4 x 4", "larger block", "global", 1024, 0, 16},
+                             {"uncoalesced", "swap x and y", "global", 1600, 32, 32},
+                             {"naive", "sum in a variable", "global", 1601, 16, 16},
+                             {"global", "use shared memory", "shared", 1600, 16, 16},
+                             {"tiles of 16", "more outputs", "patches of 2", 2048},
+                             {"patches of 4", "smaller tiles", "patches of 2", 256},
+                             {"whole tiles", "smaller tiles", "tiles of 16", 96}};
+
+TEST(Advice, OnceFollowedBringsThePredictionDownAsPromised) {
+  for (const char* name : {"H100", "T4", "RTX3060"}) {
+    const Target target = target_for({name});
+    for (const Followed& step : FOLLOWED) {
+      SCOPED_TRACE(testing::Message() << name << ": " << step.before << ", " << step.change);
+      const Explanation before =
+          explained(step.before, step.block_before, square(step.n), Detail::advice, target);
+      const auto advice =
+          std::find_if(before.advice.begin(), before.advice.end(),
+                       [&](const Advice& piece) { return piece.change == step.change; });
+      // On another card a change may be worth too little to be advised.
+      EXPECT_TRUE(advice != before.advice.end() || target.name != "H100");
+      if (advice == before.advice.end()) continue;
+      const Explanation after =
+          explained(step.after, step.block_after, square(step.n), Detail::time, target);
+      const double left = after.prediction.value_or(PredictedTime{}).seconds /
+                          before.prediction.value_or(PredictedTime{}).seconds;
+      EXPECT_NEAR(left, 1 - advice->saving, 0.05);
+    }
+  }
+}
+
+TEST(Advice, NeverAsksForAPragmaWhereTheWidthIsKnownOnlyAtRunTime) {
+  for (const std::string& change : advised("width at run time", 0, 2048))
+    EXPECT_NE(change, "unroll");
 }
 
 TEST(Traffic, SectorsMatchWhatNsightComputeCountedOnAnH100) {
   const auto sectors = [](const char* name, int block, int n) {
-    const Tally loads = count(name, block, square(n)).global_loads();
+    const Tally loads = count(name, block, square(n)).global_loads;
     return loads.per_request(loads.sectors);
   };
   EXPECT_NEAR(sectors("global", 8, 1600), 2.500, 0.0005);
@@ -478,7 +538,7 @@ TEST(Traffic, SectorsMatchWhatNsightComputeCountedOnAnH100) {
 }
 
 TEST(Traffic, TheUncoalescedKernelReadsASectorOfAForEveryLane) {
-  const Tally loads = count("uncoalesced", 32, square(1600)).loads_from(Memory::a);
+  const Tally loads = count("uncoalesced", 32, square(1600)).loads_from(MATRIX_A);
   EXPECT_EQ(loads.per_request(loads.sectors), 32);
 }
 
@@ -488,18 +548,19 @@ TEST(Traffic, OnlyThreadsInsideCWrite) {
 
 TEST(Traffic, AHugeDepthIsCountedWithoutBeingWalked) {
   const int k = 2000000000;
-  EXPECT_EQ(count("global", 8, {1, 1, k, k, 1, 1}).global_loads().requests, 2.0 * k);
+  EXPECT_EQ(count("global", 8, {1, 1, k, k, 1, 1}).global_loads.requests, 2.0 * k);
 }
 
 TEST(Traffic, TheSampleLoadHasTheRealMatrixsOffsets) {
-  const SampleLoad load = explained("global", 8, square(1601)).sample_a.value_or(SampleLoad{});
+  const SampleLoad load =
+      explained("global", 8, square(1601)).sample_load(MATRIX_A).value_or(SampleLoad{});
   for (int lane = 0; lane < 32; ++lane)
     EXPECT_EQ(load.offsets[lane], ((4 + lane / 8) * 1601 + 1) * 4);
 }
 
 TEST(Traffic, MoreLoadsOfAWaitWhenAWarpsRowsEnterSectorsAtDifferentSteps) {
   const auto share = [](int n) {
-    const Tally loads = count("global", 16, square(n)).loads_from(Memory::a);
+    const Tally loads = count("global", 16, square(n)).loads_from(MATRIX_A);
     return loads.per_request(loads.waiting);
   };
   EXPECT_DOUBLE_EQ(share(1600), 3.0 / 8);

@@ -1,14 +1,15 @@
-#include "src/explain/occupancy.h"
+#include "src/profile/occupancy.h"
 
 #include <gtest/gtest.h>
 
 #include <random>
 
-#include "src/explain/generations.h"
 #include "src/explain/geometry.h"
 #include "src/product/compiled_kernels.h"
+#include "src/profile/generations.h"
 
 using namespace explain;
+using namespace profile;
 
 namespace {
 
@@ -45,9 +46,11 @@ TEST(Occupancy, EveryResourceThatRunsOutIsNamed) {
 TEST(Occupancy, AnUnlistedCapabilityIsUnknown) { EXPECT_FALSE(capacity_of(99)); }
 
 TEST(Generations, AnUnlistedCapabilityIsTakenForTheOneBefore) {
-  EXPECT_EQ(nearest_generation(88).capability, 87);
+  EXPECT_EQ(nearest_generation(91).capability, 90);
   EXPECT_EQ(nearest_generation(61).capability, 61);
-  EXPECT_EQ(find_generation(88), nullptr);
+  EXPECT_EQ(find_generation(91), nullptr);
+  EXPECT_EQ(nearest_generation(88).shared_kib, 100);
+  EXPECT_EQ(nearest_generation(101).threads, 1536);
 }
 
 TEST(Footprint, IsReadFromTheAssemblersReport) {

@@ -16,6 +16,8 @@ Stands in for nvcc. What it builds runs on the CPU, and its kernels are checked 
 It takes .cu, .c, .cpp, .o and .a files, and nvcc's usual options: -o -c -I -D -O -std -arch -g
 -l -L -Xcompiler -rdc and more. Without -arch, the card is one of capability 9.0.
 
+  --profile               the program ends with each kernel's costly lines, occupancy and advice
+  CPU_NVCC_CARD=NAME      when it runs: the card that the profile is for, such as T4 (H100)
   NVCC=PATH               the nvcc that judges what compiles, and counts registers; NVCC= for none
   CPU_NVCC_CHECK=all      when the program runs: check every block, however long that takes
   CPU_NVCC_VERDICT=FILE   append the findings to FILE as records, and print none
@@ -34,7 +36,7 @@ constexpr const char* IDLE_FLAGS =
     "-g --debug -lineinfo --generate-line-info -m64 -use_fast_math --use_fast_math -v --verbose "
     "-keep --keep -res-usage --resource-usage "
     "-Wno-deprecated-gpu-targets -Wno-deprecated-declarations -allow-unsupported-compiler "
-    "--allow-unsupported-compiler -pg -s "
+    "--allow-unsupported-compiler -s "
     "-forward-unknown-to-host-compiler --forward-unknown-to-host-compiler -restrict --restrict "
     "-src-in-ptx --source-in-ptx -link --link";
 constexpr const char* IDLE_WITH_VALUE =
@@ -88,6 +90,7 @@ OptionTable options_of(CommandLine& line) {
       {"-V --version", nullptr, "", goal(Goal::version)},
       {"-h --help", nullptr, "", goal(Goal::help)},
       {"-run --run", nullptr, "", [&](Word) { line.runs = true; }},
+      {"-pg --profile", nullptr, "", [&](Word) { line.profiles = true; }},
       {"-x --x", "LANGUAGE", "", [&](Word language) { line.language = language; }},
       {"-ptx --ptx -cubin --cubin -fatbin --fatbin", nullptr, "",
        [&](Word) { line.not_emulated = "a GPU's own code"; }},

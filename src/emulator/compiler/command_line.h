@@ -33,7 +33,7 @@ struct CommandLine {
   std::string standard = "17";
   std::optional<int> capability;  // the newest that is asked for
   std::optional<int> oldest_capability;
-  bool is_relocatable = false, relaxes_constexpr = false, runs = false;
+  bool is_relocatable = false, relaxes_constexpr = false, runs = false, profiles = false;
   std::string not_emulated;  // an option that asks for a GPU's code
 };
 

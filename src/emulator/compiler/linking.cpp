@@ -150,13 +150,17 @@ class Joiner {
       return assembly.symbols.count(name) != 0 ? label_of(name, copy, symbol.is_public) : "0";
     };
     const PtxasEntry* const entry = entry_for(copies_, name);
-    return record(
-        "cpu_nvcc_kernels", instance_name(name),
-        format("%s, %s, %s, 1b, %d, %ld, %d, %d", name.c_str(),
-               copy_in(copies_.traced, "traced").c_str(), copy_in(copies_.quick, "quick").c_str(),
-               entry != nullptr ? entry->registers : 0,
-               entry != nullptr ? entry->shared_bytes : static_shared_bytes(copies_.quick, name),
-               *symbol.kernel_bounds, copies_.capability));
+    const LoadWidths loads =
+        entry != nullptr ? entry->shared_loads.value_or(LoadWidths{}) : LoadWidths{};
+    return format("\t.section .rodata\n2:\t.string %s\n", literal_of(demangled(name)).c_str()) +
+           record("cpu_nvcc_kernels", instance_name(name),
+                  format("%s, %s, %s, 1b, 2b, %d, %ld, %d, %d, %d, %d, %d", name.c_str(),
+                         copy_in(copies_.traced, "traced").c_str(),
+                         copy_in(copies_.quick, "quick").c_str(),
+                         entry != nullptr ? entry->registers : 0,
+                         entry != nullptr ? entry->shared_bytes
+                                          : static_shared_bytes(copies_.quick, name),
+                         *symbol.kernel_bounds, copies_.capability, loads[0], loads[1], loads[2]));
   }
 
   const CompiledCopies& copies_;

@@ -87,8 +87,9 @@ int build(const CommandLine& line, const Toolchain& toolchain) {
   if (line.goal != Goal::program) return 0;
 
   // The runtime comes first, so that it is ready for the constructors of the program's globals.
-  require_success(Step(toolchain.compiler + line.host + Words{toolchain.home + "/runtime.o"} +
-                       objects + line.linker + runtime_link_flags() + Words{"-o", output})
+  const std::string runtime = toolchain.home + (line.profiles ? "/profiler.o" : "/runtime.o");
+  require_success(Step(toolchain.compiler + line.host + Words{runtime} + objects + line.linker +
+                       runtime_link_flags() + Words{"-o", output})
                       .finish());
   scratch.clear();
   return line.runs ? Process(Invocation{{absolute_path(output)}}).wait() : 0;

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "src/common/text.h"
+#include "src/emulator/compiler/machine_code.h"
 #include "src/emulator/compiler/messages.h"
 
 namespace emulator::compiler {
@@ -52,7 +53,8 @@ RealNvcc::RealNvcc(const std::string& source, const CommandLine& line, const Wor
   words = words + line.for_nvcc;
   if (line.is_relocatable) words.emplace_back("-rdc=true");
   if (line.relaxes_constexpr) words.emplace_back("--expt-relaxed-constexpr");
-  step_.emplace(words + Words{scratch / "judged.cu", "-o", scratch / "judged.cubin"});
+  cubin_ = scratch / "judged.cubin";
+  step_.emplace(words + Words{scratch / "judged.cu", "-o", cubin_});
 }
 
 // nvcc hands paths to a shell, so it gets links with tame names. A folder's path is empty or ends
@@ -73,6 +75,7 @@ std::optional<Outcome> RealNvcc::finish() {
     return std::nullopt;
   }
   for (const auto& [link, path] : links_) outcome.log = replaced(outcome.log, link, path);
+  if (outcome.status == 0 && path_exists(cubin_)) outcome.log += shared_loads_in(read_file(cubin_));
   return outcome;
 }
 

@@ -24,6 +24,7 @@ class RealNvcc {
   std::string link_to(const std::string& path, const ScratchFolder& scratch);
 
   std::vector<std::pair<std::string, std::string>> links_;  // each, and the path that it stands for
+  std::string cubin_;
   std::optional<Step> step_;
 };
 

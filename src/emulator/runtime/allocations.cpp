@@ -56,8 +56,9 @@ struct Known {
       Allocation& added = entry->second;
       added.variable = record;
       let_kernels_use(added, GUARD_AROUND_VARIABLE);
+      added.checked->is_constant = record->space == VariableSpace::constant;
       added.checked->is_input =
-          record->space == VariableSpace::constant || record->space == VariableSpace::read_only;
+          added.checked->is_constant || record->space == VariableSpace::read_only;
       if (is_managed) managed_variables.push_back(&added);
     }
   }
@@ -84,7 +85,6 @@ Known& known() { return lasting<Known>(); }
 }
 
 void fill_with_rubbish(Allocation& added) {
-  let_kernels_use(added, GUARD_AROUND_GLOBAL);
   added.checked->poison(RUBBISH);
   added.checked->unwritten_hint = [&added] { return why_unwritten(added); };
   added.checked->origin = [&added] {
@@ -117,6 +117,7 @@ Allocation* allocate(Memory memory, const char* call, void** pointer, std::size_
                                   static_cast<char*>(owned.get()), bytes, code, call, owned})
           .first->second;
   known().bytes_in_use += bytes;
+  let_kernels_use(added, GUARD_AROUND_GLOBAL);
   if (checking() != Checking::limits) fill_with_rubbish(added);
   open_device_memory(added);
   *pointer = owned.get();

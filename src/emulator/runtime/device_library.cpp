@@ -14,7 +14,7 @@ extern "C" {
 
 int cpu_nvcc_printf(const char* pattern, ...) {
   runtime::kernel_has_printed = true;
-  if (runtime::is_abandoning_work()) return 0;
+  if (runtime::kernel_is_muted || runtime::is_abandoning_work()) return 0;
   va_list arguments;
   va_start(arguments, pattern);
   std::vprintf(pattern, arguments);

@@ -7,5 +7,6 @@ namespace emulator::runtime {
 
 // Set by printf.
 inline std::atomic<bool> kernel_has_printed = false;
+inline bool kernel_is_muted = false;
 
 }  // namespace emulator::runtime

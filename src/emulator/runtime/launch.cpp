@@ -22,6 +22,7 @@
 #include "src/emulator/runtime/copies.h"
 #include "src/emulator/runtime/device_library.h"
 #include "src/emulator/runtime/grid.h"
+#include "src/emulator/runtime/launch_listener.h"
 #include "src/emulator/runtime/streams.h"
 #include "src/emulator/wording.h"
 
@@ -187,14 +188,29 @@ void tell_progress(const KernelLaunch& launch, double share_done) {
                all.ran + 1ULL, all.queued + 0ULL, launch.kernel.name, 100 * share_done);
 }
 
+LaunchPlan plan_for(const KernelLaunch& launch, const ProgramMemory& memory) {
+  LaunchPlan plan{launch.grid, launch.block, launch.shared_bytes};
+  plan.time_limit = launches().time_limit;
+  plan.knows_registers = launch.kernel.registers != 0 || launch.kernel.most_threads != 0;
+  plan.stack_bytes = thread_stack_bytes();
+  plan.other_memory = &memory;
+  return plan;
+}
+
+void tell_listener(const KernelLaunch& launch) {
+  if (before_launch == nullptr) return;
+  for (Allocation* each : reachable_allocations()) open_device_memory(*each);
+  const ProgramMemory memory(launch);
+  kernel_is_muted = true;
+  before_launch({launch.kernel, plan_for(launch, memory),
+                 [&] { launch.call(launch.kernel.traced, launch.arguments.data()); }});
+  kernel_is_muted = false;
+}
+
 void run_blocks(const KernelLaunch& launch, Repeats& repeats, Footprint* footprint) {
   const KernelRecord& kernel = launch.kernel;
   const ProgramMemory memory(launch);
-  LaunchPlan plan{launch.grid, launch.block, launch.shared_bytes};
-  plan.time_limit = launches().time_limit;
-  plan.knows_registers = kernel.registers != 0 || kernel.most_threads != 0;
-  plan.stack_bytes = thread_stack_bytes();
-  plan.other_memory = &memory;
+  const LaunchPlan plan = plan_for(launch, memory);
 
   // A timing loop must not multiply the checking.
   double& spent = launches().accesses_checked[&kernel];
@@ -265,6 +281,7 @@ void run_unless_idle(const KernelLaunch& launch, Footprint* footprint) {
 }
 
 void run(const KernelLaunch& launch, Footprint* footprint) {
+  tell_listener(launch);
   try {
     run_unless_idle(launch, footprint);
   } catch (Fault& fault) {
@@ -278,11 +295,12 @@ void run(const KernelLaunch& launch, Footprint* footprint) {
 
 void queue(const KernelLaunch& launch, cudaStream_t stream) {
   refuse_if_past_limits(launch);
-  if (launches().queued++ == 0) {
+  const bool is_silent = checking() == Checking::limits && reports_to_a_person();
+  if (launches().queued++ == 0 && !is_silent) {
     report({Kind::launched,
             "the kernels run on the CPU, so no time that this program prints is a GPU's."});
   }
-  if (checking() == Checking::limits) return;
+  if (checking() == Checking::limits) return tell_listener(launch);
   Work work{launch.code, "launch", [launch](Footprint* footprint) { run(launch, footprint); }};
   work.is_kernel = true;
   std::vector<Allocation*> given = managed_variables();

@@ -4,8 +4,8 @@
 
 #include "src/common/errors.h"
 #include "src/common/text.h"
+#include "src/emulator/compiler/machine_code.h"
 #include "src/emulator/compiler/sides.h"
-#include "src/product/compiler/machine_code.h"
 
 namespace kernel_compiler {
 namespace {
@@ -113,7 +113,7 @@ Outcome Compiler::compile_for_gpu(const std::string& object, bool lists_headers)
   Outcome outcome = Step(words).finish();
   for (const std::string& path : list_folder(steps.path())) {
     if (outcome.status == 0 && ends_with(path, ".cubin"))
-      outcome.log += shared_loads_in(read_file(path));
+      outcome.log += emulator::compiler::shared_loads_in(read_file(path));
   }
   return outcome;
 }

@@ -68,6 +68,8 @@ std::string form_problem(const SourceFile& file, const std::string& kernel,
                              "_sync(0xffffffff, ...), where the mask names the lanes that come.");
   }
   const int name = find(multiply);
+  if (contains(error, "host function call cannot be configured"))
+    return at(name, multiply + " is launched, so it needs __global__.");
   const bool has_other_types =
       starts_with(error, HARNESS) && contains(error, multiply) && contains(error, " matches ");
   if (name == none || has_other_types || !has_kernels_form(tokens, name)) {

@@ -11,7 +11,7 @@
 #include <cstdio>
 
 #include "src/common/errors.h"
-#include "src/product/compiler/machine_code.h"
+#include "src/emulator/compiler/machine_code.h"
 #include "src/product/compiler/plain_kernel.h"
 
 namespace kernel_compiler {
@@ -44,9 +44,8 @@ int main(int argc, char** argv) {
   const std::vector<std::string> words(argv + 1, argv + argc);
   return exit_status_of([&] {
     if (words.size() == 2 && words[0] == "--shared-loads") {
-      return std::fputs(kernel_compiler::shared_loads_in(read_file(words[1])).c_str(), stdout) < 0
-                 ? 1
-                 : 0;
+      const std::string report = emulator::compiler::shared_loads_in(read_file(words[1]));
+      return std::fputs(report.c_str(), stdout) < 0 ? 1 : 0;
     }
     return !words.empty() && words[0] == "--plain" ? kernel_compiler::compile_plain(words)
                                                    : kernel_compiler::compile_any(words);
