@@ -60,7 +60,9 @@ template <typename Element, ::Type TYPE, int SIDE>
   if constexpr (reason_against(TYPE, SIDE) == nullptr) {
 #if defined(__NVCC__) && !defined(CPU_NVCC_REWRITES)
     // Only a launch makes nvcc insist on __global__.
-    if (SIDE < 0) JOIN(multiply, KERNEL)<Element, SIDE><<<1, 1> > >({}, {}, {}, 0, 0, 0, 0, 0, 0);
+    // clang-format off
+    if (SIDE < 0) JOIN(multiply, KERNEL)<Element, SIDE><<<1, 1>>>({}, {}, {}, 0, 0, 0, 0, 0, 0);
+    // clang-format on
 #endif
     return JOIN(multiply, KERNEL)<Element, SIDE>;
   } else {

@@ -53,6 +53,7 @@ void Tally::add(const Tally& other, double times) {
   passes += times * other.passes;
   waiting += times * other.waiting;
   fetched += times * other.fetched;
+  fetches += times * other.fetches;
   part_written += times * other.part_written;
   in_source += times * other.in_source;
 }
@@ -187,7 +188,7 @@ void BlockCounter::add_request(const Request& request, int warp) {
     CachedArray& cached = cached_[site.array];
     if (!cached.recent.must_wait(sectors, warp)) return;  // and so has fetched them already
     ++tally.waiting;
-    tally.fetched += cached.fetch(sectors);
+    cached.fetch(sectors, tally);
     return;
   }
   tally.part_written += part_written_sectors(request);
@@ -204,19 +205,22 @@ bool BlockCounter::RecentLoads::must_wait(const Sectors& sectors, int warp) {
   return true;
 }
 
-int BlockCounter::CachedArray::fetch(const Sectors& sectors) {
-  int fetched = 0;
+void BlockCounter::CachedArray::fetch(const Sectors& sectors, Tally& tally) {
+  constexpr std::uint64_t SECTORS_IN_A_LINE = LINE_BYTES / SECTOR_BYTES;
+  std::uint64_t line_fetched = NO_SECTOR;
   std::uint64_t previous = NO_SECTOR;
   std::uint64_t* bits = nullptr;
   for (const std::uint64_t sector : sectors) {
     if (sector == previous || sector == NO_SECTOR) continue;
     if (bits == nullptr || sector / 64 != previous / 64) bits = &loaded[sector / 64];
     const std::uint64_t bit = std::uint64_t{1} << sector % 64;
-    if ((*bits & bit) == 0) ++fetched;
+    if ((*bits & bit) == 0) {
+      ++tally.fetched;
+      if (std::exchange(line_fetched, sector / SECTORS_IN_A_LINE) != sector / SECTORS_IN_A_LINE) ++tally.fetches;
+    }
     *bits |= bit;
     previous = sector;
   }
-  return fetched;
 }
 
 // A global load is known by what follows it. A store to shared memory: the warp stalls until the

@@ -19,6 +19,7 @@ struct Tally {
   double requests = 0, sectors = 0, lines = 0, passes = 0;
   double waiting = 0;       // loads that find one of their sectors not yet in the cache
   double fetched = 0;       // sectors that their block had not loaded before
+  double fetches = 0;       // requests to L2 for those, one for each line in a load
   double part_written = 0;  // sectors that a store does not fill
   double in_source = 0;     // requests, before the compiler drops or joins any
 
@@ -97,8 +98,8 @@ class BlockCounter {
   };
 
   struct CachedArray {
-    // Marks them as loaded, and gives how many were not.
-    int fetch(const Sectors& sectors);
+    // Marks them as loaded, and tallies those that were not.
+    void fetch(const Sectors& sectors, Tally& tally);
 
     RecentLoads recent;
     std::unordered_map<std::uint64_t, std::uint64_t> loaded;  // a bit for each of 64 sectors
