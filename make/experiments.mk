@@ -60,7 +60,7 @@ profile-loads: $(COUNTED_CASES:%=$(OBJ)/study/%.cubin) | $(KERNEL_COMPILER) ## r
 
 profile-measure: $(OBJ)/measure profile-loads ## on a GPU: measure the study's kernels again, into tests/profile
 	@experiments/study/measure.sh $< $(STUDY)
-	@experiments/study/measure_programs.sh $(STUDY)/{programs,solutions}/*.cu >$(BUILD)/programs.csv
+	@experiments/study/measure_programs.sh $(STUDY)/{programs,unseen-programs,solutions}/*.cu >$(BUILD)/programs.csv
 	@mv $(BUILD)/programs.csv $(STUDY)
 
 $(HOST_OBJ)/program_accuracy: $(HOST_OBJ)/experiments/study/program_accuracy.cpp.o $(COMMON)

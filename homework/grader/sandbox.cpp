@@ -167,7 +167,9 @@ bool RunningJob::wait_for(int descriptor) {
 
 Outcome RunningJob::finish(bool now) {
   if (!now) wait_for(-1);
-  return {process_.finish(0), exceeded_};
+  Outcome outcome{{}, exceeded_};  // GCC 9 cannot put a call's result straight into a base
+  static_cast<Ending&>(outcome) = process_.finish(0);
+  return outcome;
 }
 
 void RunningJob::freeze() const {

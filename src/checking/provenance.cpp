@@ -30,7 +30,7 @@ struct StoreFinder : emulator::Observer {
     if (element >= start && element < start + access.width)
       store = emulator::running_thread(access.code);
   }
-  void warp_operation(bool is_shuffle) override { is_team_work |= is_shuffle; }
+  void warp_operation(std::size_t bytes) override { is_team_work |= bytes > 0; }
   void doubt(const std::string& text) override {
     if (first_doubt.empty()) first_doubt = text;
   }

@@ -29,8 +29,8 @@ struct Observer {
   virtual void copies_struct(const void* /*code*/) {}
   // The block has passed a __syncthreads().
   virtual void barrier() {}
-  // A lane calls a shuffle, a vote or __syncwarp().
-  virtual void warp_operation(bool /*is_shuffle*/) {}
+  // A lane calls a shuffle, a vote or __syncwarp(). Only a shuffle has bytes.
+  virtual void warp_operation(std::size_t /*bytes*/) {}
   // Something that is a fault only if its value is used.
   virtual void doubt(const std::string& /*text*/) {}
 };

@@ -13,13 +13,14 @@ using Meeting = Thread::Meeting;
 Observer* observer() { return scheduler->plan().observer; }
 
 // Gives the lanes of the running thread's warp, once all of `lanes` that are left have come.
-const Thread* meet(unsigned lanes, std::uint64_t value, Meeting why, SourceLine where) {
+const Thread* meet(unsigned lanes, std::uint64_t value, Meeting why, SourceLine where,
+                   std::size_t bytes = 0) {
   const int lane = place.rank % WARP_SIZE;
   if ((lanes >> lane & 1) == 0) {
     throw Fault(finding_of(
         where, format("is lane %d, which its own mask 0x%08x leaves out.", lane, lanes)));
   }
-  if (observer() != nullptr) observer()->warp_operation(why == Meeting::shuffle);
+  if (observer() != nullptr) observer()->warp_operation(bytes);
   Thread& thread = scheduler->thread();
   thread.awaited_lanes = lanes;
   thread.offered = value;
@@ -34,8 +35,9 @@ void wait_for_warp(unsigned lanes, SourceLine barrier) {
   meet(lanes, 0, Meeting::barrier, barrier);
 }
 
-std::uint64_t exchange_in_warp(unsigned lanes, std::uint64_t value, int source, SourceLine where) {
-  const Thread* const warp = meet(lanes, value, Meeting::shuffle, where);
+std::uint64_t exchange_in_warp(unsigned lanes, std::uint64_t value, std::size_t bytes, int source,
+                               SourceLine where) {
+  const Thread* const warp = meet(lanes, value, Meeting::shuffle, where, bytes);
   if ((scheduler->thread().met_lanes >> source & 1) != 0) return warp[source].shown;
 
   const bool exists = place.rank / WARP_SIZE * WARP_SIZE + source < scheduler->thread_count();

@@ -16,7 +16,8 @@ namespace {
 // A smaller saving could be the model's own error.
 constexpr double LEAST_SAVING = 0.08;
 
-constexpr int MOST_OUTPUTS = 64;  // with more, a thread's sums no longer fit its registers
+// Of the study's kernels that were given more outputs than this, half grew slower.
+constexpr int MOST_OUTPUTS = 36;
 constexpr int MOST_SHARED_BYTES = 48 << 10;
 constexpr int USUAL_THREADS = 256;
 constexpr long long BLOCKS_THAT_FILL_A_CARD = 30000;
@@ -95,7 +96,7 @@ class Adviser {
     work.passes_for_a_load =
         overall(PlacedLoads(tracer_, phases).tag_averages(sample_.placing), after)
             .passes_on(target_.capability.value_or(0));
-    work.lines_in_flight = lines_in_flight(tracer_, phases);
+    work.lines_in_flight = lines_in_flight(tracer_, phases, work.block.waits);
     return work;
   }
 
@@ -265,9 +266,8 @@ class Adviser {
          format("Give each thread more outputs: twice the rows and twice the columns, so that the "
                 "same threads compute %d~x~%d of C. Load each element once for all the outputs "
                 "that need it, and set the new ones a tile apart from the old, so that lanes still "
-                "read neighbours.%s",
-                2 * product.rows, 2 * product.cols,
-                work.outputs() > 40 ? " Put #pragma~unroll above the loop that multiplies." : ""),
+                "read neighbours.",
+                2 * product.rows, 2 * product.cols),
          saving_of(work)});
   }
 

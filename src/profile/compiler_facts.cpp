@@ -187,7 +187,9 @@ void CompilerRules::learn_new_sites() {
     facts.file = place.file;
     facts.line = place.line;
     facts.text = source.line(place.line);
-    facts.is_tested_load = !site.is_shared && !site.is_store && source.is_tested(place.line);
+    facts.is_tested_load = !site.is_shared && !site.is_store && source.tests_around(place.line) > 0;
+    facts.is_predicated = source.is_predicated(place.line);
+    facts.is_behind_branch = source.tests_around(place.line) > 1;
     const Loop* const loop = source.loop_between_barriers(place.line);
     if (loop == nullptr) continue;
     facts.loop_line = loop->first_line;

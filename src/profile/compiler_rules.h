@@ -38,6 +38,9 @@ struct SiteFacts {
   bool ends_at_run_time = false;
   bool is_unrolled_by_four = false;  // see run_remainders_first
 
+  bool is_predicated = false;     // so a warp executes it even if none of its lanes comes here
+  bool is_behind_branch = false;  // as a load with two tests is, which then waits alone
+
   // At an edge of the grid: which threads come here, and whether some come less often than others.
   std::uint64_t guard = 0;
   bool is_guarded_each_time = false;

@@ -10,6 +10,9 @@
 namespace profile {
 namespace {
 
+constexpr const char* BARRIERS = "__syncthreads __syncwarp sync";
+constexpr int LONGEST_PREDICATED = 80;  // tokens: a few statements
+
 // The semicolon or brace that ends the statement, with any `else` that follows.
 int end_of_statement(const Tokens& tokens, int at) {
   for (; at + 1 < tokens.size(); ++at) {
@@ -74,11 +77,22 @@ class RunTimeNames {
   std::map<std::string_view, Known> names_;
 };
 
-bool has_barrier(const Tokens& tokens, int first, int end) {
+bool has_any(const Tokens& tokens, int first, int end, std::string_view words) {
   for (int at = first; at < end; ++at) {
-    if (tokens.is(at, "__syncthreads __syncwarp sync")) return true;
+    if (tokens.is(at, words)) return true;
   }
   return false;
+}
+
+int start_of_condition(const Tokens& tokens, int question_mark) {
+  int at = question_mark - 1;
+  for (; at >= 0 && !tokens.is(at, "( [ { } , ; ? :"); --at) {
+    if (tokens.closes(at)) at = std::min(at, tokens.partner(at));
+    const bool assigns =
+        tokens[at] == "=" && !tokens.is(at - 1, "= < > !") && tokens[at + 1] != "=";
+    if (assigns) break;
+  }
+  return at + 1;
 }
 
 Loop loop_at(const Tokens& tokens, int start, const RunTimeNames& names) {
@@ -86,7 +100,7 @@ Loop loop_at(const Tokens& tokens, int start, const RunTimeNames& names) {
   Loop loop{tokens.line(start),
             tokens.line(end),
             unroll_above(tokens, start),
-            has_barrier(tokens, start, end),
+            has_any(tokens, start, end, BARRIERS),
             false,
             false,
             false};
@@ -108,12 +122,19 @@ KernelSource::KernelSource(const std::string& text) : lines_(lines_of(text)) {
   RunTimeNames names(tokens);
   for (int at = 0; at < tokens.size(); ++at) {
     names.read(at);
-    if (tokens[at] == "?")
-      tested_lines_.insert({tokens.line(at), tokens.line(end_of_statement(tokens, at))});
-    if (tokens[at] == "if" && names.of(at, tokens.after(at + 1)) != Known::to_the_compiler) {
+    const bool is_choice = tokens[at] == "?";
+    const Known known = is_choice            ? names.of(start_of_condition(tokens, at), at)
+                        : tokens[at] == "if" ? names.of(at, tokens.after(at + 1))
+                                             : Known::to_the_compiler;
+    if (known != Known::to_the_compiler) {
       const int end = end_of_statement(tokens, at);
-      const int last = has_barrier(tokens, at, end) ? 0 : tokens.line(end);
-      for (int line = tokens.line(at); line <= last; ++line) tested_lines_.insert(line);
+      const int last = has_any(tokens, at, end, BARRIERS) ? 0 : tokens.line(end);
+      const bool is_short =
+          end - at <= LONGEST_PREDICATED && !has_any(tokens, at, end, "for while");
+      for (int line = tokens.line(at); line <= last; ++line) {
+        tests_.insert(line);
+        if (is_short && !is_choice) predicated_lines_.insert(line);
+      }
     }
     if (tokens.is(at, "for while")) {
       for (const int counter : {at + 2, at + 3}) names.read(counter);

@@ -29,15 +29,18 @@ class KernelSource {
   // The outermost loop around a line that holds no barrier. Null if there is none.
   const Loop* loop_between_barriers(int line) const;
 
-  // Whether what a line loads hangs on a ?: or an `if` that the compiler cannot decide.
-  bool is_tested(int line) const { return tested_lines_.count(line) != 0; }
+  // How many ?: and `if`s, which the compiler cannot decide, a line hangs on.
+  int tests_around(int line) const { return static_cast<int>(tests_.count(line)); }
+  // Whether it is in an `if` so short that nvcc makes no branch of it, but predicates it.
+  bool is_predicated(int line) const { return predicated_lines_.count(line) != 0; }
 
   bool says_restrict() const { return says_restrict_; }
 
  private:
   std::vector<std::string> lines_;
-  std::vector<Loop> loops_;  // in the order of their first lines
-  std::set<int> tested_lines_;
+  std::vector<Loop> loops_;   // in the order of their first lines
+  std::multiset<int> tests_;  // by line
+  std::set<int> predicated_lines_;
   bool says_restrict_ = false;
 };
 

@@ -24,7 +24,7 @@ void Profile::complete(const SampledBlock& sample, const Traffic& first_block, D
   work.whole_block_ratio =
       std::max(1.0, first_block.requests() / std::max(1.0, work.block.requests()));
   work.passes_for_a_load = tags.passes_on(target.capability.value_or(USUAL_CAPABILITY));
-  work.lines_in_flight = lines_in_flight(sample.tracer, compiled);
+  work.lines_in_flight = lines_in_flight(sample.tracer, compiled, work.block.waits);
   if (work.product) prediction = predict_time(work, target);
   if (detail == Detail::advice) advice = advice_for(work, sample, lines, target);
 }

@@ -13,6 +13,11 @@ void set_tiles(Work& work, TiledProduct product, double across, double down) {
   work.product = product;
 }
 
+void set_fetched(Tally& loads, const Tally& before, double times) {
+  loads.fetched = times * before.fetched;
+  loads.fetches = times * before.fetches;
+}
+
 double rows_in_a_warp(const Work& work) {
   return std::clamp(WARP_SIZE / work.threads_x, 1, work.threads_y);
 }
@@ -34,7 +39,7 @@ Work with_block_scaled(Work work, double across, double down) {
   block.phases = before.block.phases;
   block.waits.for_tiles = before.block.waits.for_tiles;
   block.waits.direct_loads = before.block.waits.direct_loads;
-  block.global_loads.fetched = threads * before.block.global_loads.fetched;
+  set_fetched(block.global_loads, before.block.global_loads, threads);
   work.blocks = static_cast<long long>(std::ceil(static_cast<double>(work.blocks) / threads));
   work.shared_bytes = static_cast<int>(threads * work.shared_bytes);
   work.lines_in_flight *= threads;
@@ -43,7 +48,7 @@ Work with_block_scaled(Work work, double across, double down) {
   // A product's threads share what they load: a block needs only its tile's rows and columns.
   set_tiles(work, *before.product, across, down);
   const double side = (across + down) / 2;
-  block.global_loads.fetched = side * before.block.global_loads.fetched;
+  set_fetched(block.global_loads, before.block.global_loads, side);
   work.lines_in_flight = side * before.lines_in_flight;
   if (rows_in_a_warp(before) > 1) {
     work.passes_for_a_load = 1 + (before.passes_for_a_load - 1) * (rows_in_a_warp(work) - 1) /
@@ -57,6 +62,7 @@ Work with_block_scaled(Work work, double across, double down) {
   block.waits.staged /= side;
   block.waits.for_tiles /= side;
   block.phases /= side;
+  block.global_loads.fetches /= side;
   return work;
 }
 
@@ -89,6 +95,7 @@ Work through_shared_memory(Work work, TiledProduct product) {
   Traffic& block = work.block;
   Tally from_global{fills, 0, 0, fills * words};
   from_global.fetched = block.global_loads.fetched;
+  from_global.fetches = fills * rows_in_a_warp(work);
   block.global_loads = from_global;
   block.shared_loads = {of_a * words / 4 + of_b, 0, 0, (of_a / 2 + of_b) * words};
   block.shared_stores = {fills, 0, 0, fills * words};

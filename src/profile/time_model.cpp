@@ -14,16 +14,19 @@ constexpr double INSTRUCTIONS_FOR_A_LOAD = 3.5;   // global, with its address; a
 constexpr double INSTRUCTIONS_FOR_A_FILL = 12.5;  // a load for a tile, with its tests for edges
 constexpr double CYCLES_FOR_A_WARPS_INSTRUCTION = 2;
 constexpr int LOADS_IN_FLIGHT = 14;
-constexpr double TRIPS_IN_FLIGHT = 2;  // of a loop whose trips the compiler cannot count
-constexpr double OVERLAP = 3;          // the power in `overlapped`
+constexpr double TRIPS_IN_FLIGHT = 1.75;  // of a loop whose trips the compiler cannot count
+constexpr double OVERLAP = 3.25;          // the power in `overlapped`
 
 // Once B has outgrown L2, this share of the waits are for main memory.
 constexpr double MOST_SPILLED = 0.5;
 
-// L1 begins to lose lines before they are used when those in flight fill the first share of it,
-// and loses all from the second on.
+// Warps start in step and share each line. L1 loses lines before all have used them if those in
+// flight fill it, and the warps drift apart once they have fetched a few times its size.
 constexpr double THRASHING_BEGINS = 0.75;
-constexpr double THRASHING_ENDS = 1.25;
+constexpr double THRASHING_ENDS = 1.05;
+constexpr double L1S_FETCHED_IN_STEP = 6;
+
+constexpr double LEAST_SECTORS_IN_A_FETCH = 1.7;  // L2 takes that long even for a lone sector
 
 constexpr double USABLE_BANDWIDTH = 0.85;  // of main memory's rated one
 
@@ -52,12 +55,18 @@ double bytes_of_b(const Work& work) {
 }
 
 // A sector comes from L2 once for a block, unless L1 has no room to keep it for the next warp.
-double sectors_from_l2(const Work& work, const Speeds& speeds, int resident) {
-  const Tally& loads = work.block.global_loads;
-  const double room = 1024 * speeds.l1_kib - 1.0 * resident * work.shared_bytes;
-  const double wanted = resident * work.lines_in_flight * LINE_BYTES;
-  const double lost = room > 0 ? ramp(wanted / room, THRASHING_BEGINS, THRASHING_ENDS) : 1;
-  return loads.fetched + lost * std::max(0.0, loads.sectors - loads.fetched);
+Tally loads_from_l2(const Work& work, const Speeds& speeds, int resident) {
+  Tally loads = work.block.global_loads;
+  const double room = (1024 * speeds.l1_kib - 1.0 * resident * work.shared_bytes) / LINE_BYTES;
+  double lost = 1;
+  if (room > 0) {
+    const double in_step = L1S_FETCHED_IN_STEP * room / std::max(1.0, resident * loads.fetches);
+    lost = ramp(resident * work.lines_in_flight / room, THRASHING_BEGINS, THRASHING_ENDS) *
+           std::max(0.0, 1 - in_step);
+  }
+  loads.fetched += lost * std::max(0.0, loads.sectors - loads.fetched);
+  loads.fetches += lost * std::max(0.0, loads.lines - loads.fetches);
+  return loads;
 }
 
 // Arrays that outgrow L2 come from main memory once, and B again for each wave of blocks.
@@ -115,7 +124,9 @@ Demand demand_of(const Work& work, const Speeds& speeds, int schedulers, int res
   const Tally& loads = block.global_loads;
   const Tally& stores = block.global_stores;
   const double load_cycles = bank_cycles(1, work.passes_for_a_load, speeds) * loads.requests;
-  const double fetched = sectors_from_l2(work, speeds, resident);
+  const Tally from_l2 = loads_from_l2(work, speeds, resident);
+  // After a barrier all warps ask for a line at once, and so each must come back for it.
+  const double replays = block.phases > 2 ? loads.requests - block.waits.staged : 0;
 
   const double steps =
       work.product ? 1.0 * divide_up(work.product->k, work.product->depth) * work.product->depth
@@ -135,11 +146,11 @@ Demand demand_of(const Work& work, const Speeds& speeds, int schedulers, int res
     demand.shared += bank_cycles(shared.requests, shared.passes, speeds);
   demand.shared += bank_cycles(block.shuffles, block.shuffles, speeds);
   // What comes from L2 is written to those banks too, a line in a pass.
-  demand.global =
-      load_cycles + speeds.bank_pass * (fetched * SECTOR_BYTES / LINE_BYTES + stores.lines);
+  demand.global = load_cycles + speeds.bank_pass * (from_l2.fetched * SECTOR_BYTES / LINE_BYTES +
+                                                    replays + stores.lines);
   demand.issue = std::max(instructions / schedulers, multiply_adds * each_multiply_add);
-  demand.fetches =
-      fetched * l2_cycles(speeds.load_alone, speeds.load_together, speeds, busy_multiprocessors);
+  demand.fetches = std::max(from_l2.fetched, LEAST_SECTORS_IN_A_FETCH * from_l2.fetches) *
+                   l2_cycles(speeds.load_alone, speeds.load_together, speeds, busy_multiprocessors);
   demand.stores = store_cycles(stores, speeds, busy_multiprocessors);
   demand.one_warp = CYCLES_FOR_A_WARPS_INSTRUCTION * instructions / warps +
                     block.waits.direct_loads / LOADS_IN_FLIGHT * latency_of(work, speeds);
@@ -158,24 +169,30 @@ Bottleneck busiest_part(const Demand& demand) {
 
 }  // namespace
 
-double lines_in_flight(const Tracer& tracer, const std::vector<Phase>& phases) {
-  std::size_t most = 0;
+double lines_in_flight(const Tracer& tracer, const std::vector<Phase>& phases,
+                       const Waits& of_block) {
+  double most = 0;
   for (const Phase& phase : phases) {
     std::set<std::pair<int, std::int64_t>> lines;
+    int burst = 1;
     for (const std::vector<Request>& requests : phase.warps) {
       int loads = 0;
       for (const Request& request : requests) {
         const AccessSite& site = tracer.sites()[request.site];
-        if (site.is_shared || site.is_store) continue;
-        if (++loads > LOADS_IN_FLIGHT) break;
+        if (site.is_shared || site.is_store || loads == LOADS_IN_FLIGHT) continue;
+        burst = std::max(burst, ++loads);
         for (const std::int64_t offset : request.offsets) {
           if (offset != IDLE) lines.emplace(site.array, offset / LINE_BYTES);
         }
       }
     }
-    most = std::max(most, lines.size());
+    // With no barrier to end it, the sample may stop short of a whole burst.
+    const double whole = phases.size() > 1
+                             ? burst
+                             : std::clamp<double>(of_block.direct_loads, burst, LOADS_IN_FLIGHT);
+    most = std::max(most, static_cast<double>(lines.size()) * whole / burst);
   }
-  return static_cast<double>(most);
+  return most;
 }
 
 // Up to 4 outputs it fits in 32, and up to 64 in 128, which keep a multiprocessor full or at 16

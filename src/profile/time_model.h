@@ -38,7 +38,8 @@ struct Work {
 };
 
 // From a sample of a block's compiled requests.
-double lines_in_flight(const Tracer& tracer, const std::vector<Phase>& phases);
+double lines_in_flight(const Tracer& tracer, const std::vector<Phase>& phases,
+                       const Waits& of_block);
 
 // What nvcc usually gives a thread with so many outputs, where the build cannot say.
 int usual_registers(const Work& work);

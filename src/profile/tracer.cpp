@@ -69,8 +69,10 @@ class Tracer::Recorder : public emulator::Observer {
 
   void copies_struct(const void* code) override { struct_code_ = code; }
 
-  void warp_operation(bool is_shuffle) override {
-    if (is_shuffle && emulator::place.rank % emulator::WARP_SIZE == 0) ++phase_.shuffles;
+  // A shuffle moves one word.
+  void warp_operation(std::size_t bytes) override {
+    if (emulator::place.rank % WARP_SIZE == 0)
+      phase_.shuffles += divide_up(static_cast<int>(bytes), 4);
   }
 
   void barrier() override {

@@ -1,6 +1,7 @@
 #include "src/profile/traffic.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 namespace profile {
@@ -75,6 +76,7 @@ void Traffic::add(const Traffic& other, double times) {
   shared_passes_in_source += times * other.shared_passes_in_source;
   waits.add(other.waits, times);
   shuffles += times * other.shuffles;
+  predicated_off += times * other.predicated_off;
   phases += times * other.phases;
   loading_warps += times * other.loading_warps;
   writing_threads += times * other.writing_threads;
@@ -93,7 +95,7 @@ Tally Traffic::shared_accesses() const {
 double Traffic::requests() const { return global_loads.requests + shared_accesses().requests; }
 
 double Traffic::shared_passes() const {
-  const double passes = shared_accesses().passes + shuffles;
+  const double passes = shared_accesses().passes + shuffles + predicated_off;
   return passes > 0 ? passes + PASSES_TO_START_A_WARP * loading_warps : 0;
 }
 
@@ -148,6 +150,7 @@ void BlockCounter::compile(Phase& phase, CompilerRules::Loops loops) {
   }
   traffic_.shuffles += phase.shuffles;
   if (phase.goes_on) return;
+  traffic_.predicated_off += count_predicated_off(phase);
   traffic_.waits.add(std::exchange(waits_in_phase_, {}));
   ++traffic_.phases;
 }
@@ -216,7 +219,8 @@ void BlockCounter::CachedArray::fetch(const Sectors& sectors, Tally& tally) {
     const std::uint64_t bit = std::uint64_t{1} << sector % 64;
     if ((*bits & bit) == 0) {
       ++tally.fetched;
-      if (std::exchange(line_fetched, sector / SECTORS_IN_A_LINE) != sector / SECTORS_IN_A_LINE) ++tally.fetches;
+      if (std::exchange(line_fetched, sector / SECTORS_IN_A_LINE) != sector / SECTORS_IN_A_LINE)
+        ++tally.fetches;
     }
     *bits |= bit;
     previous = sector;
@@ -232,6 +236,7 @@ Waits BlockCounter::waits_of(const std::vector<Request>& requests, bool has_spar
   bool multiplied_since = false;
   bool filling = false;
   bool one_by_one = false;
+  bool waits_alone = false;
   const auto settle = [&](double& kind) {
     kind += on_their_way;
     on_their_way = 0;
@@ -243,6 +248,7 @@ Waits BlockCounter::waits_of(const std::vector<Request>& requests, bool has_spar
       if (site.is_store) continue;
       if (multiplied_since) settle(waits.direct_loads);
       one_by_one = !site.is_async && compiler_.facts(request.site).trips_are_unknown;
+      waits_alone = !site.is_async && compiler_.facts(request.site).is_behind_branch;
       ++on_their_way;
     } else if (!site.is_store) {
       multiplied_since = on_their_way > 0;
@@ -252,12 +258,28 @@ Waits BlockCounter::waits_of(const std::vector<Request>& requests, bool has_spar
       const bool is_ahead = multiplied_since || (site.is_async && has_spare_buffers);
       if (!is_ahead && (one_by_one || !filling)) ++waits.for_tiles;
       if (one_by_one) waits.one_by_one += on_their_way;
-      filling = true;
+      filling = !waits_alone;
       settle(waits.staged);
     }
   }
   settle(multiplied_since ? waits.staged : waits.direct_loads);
   return waits;
+}
+
+double BlockCounter::count_predicated_off(const Phase& phase) const {
+  std::map<int, std::vector<int>> visits;  // by site and warp
+  for (std::size_t warp = 0; warp < phase.warps.size(); ++warp) {
+    for (const Request& request : phase.warps[warp]) {
+      if (tracer_.sites()[request.site].is_shared && compiler_.facts(request.site).is_predicated)
+        ++visits.try_emplace(request.site, phase.warps.size()).first->second[warp];
+    }
+  }
+  double idle = 0;
+  for (const auto& [site, of_warp] : visits) {
+    const int most = *std::max_element(of_warp.begin(), of_warp.end());
+    for (const int count : of_warp) idle += most - count;
+  }
+  return idle;
 }
 
 // Whether shared memory has room for twice what the phase copies into it.

@@ -44,6 +44,7 @@ struct Traffic {
   double shared_passes_in_source = 0;
   Waits waits;
   double shuffles = 0;
+  double predicated_off = 0;   // accesses to shared memory that a warp executes with no lane
   double phases = 0;           // of blocks, between barriers
   double loading_warps = 0;    // those that load anything
   double writing_threads = 0;  // those that store to global memory
@@ -54,7 +55,7 @@ struct Traffic {
   Tally shared_accesses() const;
   double requests() const;  // all but the global stores
 
-  // As Nsight Compute counts them: with the shuffles, which use the same pipe.
+  // As Nsight Compute counts them: with the shuffles and idle accesses, which use the same pipe.
   double shared_passes() const;
 };
 
@@ -107,6 +108,7 @@ class BlockCounter {
 
   void compile(Phase& phase, CompilerRules::Loops loops);
   Waits waits_of(const std::vector<Request>& requests, bool has_spare_buffers) const;
+  double count_predicated_off(const Phase& phase) const;
   bool has_spare_buffers(const Phase& phase) const;
 
   const Tracer& tracer_;

@@ -46,12 +46,14 @@ skip_without_cuda12() { [[ -n ${CUDA12_NVCC-} ]] || skip "CUDA 12.0 is not insta
   with_cuda12 -q
   run -1 with_cuda12 -q ARCH=61
   run -1 with_cuda12 -q NVCC=
-  # The stand-ins for CUDA's optional headers are read only by a kernel that includes them.
+  # shellcheck disable=SC2016  # for make to expand
+  local built=(--eval '.SECONDEXPANSION:' --eval 'it: all $$(EMULATOR_FILES) $$(PROFILER) $$(OBJ)/measure_card' it)
+  with_cuda12 "${built[@]}"
+  with_cuda12 -q "${built[@]}"
   while IFS= read -r header; do
-    run with_cuda12 -q -W "$header"
+    run with_cuda12 -q -W "$header" "${built[@]}"
     [[ $status -eq 1 ]] || fail "nothing is rebuilt after $header changes"
-  done < <(find src kernels -name '*.h' -o -name '*.cuh' |
-    grep -Ev '^src/emulator/(include/(cooperative_groups|cuda_pipeline)|shim/pipeline)')
+  done < <(find src kernels -name '*.h' -o -name '*.cuh')
 }
 
 @test "a capability that the toolkit lacks is refused at once, with those it has" {

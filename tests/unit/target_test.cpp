@@ -138,8 +138,9 @@ TEST(KernelSource, TellsALoopThatEndsAtRunTimeFromOneWithAConstantEnd) {
   EXPECT_TRUE(source.loop_between_barriers(3)->ends_at_run_time);
   EXPECT_FALSE(source.loop_between_barriers(4)->ends_at_run_time);
   EXPECT_TRUE(source.loop_between_barriers(5)->ends_at_run_time);
-  EXPECT_FALSE(source.is_tested(6));
-  EXPECT_TRUE(source.is_tested(8));
+  EXPECT_EQ(source.tests_around(6), 0);
+  EXPECT_EQ(source.tests_around(8), 1);
+  EXPECT_TRUE(source.is_predicated(8));
 }
 
 }  // namespace

@@ -27,6 +27,16 @@ void Footprint::add(const Footprint& other) {
   }
 }
 
+std::size_t Footprint::bytes() const {
+  std::size_t bytes = 0;
+  for (const auto& [number, page] : pages_) {
+    const auto& [read, written, atomic] = page;
+    for (std::size_t word = 0; word < read.size(); ++word)
+      bytes += __builtin_popcountll(read[word] | written[word] | atomic[word]);
+  }
+  return bytes;
+}
+
 std::optional<Footprint::Clash> Footprint::clash_with(const Footprint& other) const {
   if (other.pages_.size() < pages_.size()) {
     const std::optional<Clash> turned = other.clash_with(*this);

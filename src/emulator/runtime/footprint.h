@@ -26,6 +26,8 @@ class Footprint {
   void add(const void* start, std::size_t bytes, Use use);
   void add(const Footprint& other);
 
+  std::size_t bytes() const;  // each counted once
+
   // The lowest byte that both use, unless both only read it or both update it atomically.
   std::optional<Clash> clash_with(const Footprint& other) const;
 

@@ -203,7 +203,8 @@ void tell_listener(const KernelLaunch& launch) {
   const ProgramMemory memory(launch);
   kernel_is_muted = true;
   before_launch({launch.kernel, plan_for(launch, memory),
-                 [&] { launch.call(launch.kernel.traced, launch.arguments.data()); }});
+                 [&] { launch.call(launch.kernel.traced, launch.arguments.data()); },
+                 [&] { launch.call(launch.kernel.quick, launch.arguments.data()); }});
   kernel_is_muted = false;
 }
 

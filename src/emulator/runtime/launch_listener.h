@@ -9,7 +9,7 @@ namespace emulator::runtime {
 struct ReadyLaunch {
   const KernelRecord& kernel;
   LaunchPlan plan;
-  ThreadBody traced;
+  ThreadBody traced, quick;
 };
 
 // If set, is called as each launch is about to run. It may run blocks, which then print nothing,

@@ -10,6 +10,17 @@
 
 namespace profile {
 
+struct BlockTotals {
+  double requests = 0;      // of the source
+  double bytes_loaded = 0;  // by all those, from either memory
+  double phases_that_load_shared = 0;
+  // Of global memory, by array, with each byte counted once.
+  std::vector<double> distinct_loaded;
+  double distinct_stored = 0;
+
+  void add(const BlockTotals& other, double times);
+};
+
 class BlockSurvey {
  public:
   explicit BlockSurvey(const Tracer& tracer) : tracer_(tracer) {}
@@ -17,28 +28,23 @@ class BlockSurvey {
   // Takes the source's requests.
   void add(const Phase& phase);
 
-  double requests() const { return requests_; }
-  int phases_that_load_shared() const { return phases_that_load_shared_; }
-  double bytes_stored() const;  // to global memory, each counted once
-
   // A product's block loads rows x k elements of one array and k x cols of another, uses each many
   // times, and stores rows x cols of a third.
   std::optional<TiledProduct> as_product(int threads, long long blocks, int element_bytes) const;
 
- private:
-  // A bit for each word.
-  struct Words {
-    void add(const Request& request);
-    double bytes() const;
-    bool has_run_of(std::int64_t bytes) const;  // from its first word on
+  BlockTotals totals;
 
-    std::unordered_map<std::int64_t, std::uint64_t> bits;
+ private:
+  struct Words {
+    // Gives the bytes that are new.
+    int add(const Request& request);
+    std::int64_t first_run_bytes() const;  // from its first word to its first gap
+
+    std::unordered_map<std::int64_t, std::uint64_t> bits;  // one for each word
   };
 
   const Tracer& tracer_;
   std::vector<Words> loaded_, stored_;  // by array
-  double requests_ = 0, bytes_loaded_ = 0;
-  int phases_that_load_shared_ = 0;
 };
 
 }  // namespace profile

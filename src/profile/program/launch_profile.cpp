@@ -6,6 +6,7 @@
 #include "src/common/text.h"
 #include "src/profile/program/block_choice.h"
 #include "src/profile/program/block_survey.h"
+#include "src/profile/program/rehearsal.h"
 
 namespace profile {
 namespace {
@@ -15,11 +16,12 @@ using emulator::runtime::ReadyLaunch;
 // In requests, of which about a million are traced in a second. Each class of blocks is traced
 // while the second allows it, and further blocks while the first does.
 constexpr double REQUESTS_WANTED = 100e3;
-constexpr double MOST_REQUESTS = 600e3;
+constexpr double MOST_REQUESTS = 400e3;
 constexpr double REQUESTS_TO_START_A_WARP = 8;
 
-// A block that takes longer is waiting for one that is not traced.
-constexpr double SECONDS_WITHOUT_PROGRESS = 2;
+// A long loop with barriers is traced only for a start and two windows, and the last is multiplied
+// up. In phases: a window holds whole trips of 1, 2, 3, 4 or 6.
+constexpr int WINDOW = 12, PHASES_TRACED = 4 + 2 * WINDOW, LONG_LOOP = 128;
 
 // Of its first array.
 Type element_type_of(const std::string& declaration) {
@@ -33,44 +35,78 @@ std::string text_of_file(const std::string& path) {
   return path_exists(path) ? read_file(path) : "";
 }
 
-// Whatever happens in a trace, its stores are undone.
-class Rehearsal {
- public:
-  explicit Rehearsal(const ReadyLaunch& launch) : launch_(launch) { tracer.start_undo_log(); }
-  ~Rehearsal() { tracer.undo_stores(); }
-  Rehearsal(const Rehearsal&) = delete;
-  Rehearsal& operator=(const Rehearsal&) = delete;
-
-  void trace(emulator::Index block, const PhaseReport& report) {
-    emulator::LaunchPlan plan = launch_.plan;
-    plan.shared_limit = plan.shared_bytes;  // the runtime has allowed it
-    plan.time_limit = SECONDS_WITHOUT_PROGRESS;
-    tracer.trace(plan, block, launch_.traced, report);
-  }
-
-  Tracer tracer;
-
- private:
-  const ReadyLaunch& launch_;
+struct FirstBlock {
+  TraceSample sample;
+  BlockSurvey survey;
+  double requests_traced = 0;
+  double windows_left = 0;  // 0 if it was traced to its end
 };
+
+FirstBlock study_first_block(Rehearsal& rehearsal, bool may_stop_early) {
+  FirstBlock first{{}, BlockSurvey(rehearsal.tracer())};
+  BlockTotals& totals = first.survey.totals;
+  std::vector<BlockTotals> after_phase;
+  const auto requests_before = [&](int windows) {
+    return after_phase[PHASES_TRACED - 1 - windows * WINDOW].requests;
+  };
+  const bool is_whole = rehearsal.trace({0, 0, 0}, [&](Phase& phase) {
+    first.sample.add(phase);
+    first.survey.add(phase);
+    if (!may_stop_early || phase.goes_on || after_phase.size() == PHASES_TRACED) return true;
+    after_phase.push_back(totals);
+    return after_phase.size() < PHASES_TRACED ||
+           requests_before(0) - requests_before(1) != requests_before(1) - requests_before(2);
+  });
+  rehearsal.undo();
+  first.requests_traced = totals.requests;
+  if (is_whole) return first;
+
+  const std::optional<Rehearsal::Outline> outline = rehearsal.outline();
+  if (!outline || outline->phases < LONG_LOOP ||
+      totals.requests / PHASES_TRACED * outline->phases < REQUESTS_WANTED)
+    return study_first_block(rehearsal, /*may_stop_early=*/false);
+  first.windows_left =
+      1.0 * (outline->phases - 1 - PHASES_TRACED) / WINDOW;  // the last phase is after the loop
+  BlockTotals window = totals;
+  window.add(after_phase[PHASES_TRACED - 1 - WINDOW], -1);
+  totals.add(window, first.windows_left);
+  totals.distinct_stored = outline->bytes_stored;
+  return first;
+}
+
+Traffic count_block(Rehearsal& rehearsal, emulator::Index block, double windows_left,
+                    CompilerRules& compiler, SharedPhaseMemo& memo) {
+  BlockCounter counter(rehearsal.tracer(), compiler);
+  Traffic before_window;
+  int phases = 0;
+  const bool is_whole = rehearsal.trace(block, [&](Phase& phase) {
+    compiler.learn_new_sites();
+    const bool ends_phase = !phase.goes_on;
+    if (!memo.add(phase, counter)) counter.add(phase);
+    if (ends_phase && ++phases == PHASES_TRACED - WINDOW) before_window = counter.traffic();
+    return windows_left == 0 || phases < PHASES_TRACED;
+  });
+  Traffic traffic = counter.traffic();
+  if (is_whole) return traffic;
+  Traffic window = traffic;
+  window.add(before_window, -1);
+  traffic.add(window, windows_left);
+  return traffic;
+}
 
 // The last block's start, if some of its threads have less to do than the first block's.
 std::vector<Phase> edge_of(Rehearsal& rehearsal, emulator::Extent grid,
                            const std::vector<Phase>& whole) {
-  struct Enough : RunError {
-    using RunError::RunError;
-  };
   TraceSample last;
   try {
     rehearsal.trace({grid.x - 1, grid.y - 1, grid.z - 1}, [&](Phase& phase) {
       last.add(phase);
-      if (last.is_full()) throw Enough("");
+      return phase.goes_on || last.phases.size() < whole.size();
     });
-  } catch (const Enough&) {  // NOLINT(bugprone-empty-catch)
   } catch (const KernelFault&) {
     last.phases.clear();
   }
-  rehearsal.tracer.undo_stores();
+  rehearsal.undo();
   const auto lanes_in = [&](const std::vector<Phase>& phases) {
     std::size_t lanes = 0;
     for (std::size_t i = 0; i < std::min(whole.size(), last.phases.size()); ++i) {
@@ -110,16 +146,11 @@ LaunchProfile profile_of(const ReadyLaunch& launch, const Target& target) {
   profile.residency = residency_on(target, launch, work.threads());
 
   Rehearsal rehearsal(launch);
-  const Tracer& tracer = rehearsal.tracer;
-  TraceSample sample;
-  BlockSurvey survey(tracer);
-  rehearsal.trace({0, 0, 0}, [&](Phase& phase) {
-    sample.add(phase);
-    survey.add(phase);
-  });
-  rehearsal.tracer.undo_stores();
+  const Tracer& tracer = rehearsal.tracer();
+  const FirstBlock first = study_first_block(rehearsal, /*may_stop_early=*/true);
+  const TraceSample& sample = first.sample;
   const auto element_bytes = static_cast<int>(size_of(work.type));
-  work.product = survey.as_product(work.threads(), work.blocks, element_bytes);
+  work.product = first.survey.as_product(work.threads(), work.blocks, element_bytes);
 
   const std::vector<Phase> edge = edge_of(rehearsal, grid, sample.phases);
   const auto whole = [&] { return sample.phases; };
@@ -134,22 +165,19 @@ LaunchProfile profile_of(const ReadyLaunch& launch, const Target& target) {
                           narrow + pairs + quads > 0 ? std::optional(machine_code) : std::nullopt});
 
   const double cost =
-      survey.requests() + REQUESTS_TO_START_A_WARP * divide_up(work.threads(), WARP_SIZE);
+      first.requests_traced + REQUESTS_TO_START_A_WARP * divide_up(work.threads(), WARP_SIZE);
   const std::vector<ChosenBlock> chosen =
       choose_blocks(grid, static_cast<std::uint64_t>(REQUESTS_WANTED / cost),
                     static_cast<std::uint64_t>(MOST_REQUESTS / cost));
   SharedPhaseMemo memo(tracer, compiler);
   std::optional<Traffic> first_block;
   for (const auto& [index, weight] : chosen) {
-    BlockCounter counter(tracer, compiler);
-    rehearsal.trace(index, [&](Phase& phase) {
-      compiler.learn_new_sites();
-      if (!memo.add(phase, counter)) counter.add(phase);
-    });
-    if (!first_block) first_block = counter.traffic();
-    profile.traffic.add(counter.traffic(), weight);
+    const Traffic of_block = count_block(rehearsal, index, first.windows_left, compiler, memo);
+    if (!first_block) first_block = of_block;
+    profile.traffic.add(of_block, weight);
   }
   profile.blocks_traced = chosen.size();
+  profile.has_whole_blocks = first.windows_left == 0;
 
   for (const TracedArray& array : tracer.arrays())
     work.global_bytes += array.space == Space::global ? static_cast<double>(array.bytes) : 0;

@@ -8,6 +8,7 @@ namespace profile {
 
 struct LaunchProfile : Profile {
   std::size_t blocks_traced;
+  bool has_whole_blocks;  // if not, the start of each block's loop stands for the rest
 };
 
 // Leaves the program's memory as it was. Throws RunError.

@@ -76,6 +76,8 @@ std::string about_counts(const LaunchProfile& profile) {
   text += static_cast<long long>(profile.blocks_traced) == work.blocks
               ? "in a trace of every block."
               : format("by a trace of %zu of the %lld blocks.", profile.blocks_traced, work.blocks);
+  if (!profile.has_whole_blocks)
+    text += " The start of their loop stands for all of it, and what follows it is left out.";
   if (work.product) {
     text += format(
         " A block loads and stores what a product's tile of %d~x~%d does, with k~=~%d, so it is "

@@ -46,7 +46,8 @@ int count_in_block(SourceLine barrier, bool vote);
 void wait_for_warp(unsigned lanes, SourceLine barrier);
 
 // Each of `lanes` offers a value and gets the one that lane `source` offered.
-std::uint64_t exchange_in_warp(unsigned lanes, std::uint64_t value, int source, SourceLine where);
+std::uint64_t exchange_in_warp(unsigned lanes, std::uint64_t value, std::size_t bytes, int source,
+                               SourceLine where);
 
 // Those of `lanes` that offer `wanted`.
 unsigned lanes_offering(unsigned lanes, std::uint64_t value, std::uint64_t wanted,

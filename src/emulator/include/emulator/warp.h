@@ -20,8 +20,8 @@ __forceinline__ T __shuffle(unsigned lanes, T value, int source, int width,
   static_assert(sizeof(T) <= sizeof(std::uint64_t), "a shuffle moves at most 8 bytes");
   const int lane = emulator::place.rank % warpSize;
   const int from = source >= 0 && source < width ? lane - lane % width + source : lane;
-  return emulator::same_bits<T>(
-      emulator::exchange_in_warp(lanes, emulator::same_bits<std::uint64_t>(value), from, where));
+  return emulator::same_bits<T>(emulator::exchange_in_warp(
+      lanes, emulator::same_bits<std::uint64_t>(value), sizeof(T), from, where));
 }
 
 template <typename T>
