@@ -37,6 +37,7 @@ struct Errors {
   }
 
   std::string median_and_worst() const {
+    if (values.empty()) return "-";
     std::vector<double> sizes;
     for (const double value : values) sizes.push_back(std::abs(value));
     return format("%5.1f%% %+6.1f%%", 100 * median(sizes), 100 * worst());

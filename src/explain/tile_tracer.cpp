@@ -82,7 +82,7 @@ KernelTrials TileTracer::trials(const std::optional<LoadWidths>& machine_code) {
   };
   const int m = std::max(1, whole.m - 1);
   const int n = std::max(1, whole.n - 1);
-  return {[phases] { return std::vector<Phase>(phases); },
+  return {[phases] { return std::vector<Phase>(phases); }, trial(whole, false),
           trial(dense(2 * whole.m, 2 * whole.n, 2 * whole.k), !phases.empty()),
           trial(dense(m, n, whole.k), takes_any_shape),
           trial(dense(m, n, whole.k - 1), !phases.empty()),

@@ -27,35 +27,41 @@ CompilerRules::CompilerRules(const Tracer& tracer, const KernelTrials& trials)
       outputs_(trials.outputs),
       element_bytes_(trials.element_bytes) {
   const std::vector<Phase> whole = trials.whole();
+  const std::vector<Phase> another = trials.another();
   const std::vector<Phase> at_edge = trials.at_edge();
   // Tests around loads matter only to the stores of shared memory.
   const std::vector<Phase> at_every_edge =
       tracer.shared_bytes() > 0 ? trials.at_every_edge() : std::vector<Phase>{};
   learn_new_sites();
-  study_whole_block(whole, trials);
+  find_arrays_without_repeats(whole);
+  find_arrays_without_repeats(another);
+  const auto has_shared_load = [&](const Phase& phase) {
+    return std::any_of(
+        phase.warps.begin(), phase.warps.end(), [&](const std::vector<Request>& requests) {
+          return std::any_of(requests.begin(), requests.end(), [&](const Request& request) {
+            return loads_shared(tracer.sites()[request.site]);
+          });
+        });
+  };
+  steps_in_phase_ = trials.steps_in_phase(
+      static_cast<int>(std::count_if(whole.begin(), whole.end(), has_shared_load)));
   if (!at_edge.empty()) study_edge(visits_in(at_edge));
   if (!at_every_edge.empty()) find_tested_loads(visits_in(whole), visits_in(at_every_edge));
   if (!whole.empty() && trials.machine_code && tracer.shared_bytes() > 0)
     follow_machine_code(whole, trials);
 }
 
-void CompilerRules::study_whole_block(std::vector<Phase> phases, const KernelTrials& trials) {
-  std::vector<bool> never_repeats(phases.empty() ? 0 : tracer_.arrays().size(), true);
-  int phases_that_load_shared = 0;
+void CompilerRules::find_arrays_without_repeats(std::vector<Phase> phases) {
+  std::map<int, bool> repeats;  // by each array that the block uses
   for (Phase& phase : phases) {
-    bool has_shared_load = false;
     for (std::vector<Request>& requests : phase.warps) {
       drop_repeats(requests);
-      for (const Request& request : requests) {
-        const AccessSite& site = tracer_.sites()[request.site];
-        if (request.width == DROPPED) never_repeats[site.array] = false;
-        has_shared_load |= loads_shared(site);
-      }
+      for (const Request& request : requests)
+        repeats[tracer_.sites()[request.site].array] |= request.width == DROPPED;
     }
-    if (has_shared_load) ++phases_that_load_shared;
   }
-  never_repeats_ = never_repeats;
-  steps_in_phase_ = trials.steps_in_phase(phases_that_load_shared);
+  never_repeats_.resize(tracer_.arrays().size());
+  for (const auto& [array, does] : repeats) never_repeats_[array] = never_repeats_[array] || !does;
 }
 
 CompilerRules::Visits CompilerRules::visits_in(const std::vector<Phase>& phases) const {

@@ -52,6 +52,7 @@ struct KernelTrials {
   // Each traces a little of one block. It gives no phases if there is no such block.
   using Trial = std::function<std::vector<Phase>()>;
   Trial whole;          // inside the arrays
+  Trial another;        // a second such block, since in one a repeat may be chance
   Trial longer;         // the same, for at least two steps
   Trial at_edge;        // with outputs that lie outside
   Trial at_every_edge;  // with a short last step too
@@ -90,7 +91,7 @@ class CompilerRules {
   using Visits = std::vector<std::array<int, MOST_THREADS>>;  // by site and thread
 
   Visits visits_in(const std::vector<Phase>& phases) const;
-  void study_whole_block(std::vector<Phase> phases, const KernelTrials& trials);
+  void find_arrays_without_repeats(std::vector<Phase> phases);
   void study_edge(const Visits& visits);
   void find_tested_loads(const Visits& inside, const Visits& at_edges);
   bool shared_loads_weigh_alike(const std::vector<Phase>& longer) const;

@@ -94,22 +94,29 @@ Traffic count_block(Rehearsal& rehearsal, emulator::Index block, double windows_
   return traffic;
 }
 
+// As much of a block as the first one's sample holds; nothing if it has a fault.
+std::vector<Phase> start_of(Rehearsal& rehearsal, emulator::Index block, std::size_t phases) {
+  TraceSample sample;
+  try {
+    rehearsal.trace(block, [&](Phase& phase) {
+      sample.add(phase);
+      return phase.goes_on || sample.phases.size() < phases;
+    });
+  } catch (const KernelFault&) {
+    sample.phases.clear();
+  }
+  rehearsal.undo();
+  return sample.phases;
+}
+
 // The last block's start, if some of its threads have less to do than the first block's.
 std::vector<Phase> edge_of(Rehearsal& rehearsal, emulator::Extent grid,
                            const std::vector<Phase>& whole) {
-  TraceSample last;
-  try {
-    rehearsal.trace({grid.x - 1, grid.y - 1, grid.z - 1}, [&](Phase& phase) {
-      last.add(phase);
-      return phase.goes_on || last.phases.size() < whole.size();
-    });
-  } catch (const KernelFault&) {
-    last.phases.clear();
-  }
-  rehearsal.undo();
+  const std::vector<Phase> last =
+      start_of(rehearsal, {grid.x - 1, grid.y - 1, grid.z - 1}, whole.size());
   const auto lanes_in = [&](const std::vector<Phase>& phases) {
     std::size_t lanes = 0;
-    for (std::size_t i = 0; i < std::min(whole.size(), last.phases.size()); ++i) {
+    for (std::size_t i = 0; i < std::min(whole.size(), last.size()); ++i) {
       for (const std::vector<Request>& requests : phases[i].warps) {
         for (const Request& request : requests)
           lanes += WARP_SIZE - std::count(request.offsets.begin(), request.offsets.end(), IDLE);
@@ -117,7 +124,7 @@ std::vector<Phase> edge_of(Rehearsal& rehearsal, emulator::Extent grid,
     }
     return lanes;
   };
-  return lanes_in(last.phases) < lanes_in(whole) ? last.phases : std::vector<Phase>{};
+  return lanes_in(last) < lanes_in(whole) ? last : std::vector<Phase>{};
 }
 
 Residency residency_on(const Target& target, const ReadyLaunch& launch, int threads) {
@@ -154,13 +161,17 @@ LaunchProfile profile_of(const ReadyLaunch& launch, const Target& target) {
 
   const std::vector<Phase> edge = edge_of(rehearsal, grid, sample.phases);
   const auto whole = [&] { return sample.phases; };
+  const auto off_diagonal = [&] {
+    return grid.x > 2 && grid.y > 1 ? start_of(rehearsal, {1, 0, 0}, sample.phases.size())
+                                    : std::vector<Phase>{};
+  };
   const auto at_edge = [&] { return std::vector<Phase>(edge); };
   const auto& [narrow, pairs, quads] = launch.kernel.shared_loads;
   const LoadWidths machine_code{static_cast<int>(narrow), static_cast<int>(pairs),
                                 static_cast<int>(quads)};
   CompilerRules compiler(tracer,
-                         {whole, whole, at_edge, [] { return std::vector<Phase>{}; }, text_of_file,
-                          [&](int) { return work.product ? work.product->depth : 1; },
+                         {whole, off_diagonal, whole, at_edge, [] { return std::vector<Phase>{}; },
+                          text_of_file, [&](int) { return work.product ? work.product->depth : 1; },
                           static_cast<int>(work.outputs()), element_bytes,
                           narrow + pairs + quads > 0 ? std::optional(machine_code) : std::nullopt});
 
