@@ -36,13 +36,23 @@ include $(LAST_PARTS)
 
 all: $(EXECUTABLES) ## build the executables and build/matmul-lab (the default)
 
-bench: all ## time every kernel beside cuBLAS, and plot the ladder
+bench: all ### time every kernel beside cuBLAS, and plot the ladder
 	@MATMUL_BIN='$(BIN)' scripts/bench.sh
 
 clean: ## remove what make built; never touches data/
 	rm -rf $(BUILD) $(BIN)/matmul[0-9][0-9] $(EXECUTABLES:=.??????)
 
+# After a target, ## makes it a student's, ### an instructor's, and #### one for research.
+HELP_ORDER := Makefile $(addprefix make/,lab.mk report.mk kernels.mk emulator.mk)
+HELP_ORDER += $(filter-out $(HELP_ORDER),$(sort $(wildcard make/*.mk)))
+listed = sed -n 's/^\([a-z0-9][^:\#]*\):.* $(1) \(.*\)/\1 \2/p' $(HELP_ORDER) | \
+  while read -r target text; do printf '  make %-17s %s\n' "$$target" "$$text"; done
+
 help: ## list these targets
-	@sed -n 's/^\([a-z0-9][^:#]*\):.*## \(.*\)/\1 \2/p' Makefile make/*.mk | \
-	  while read -r target text; do printf '  make %-14s %s\n' "$$target" "$$text"; done
-	@sed -n 's/^#   /  /p' Makefile
+	@echo 'For students:' && $(call listed,##)
+ifneq ($(wildcard docs/instructors.md),)
+	@echo && echo 'For instructors:' && $(call listed,###)
+	@echo && $(if $(ALL),echo 'For research and development:' && $(call listed,####),\
+	  echo 'For research and development: make help ALL=1')
+endif
+	@echo && sed -n 's/^#   /  /p' Makefile

@@ -1,4 +1,4 @@
-# Measuring this machine's card, for the profiles. docs/profile.md describes it.
+# Measuring this machine's card, for the profiles. docs/explain.md describes it.
 
 .PHONY: card-constants
 

@@ -18,7 +18,7 @@ MUTANTS ?= 150
 MUTANT_SOURCE := $(CHECKER_TESTS)/mutants-$(SEED)-$(MUTANTS).cu
 
 .PHONY: mutants check-tuned
-mutants: $(MUTANT_SOURCE:.cu=) ## plant seeded mistakes in two kernels, and see that each is caught
+mutants: $(MUTANT_SOURCE:.cu=) #### plant seeded mistakes in two kernels, and see that each is caught
 	@$<
 
 check-tuned: $(CHECKER_TESTS)/tuned_test

@@ -8,9 +8,9 @@ $(addprefix $(OBJ)/,$(subst -,_,$(EXPERIMENTS))): $(OBJ)/%: experiments/%.cu src
 	$(call quietly,compile) $(call atomically,$(NVCC) $(NVCCFLAGS) $(GENCODE) $< $(filter %.cpp,$^) -o "$$tmp")
 
 .PHONY: $(EXPERIMENTS) profile-accuracy profile-loads profile-measure profile-programs
-ripple: $(OBJ)/ripple ## on a GPU: find what makes the global kernel's time ripple
-tag-banks: $(OBJ)/tag_banks ## on a GPU: test the rule that --explain uses for L1 tag banks
-wide-accesses: $(OBJ)/wide_accesses ## on a GPU: time accesses of 8 and 16 bytes a lane
+ripple: $(OBJ)/ripple #### on a GPU: find what makes the global kernel's time ripple
+tag-banks: $(OBJ)/tag_banks #### on a GPU: test the rule that --explain uses for L1 tag banks
+wide-accesses: $(OBJ)/wide_accesses #### on a GPU: time accesses of 8 and 16 bytes a lane
 $(EXPERIMENTS):
 	@$<
 
@@ -50,15 +50,15 @@ $(HOST_OBJ)/accuracy: $(HOST_OBJ)/experiments/study/accuracy.cpp.o \
 $(OBJ)/measure: experiments/study/measure.cu $(TIMED_CASES:%=$(OBJ)/study/%.o) always
 	$(call quietly,link) $(call atomically,$(NVCC) $(NVCCFLAGS) $(GENCODE) $(filter-out always,$^) -o "$$tmp")
 
-profile-accuracy: $(HOST_OBJ)/accuracy ## hold --explain's counts, times and advice against a GPU's
+profile-accuracy: $(HOST_OBJ)/accuracy #### hold --explain's counts, times and advice against a GPU's
 	@$< $(STUDY) $(SETS)
 
-profile-loads: $(COUNTED_CASES:%=$(OBJ)/study/%.cubin) | $(KERNEL_COMPILER) ## read the study's machine code again
+profile-loads: $(COUNTED_CASES:%=$(OBJ)/study/%.cubin) | $(KERNEL_COMPILER) #### read the study's machine code again
 	@for cubin in $^; do \
 	  echo "$$(basename $$cubin .cubin),$$($(KERNEL_COMPILER) --shared-loads $$cubin | cut -d: -f3 | tr -dc 0-9,)"; \
 	done | sed '1i case,narrow,pairs,quads' >$(STUDY)/loads.csv
 
-profile-measure: $(OBJ)/measure profile-loads ## on a GPU: measure the study's kernels again, into tests/profile
+profile-measure: $(OBJ)/measure profile-loads #### on a GPU: measure the study's kernels again, into tests/profile
 	@experiments/study/measure.sh $< $(STUDY)
 	@experiments/study/measure_programs.sh $(STUDY)/{programs,unseen-programs,solutions}/*.cu >$(BUILD)/programs.csv
 	@mv $(BUILD)/programs.csv $(STUDY)
@@ -66,5 +66,5 @@ profile-measure: $(OBJ)/measure profile-loads ## on a GPU: measure the study's k
 $(HOST_OBJ)/program_accuracy: $(HOST_OBJ)/experiments/study/program_accuracy.cpp.o $(COMMON)
 	$(call quietly,link) $(call atomically,$(CXX) $^ $(LDFLAGS) -o "$$tmp")
 
-profile-programs: $(HOST_OBJ)/program_accuracy $(EMULATOR_FILES) $(PROFILER) ## hold whole programs' and solutions' profiles against a GPU's
+profile-programs: $(HOST_OBJ)/program_accuracy $(EMULATOR_FILES) $(PROFILER) #### hold whole programs' and solutions' profiles against a GPU's
 	@NVCC='$(NVCC)' $< $(CPU_NVCC) $(STUDY)/programs.csv

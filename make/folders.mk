@@ -25,6 +25,10 @@ FOLDERS := $(patsubst %/,%,$(sort $(dir $(wildcard src/*/*.cpp src/*/*/*.cpp hom
 $(call objects,$(FOLDERS)): $(HOST_OBJ)/%.o: $$(call members,$$*) make/folders.mk
 	$(call compile,$(CXX) $(HOST_FLAGS) $(OWN_FLAGS) $(TOGETHER))
 
+# An earlier build may remember a file that has since left its folder.
+src/%.cpp: ;
+homework/%.cpp: ;
+
 $(OBJ)/src/gpu.o: $(OBJ)/%.o: $$(call members,$$*)
 	$(call compile,$(CXX) $(HOST_FLAGS) -Og -DWITH_CUDA $(CUDA_INCLUDES) $(TOGETHER))
 

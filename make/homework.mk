@@ -121,22 +121,22 @@ TIMING_OPTIONS := --size "$$TIMED_SIZE" --time-limit "$$TIME_LIMIT" --seed $(GIV
 GRADE_OPTIONS := $(TIMING_OPTIONS) --sizes "$$GRADE_SIZES" --thresholds "$$THRESHOLDS" \
   --full "$$T_FULL" --zero "$$T_ZERO" --bonus "$$T_BONUS"
 
-check-homework: homework-emulator ## is the solution right? On the emulator, with no GPU and no nvcc
+check-homework: homework-emulator ## is the homework right? On the emulator, with no GPU and no nvcc
 	@$(GRADER) check $(GRADE_OPTIONS) --solution "$$SOLUTION"
 
 # No kernel runs in full, and so the graded size takes moments.
-profile-homework: $(EMULATOR_FILES) $(PROFILER) ## its costly lines, predicted time and advice, with no GPU (CARD=T4)
+profile-homework: $(EMULATOR_FILES) $(PROFILER) ## the homework's costly lines, predicted time and advice, with no GPU (CARD=T4)
 	@FILE="$$SOLUTION" NVCCOPTIONS='-Ihomework -I. homework/driver/one_run.cpp' ARGS="$$TIMED_SIZE" \
 	  PROFILE=1 CPU_NVCC_CHECK=limits NVCC='$(NVCC)' scripts/emulate.sh $(CPU_NVCC)
 
-4096: ## run the solution once at this size, or at any other
+4096: ## run the homework once at this size, or at any other
 $(sort 4096 $(SIZE_GOALS)): $(if $(SOLUTION_COMPILES),homework,homework-compiler)
 	@$(GRADER) once --size $@ --seed $(GIVEN_SEED) --output "$$HOMEWORK_DATA" --solution "$$SOLUTION"
 
-grade: $(BUILDER) $(if $(IS_PLAIN_CPP),,homework-emulator) ## check the solution at many sizes, time it at 4096, and give the score
+grade: $(BUILDER) $(if $(IS_PLAIN_CPP),,homework-emulator) ## check the homework at many sizes, time it at 4096, and give the score
 	@$(GRADER) grade $(GRADE_OPTIONS) --solution "$$SOLUTION" --output $(BUILD)/homework
 
-gradebook: $(if $(NVCC),$(BUILDER)) homework-emulator ## grade all of SUBMISSIONS=DIR_OR_ZIP into result/gradebook.csv
+gradebook: $(if $(NVCC),$(BUILDER)) homework-emulator ### grade all of SUBMISSIONS=DIR_OR_ZIP into result/gradebook.csv
 	@$(GRADER) gradebook $(GRADE_OPTIONS) --submissions "$$SUBMISSIONS" --output "$$RESULTS"
 
 # What the autograder runs. Where it is root, the student's code is not.
@@ -147,14 +147,14 @@ gradescope-results: homework-emulator
 # The students' copy has the first two steps only.
 STEPS := $(wildcard $(addprefix homework/,steps/naive.cu steps/register.cu baseline.cu solution.cu))
 
-homework-times: homework-compiler $(BUILDER) ## time the solution beside the baseline, or each of SOLUTIONS
+homework-times: homework-compiler $(BUILDER) ### time the solution beside the baseline, or each of SOLUTIONS
 	@$(GRADER) times $(TIMING_OPTIONS) $(if $(SOLUTIONS),--solutions "$$SOLUTIONS",\
 	  --solution $(lastword $(filter-out %/solution.cu,$(STEPS))) --solution "$$SOLUTION")
 
-homework-steps: homework-compiler $(BUILDER) ## time the assignment's steps: naive, a register, shared tiles, beyond
+homework-steps: homework-compiler $(BUILDER) ### time the assignment's steps: naive, a register, shared tiles, beyond
 	@$(GRADER) times $(TIMING_OPTIONS) --solutions '$(STEPS)'
 
-remote: ## grade on HOST=NAME through ssh, and tee the output to result/eval_output.txt
+remote: ## grade it on HOST=NAME through ssh, and tee the output to result/eval_output.txt
 	@BUILD=$(BUILD) scripts/homework/remote.sh $(GIVEN_HOST) "$$SOLUTION" grade $(GRADE_OPTIONS)
 
 submit_4096: ## run this size, or any other, on HOST=NAME or else here, and tee likewise

@@ -4,7 +4,7 @@ $(call as_text,DATA DEVICES)
 
 .PHONY: plots report
 
-plots: ## draw every view of data/ in plots/ (DATA=DIR, DEVICES=K620,P400)
+plots: ### draw every view of data/ in plots/ (DATA=DIR, DEVICES=K620,P400)
 	@scripts/plot.sh "$$DATA" $${DEVICES:+"$$DEVICES"}
 
 report: ## those plots, and plots/report.html: findings, comparison and explorer

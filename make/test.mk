@@ -16,24 +16,24 @@ HAS_GPU = ! $(firstword $(EXECUTABLES)) --describe 2>/dev/null | grep -q 'emulat
 
 .PHONY: test test-all test-gpu lint lint-tools
 
-test: ## the quick suite: unit tests, the core commands, and the GPU tests if there is a GPU
+test: ### the quick suite: unit tests, the core commands, and the GPU tests if there is a GPU
 	@scripts/tools.sh gnuplot bats googletest || true
 	@+$(BUILD_UNIT)
 	@+if $(HAS_GPU); then $(BUILD_GPU); else echo 'There is no GPU, so its tests are left out.'; fi
 	@BUILD=$(BUILD) tests/run.sh unit $$($(HAS_GPU) && echo gpu) cli
 
-test-all: ## that, and the tests that install and need servers, a browser and older compilers
+test-all: #### that, and the tests that install and need servers, a browser and older compilers
 	@scripts/tools.sh gnuplot bats googletest || true
 	@scripts/tools.sh --optional $(OPTIONAL_TOOLS)
 	@+$(if $(filter unit,$(SUITES)),$(BUILD_UNIT) &&) $(BUILD_GPU)
 	@BUILD=$(BUILD) tests/run.sh $(SUITES)
 
-test-gpu: ## the GPU tests alone (needs no gnuplot, bats or network)
+test-gpu: #### the GPU tests alone (needs no gnuplot, bats or network)
 	@+$(BUILD_GPU)
 	@BUILD=$(BUILD) tests/run.sh gpu
 
 lint-tools:
 	@scripts/tools.sh clang-format clang-tidy shellcheck tsc googletest || true
 
-lint: lint-tools ## check all code with clang-format, clang-tidy, shellcheck and tsc
+lint: lint-tools #### check all code with clang-format, clang-tidy, shellcheck and tsc
 	@NVCC='$(NVCC)' scripts/lint.sh

@@ -28,5 +28,5 @@ fi
 printf '\n== Plots and report\n'
 scripts/report.sh data --few
 
-printf '\nThe data is in data/, and "gnuplot plot.gp" draws every further view. Open this in a browser:\n    %s\n' \
+printf '\nThe data is in data/, and "gnuplot plot.gp" draws every further view.\nThis page explains the curves. If you have the handout, write down your own guesses first:\n    %s\n' \
   "$PWD/plots/report.html"

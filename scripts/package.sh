@@ -10,7 +10,7 @@ The lab goes in PREFIX/lib/matmul-lab, with links to its commands in PREFIX/bin.
 
 root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
 readonly needed_to_run=(collect_data.sh plot.gp README.md CHANGELOG.md data/{reference,public-cards} docs gnuplot scripts src/report/page)
-readonly needed_to_build=(Makefile matmul.cu lab.ipynb .gitattributes homework kernels make experiments src tests .ci .clang-format .clang-tidy .gitignore)
+readonly needed_to_build=(cards Makefile matmul.cu lab.ipynb .gitattributes homework kernels make experiments src tests .ci .clang-format .clang-tidy .gitignore)
 
 fail() { echo "${0##*/}: $*" >&2 && exit 1; }
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: student_dist.sh TARBALL      (or: make student-dist)
-# Packs the sources as "make dist" does, without the keys, the tests and the instructors' notes.
+# Packs the sources as "make dist" does, with only what a student runs and reads.
 set -euo pipefail
 shopt -s extglob
 [[ $# == 1 && $1 != -* ]] || { sed -n '2,3s/^# //p' "$0" && exit 2; }
@@ -30,15 +30,17 @@ refuse_copies_of() {
   cp homework/{solution,baseline}.cu ..
   # Of the homework only what is named stays, so that a new solution is never handed out.
   rm -rf homework/!(matmul.h|matmul_kernel.cu|driver|grader|steps) homework/.[!.]*
-  rm -rf docs/{instructors,instructors.md,developing.md} tests .ci .clang-* make/{test,dist,student}.mk \
-    scripts/{lint,lint.sh,installed,package.sh,student_dist.sh} scripts/homework/{autograder.sh,gradescope}
+  rm -rf docs/!(students|handout|lesson|your-kernel|emulator|homework|commands).md docs/instructors \
+    docs/images/!(roofline|double).png CHANGELOG.md tests experiments .ci .clang-* data/reference/{windows,slices} \
+    make/{test,dist,student,experiments,checker_tests}.mk scripts/homework/{autograder.sh,gradescope} \
+    scripts/{lint,lint.sh,installed,package.sh,student_dist.sh,judge_model.sh,check_*.sh}
   refuse_copies_of ../solution.cu
   refuse_copies_of ../baseline.cu
 
   sed -E 's,\]\(,](docs/,g; s,docs/\.\./,,g' docs/students.md >README.md
   rm docs/students.md
-  # A link to a page that was left out becomes plain text.
-  sed -i -E 's,\[([^]]*)\]\((instructors|developing)[^)]*\),\1,g; s,\]\(students\.md,](../README.md,g' docs/*.md
+  # What a page says of the instructors' pages stands at its end.
+  sed -i -E '/^<!-- instructors -->$/,$d; s,\]\(students\.md,](../README.md,g' docs/*.md
 )
 
 tar -C "$stage" --owner=0 --group=0 --numeric-owner --mode=a+rX,go-w -czf - matmul-lab >"$stage/tarball"

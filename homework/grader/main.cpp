@@ -19,7 +19,7 @@ namespace homework {
 namespace {
 
 std::string usage() {
-  return "Usage: scripts/homework/grade.sh [OPTION...] PROGRAM         (or: make grade)\n"
+  return "Usage: build/homework-grader grade [OPTION...] PROGRAM       (or: make grade)\n"
          "       scripts/homework/times.sh [OPTION...] PROGRAM...      (or: make "
          "homework-times)\n\n" +
          describe_options() + "\nExits with 1 if the score is 0, or a product is wrong.";
@@ -182,8 +182,6 @@ int dispatch(const std::vector<std::string>& words) {
       {"gradescope", grade_for_gradescope}};
   if (asks_for_help(words)) return std::puts(usage().c_str()) < 0;
   if (words.empty() || commands.count(words[0]) == 0) throw UsageError(usage());
-  if (words[0] == "grade" || words[0] == "times")
-    speak_as(words[0] == "grade" ? "grade.sh" : "times.sh");
 
   return commands.at(words[0])(parse_options({words.begin() + 1, words.end()}));
 }

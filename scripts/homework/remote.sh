@@ -4,7 +4,7 @@ set -uo pipefail
 
 usage() {
   cat <<'TEXT'
-Usage: scripts/homework/remote.sh HOST SOLUTION [grade|once] [OPTION OF grade.sh...]
+Usage: scripts/homework/remote.sh HOST SOLUTION [grade|once] [OPTION OF homework-grader...]
        (or: make remote HOST=NAME, make submit_64 HOST=NAME)
 
 Sends the sources through ssh, builds and grades them in a temporary folder there, and tees the

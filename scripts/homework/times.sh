@@ -1,3 +1,5 @@
 #!/usr/bin/env bash
 # Times built homework programs side by side, on the same files.
-exec "$(dirname -- "$0")/grader.sh" times "$@"
+root=$(dirname -- "$0")/../..
+[[ -x $root/build/homework-grader ]] || make -s -C "$root" NVCC= build/homework-grader >&2 || exit
+exec "$root/build/homework-grader" times "$@"

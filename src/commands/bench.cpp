@@ -1,4 +1,4 @@
-// scripts/bench.sh and scripts/plot/ladder.gp
+// scripts/bench.sh
 
 #include "src/plots/bench.h"
 
@@ -33,19 +33,6 @@ of them one process:
 
 Where there is gnuplot, pictures are drawn beside those files. With options it runs one part:
 
-)";
-
-constexpr const char* LADDER_USAGE =
-    R"(Usage: gnuplot -c scripts/plot/ladder.gp CSV FOLDER [PEAK_GFLOPS]
-
-Draws what the executables print with --csv, as PNG and SVG in FOLDER:
-
-  ladder          a bar for each kernel: its mean speed over the run of neighbouring sizes
-  ladder-window   the curves over those sizes
-  ladder-sizes    the curves over the other sizes
-  roofline        speed against work for each byte, if make bench's card.txt is beside the CSV
-
-PEAK_GFLOPS, if above 0, is drawn as the limit of the card's FP32 units.
 )";
 
 using Options = std::map<std::string, std::string>;
@@ -186,9 +173,9 @@ plots::Window window_in(const plots::BenchRows& rows, const std::string& part) {
   return part == "small" && 2 * count > rows.size() ? usual : plots::find_window(rows);
 }
 
-// False if the rows give no picture, as shapes do not.
-bool draw(const plots::BenchRows& rows, const std::string& part, plots::Window window,
-          const std::string& folder, double peak, const data::Header& facts) {
+// Shapes give no picture.
+void draw(const plots::BenchRows& rows, const std::string& part, plots::Window window, double peak,
+          const data::Header& facts) {
   for (const plots::BenchRow& row : rows) {
     if (row.wrong)
       notice(row.kernel + " was wrong at " + row.size() + ", so that point has no speed.");
@@ -196,15 +183,14 @@ bool draw(const plots::BenchRows& rows, const std::string& part, plots::Window w
   plots::Pictures pictures =
       part == "ladder" ? plots::ladder_pictures(rows, peak)
                        : plots::Pictures{plots::window_picture(rows, window, stem_of(part))};
-  if (pictures.empty() || pictures[0].curves.empty()) return false;
+  if (pictures.empty() || pictures[0].curves.empty()) return;
   if (part == "ladder") {
     const plots::Picture roofline = plots::roofline_picture(rows, facts);
     if (!roofline.curves.empty()) pictures.push_back(roofline);
   }
-  plots::Drawing drawing(folder);
+  plots::Drawing drawing("plots");
   drawing.start(pictures);
-  std::fputs(plots::list_pictures(drawing.finish(), folder).c_str(), stdout);
-  return true;
+  std::fputs(plots::list_pictures(drawing.finish(), "plots").c_str(), stdout);
 }
 
 void show(const plots::BenchRows& rows, const std::string& part, plots::Window window,
@@ -212,7 +198,7 @@ void show(const plots::BenchRows& rows, const std::string& part, plots::Window w
   const double peak = peak_for(rows, facts);
   std::puts(plots::bench_tables(rows, window, peak).c_str());
   try {
-    draw(rows, part, window, "plots", peak, facts);
+    draw(rows, part, window, peak, facts);
   } catch (const plots::NoGnuplot&) {
     std::printf("There is no gnuplot here, so plots/%s.csv is not drawn. make lab installs it.\n",
                 stem_of(part).c_str());
@@ -288,25 +274,7 @@ int bench(const Arguments& words) {
   return status;
 }
 
-int ladder(const Arguments& words) {
-  speak_as("ladder.gp");
-  if (asks_for_help(words)) return show_usage(LADDER_USAGE, 0);
-  if (words.size() < 2 || words.size() > 3) return show_usage(LADDER_USAGE, 2);
-  const std::string peak = words.size() == 3 ? words[2] : "0";
-  char* end = nullptr;
-  const double limit = std::strtod(peak.c_str(), &end);
-  if (*end != '\0' || !(limit >= 0 && limit < 1e12))
-    throw UsageError("\"" + peak + "\" is not a number of GFLOP/s.");
-  const plots::BenchRows rows = read_rows(words[0]);
-  const std::string part = part_saved_in(words[0]);
-  if (!draw(rows, part, window_in(rows, part), words[1], limit, facts_beside(words[0], rows))) {
-    throw RunError("no square product was right and timed, so there is nothing to draw.");
-  }
-  return 0;
-}
-
 const Command bench_command("bench", "time every kernel beside cuBLAS", bench);
-const Command ladder_command("ladder", "draw the benchmark's CSV", ladder);
 
 }  // namespace
 

@@ -37,7 +37,8 @@ int predict(const Arguments& words) {
        "Predict for N multiprocessors of FILE's card: a slice of it. With --details, or if\n"
        "FILE has no \"# multiprocessors:\" line, N is the number that FILE was measured on.",
        [&](Word word) { sms = number_between("--sms", word, 1, 9999); }}};
-  if (asks_for_help(words)) return show_usage(format(PREDICT_USAGE, options_help(table).c_str()), 0);
+  if (asks_for_help(words))
+    return show_usage(format(PREDICT_USAGE, options_help(table).c_str()), 0);
   Arguments ranges = read_options(words, table);
   const std::string file = ranges.empty() ? "" : ranges[0];
   if (!ranges.empty()) ranges.erase(ranges.begin());

@@ -17,7 +17,8 @@
 namespace commands {
 namespace {
 
-const char* const REPORT_USAGE = R"(Usage: report.sh [DIR [NAME,...]] [--into FOLDER] [--few] [--pick NAME]
+const char* const REPORT_USAGE =
+    R"(Usage: report.sh [DIR [NAME,...]] [--into FOLDER] [--few] [--pick NAME]
 
 Draws the data files in DIR (default: data) as plot.gp does, and writes report.html beside
 the pictures: findings, an explorer of tiles and loads, charts, and a comparison of GPUs.

@@ -242,7 +242,7 @@ std::vector<Series> read_folder(const std::string& folder, bool& some_unreadable
   if (!is_folder(folder)) return {};
   std::vector<std::string> paths;
   for (const std::string& path : list_folder(folder)) {
-    if (is_folder(path) || base_name(path) == "README.md") continue;
+    if (is_folder(path) || is_one_of(base_name(path), "README.md CREDIT.txt")) continue;
     if (parse_file_name(path)) {
       paths.push_back(path);
     } else {

@@ -49,7 +49,7 @@ class Fiber {
   char* memory_;
   bool started_ = false;
   Context own_;
-  static thread_local Context caller_; // of resume()
+  static thread_local Context caller_;  // of resume()
 };
 
 }  // namespace emulator

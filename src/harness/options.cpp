@@ -94,7 +94,7 @@ OptionTable table_for(Options& o) {
      [&](Word word) { o.slice = number_between("--slice", word, 1, 10000); }},
     {"--pad", "N", "round each row's stride up to a multiple of N elements",
      [&](Word word) { o.pad = number_between("--pad", word, 1, MOST_PADDING); }},
-    {"--fill", "KIND", "inputs: random (default), positive, ones, normal; more in docs/checking.md",
+    {"--fill", "KIND", "inputs: random (default), positive, ones, normal and others",
      [&](Word word) { o.fill = choose("--fill", word, FILLS); }},
     {"--cold", nullptr, "flush the L2 cache before each sample",
      [&](Word) { o.cold = true; }},

@@ -62,7 +62,7 @@ template <typename Element, ::Type TYPE, int SIDE>
     // Only a launch makes nvcc insist on __global__.
     // clang-format off
     if (SIDE < 0) JOIN(multiply, KERNEL)<Element, SIDE><<<1, 1>>>({}, {}, {}, 0, 0, 0, 0, 0, 0);
-    // clang-format on
+      // clang-format on
 #endif
     return JOIN(multiply, KERNEL)<Element, SIDE>;
   } else {

@@ -185,8 +185,8 @@ profile::Target measured_card() {
   speeds.multiprocessors = card.multiProcessorCount;
   // CUDA does not tell L1's size. It is about 32 KiB more than shared memory can take.
   const bool has_l1 = profile::nearest_generation(capability).l1_caches_global_loads;
-  speeds.l1_kib =
-      has_l1 ? static_cast<double>((card.sharedMemPerMultiprocessor / 32768 + 1) * 32) : 0;
+  const std::size_t l1_kib = (card.sharedMemPerMultiprocessor / 32768 + 1) * 32;
+  speeds.l1_kib = has_l1 ? static_cast<double>(l1_kib) : 0;
   measure_clock_and_launch(speeds);
   measure_multiprocessor(speeds);
   measure_memory(speeds);

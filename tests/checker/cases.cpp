@@ -260,7 +260,7 @@ CASE(AMisalignedVectorStoreToSharedIsAFault, 1, 2, "misaligned 8-byte store|rows
 
 CASE(ASharedArrayReadAsVectorsMustNotFollowAnOddOne, 1, 1,
      "nothing aligns rows|4 bytes of flag|__align__(16)") {
-  __shared__ int flag;
+  __shared__ int flag;  // NOLINT(clang-diagnostic-unused-but-set-variable)
   blame_next_line();
   __shared__ float rows[4];
   flag = 0;
@@ -268,7 +268,7 @@ CASE(ASharedArrayReadAsVectorsMustNotFollowAnOddOne, 1, 1,
 }
 
 CASE(ItMayIfItSaysHowItIsAligned, 1, 1, "") {
-  __shared__ int flag;
+  __shared__ int flag;  // NOLINT(clang-diagnostic-unused-but-set-variable)
   __shared__ __align__(16) float rows[4];
   flag = 0;
   *reinterpret_cast<float4*>(rows) = {};

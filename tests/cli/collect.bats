@@ -243,8 +243,8 @@ teardown() { stop_collector; }
   assert_whole_run 2 10 12 data/{Global,Shared}.QuadroK620-class-bob.{08,16,32}
 }
 
-@test "what it prints, logs and writes is what the first release did" {
-  released_session "$COLLECT" | diff "$ROOT/tests/released/collect.txt" -
+@test "the logs and files that it writes, through a failure and a resumption, are format 1" {
+  failed_and_resumed "$COLLECT" | diff "$ROOT/tests/released/collect.txt" -
 }
 
 @test "a slice is named as one, with the number that the driver gave, and never resumes the whole card" {

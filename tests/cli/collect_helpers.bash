@@ -143,14 +143,13 @@ copy_collector() {
   chmod +x "$1/scripts/matmul-lab"
 }
 
-# released_session COLLECTOR: a failed run, its resumption, their logs and a data file.
-released_session() {
+# failed_and_resumed COLLECTOR: a failed run, its resumption, their logs and a data file.
+failed_and_resumed() {
   local options=(--data data --range 10:12 --blocks "8,16" --kernels "shared,tuned" --label 'José 3' --pad 4)
   {
-    HOSTNAME=bench MOCK_AT=16:11 MOCK_DO=wrong "$1" "${options[@]}" || echo "status $?"
+    HOSTNAME=bench MOCK_AT=16:11 MOCK_DO=wrong "$1" "${options[@]}" &>/dev/null || echo "status $?"
     cat "$(newest_log)"
-    HOSTNAME=bench MOCK_AT=16:12 MOCK_DO=revise "$1" "${options[@]}" --resume
+    HOSTNAME=bench MOCK_AT=16:12 MOCK_DO=revise "$1" "${options[@]}" --resume &>/dev/null
     cat "$(newest_log)" data/Shared.*.16
-  } 2>&1 | sed -E "s/[0-9]{8}T[0-9]{6}Z\.[A-Za-z0-9]{6}/TIME/; /^# (date|sources):/s/: .*//
-    s,(continue: |-c ).*/(collect_data.sh|plot.gp)'?,\1\2,"
+  } | sed -E 's/[0-9]{8}T[0-9]{6}Z\.[A-Za-z0-9]{6}/TIME/; /^# (date|sources):/s/: .*//'
 }

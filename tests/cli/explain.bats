@@ -28,8 +28,7 @@ columns() {
 
 @test "what needs a GPU is unknown, with the option that supplies it" {
   run -0 explain 16 100 --kernels global
-  assert_contains 'Give --sms'
-  assert_contains 'Give --capability'
+  assert_contains 'as in --card T4'
   run -0 explain 16 100 --kernels global --csv
   assert_equal "$(columns rounds occupancy)" 'unknown unknown'
 }
@@ -91,9 +90,9 @@ columns() {
   done
 }
 
-@test "the verdict and the worst line come first, and the verdict is called a prediction" {
+@test "the time, the worst lines and the advice come last, and the time is called a prediction" {
   run -0 explain 32 1600 --kernels uncoalesced --sms 132 --capability 9.0
-  [[ ${lines[1]} == '  Time '*' ms, limited by global loads. That is a prediction'* ]]
+  [[ $output == *'One warp'*'  Time '*' ms, limited by global loads. That is a prediction'*Worst*Advice* ]]
   assert_contains 'Worst      kernels/uncoalesced.cu:14: loads of A'
   assert_contains '1. Swap the jobs of threadIdx.x and threadIdx.y'
 }
@@ -121,4 +120,28 @@ columns() {
   refute_contains 'bank pass,'
   run -0 explain 08 1600 --kernels global --sms 3 --capability 5.0 --csv
   assert_equal "$(columns predicted_seconds limited_by)" 'unknown unknown'
+}
+
+@test "a card is named in any case, with its clock, and each says how far it has been checked" {
+  run -0 explain 32 1024 --kernels shared --card 'tesla t4' --clock 900
+  [[ $(tr -s ' \n' ' ' <<<"$output") == *'the T4 at 900 MHz. Checked against published times'* ]]
+  run -0 explain 32 1024 --kernels shared --card 'RTX 4090'
+  assert_contains 'Not checked'
+  run -0 explain 32 1024 --kernels uncoalesced --card P400
+  assert_contains '1. Swap the jobs'
+  refute_contains Predicted
+  run -2 explain 32 1024 --card RTX9999
+  assert_contains 'is not known'
+  run -2 "$ROOT/matmul32" 64 --card T4
+}
+
+@test "a measured card's file in cards/ is used by its name, and a broken one is named" {
+  cd "$BATS_TEST_TMPDIR" && mkdir cards
+  sed 's/^name:.*/name: NVIDIA Z9/; s/^capability:.*/capability: 13.7/' "$ROOT/tests/samples/H100.card" >cards/z.card
+  run -0 explain 32 1600 --kernels shared --card z9
+  assert_matches '^  Time +0\.9[0-9]* ms'
+  assert_contains cards/z.card
+  sed -i '/^barrier/d' cards/z.card
+  run -1 explain 32 1600 --card z9
+  assert_contains 'cards/z.card: barrier is missing'
 }

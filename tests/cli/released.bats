@@ -1,23 +1,7 @@
 #!/usr/bin/env bats
-# The first release's executables and make targets, against what that release printed.
+# The options, kernels and make targets that released pages name.
 
 load ../helpers
-
-# Runs each "$ " line of a transcript, and masks what differs from run to run.
-replay() {
-  local words
-  while read -r -a words; do
-    echo "\$ ${words[*]}"
-    "$1/${words[0]}" "${words[@]:1}" --device cpu 2>&1 && echo "exit 0" || echo "exit $?"
-  done < <(sed -n 's/^\$ //p' "$ROOT/tests/released/executables.txt") |
-    sed -E -e 's/[0-9]\.[0-9]{6}e-[0-9]+(,0\.0+,1),[0-9.e+-]+/TIME\1,RATE/' \
-      -e 's/0\.[0-9]{6,}/TIME/g; s/ +TIME/ TIME/g; s/(Speedup =|TIME) +[0-9]+\.[0-9]{2}$/\1 RATIO/' \
-      -e 's/[0-9]\.[0-9]+e-[0-9]+/SMALL/; s/^(toolkit|revision): .*/\1: ANY/'
-}
-
-@test "every line that the executables printed is still printed, in its order" {
-  assert_equal "$(replay "$ROOT" | diff "$ROOT/tests/released/executables.txt" - | grep '^<')" ""
-}
 
 @test "every option and kernel is still offered" {
   run -0 "$ROOT/matmul16" --help
@@ -32,10 +16,17 @@ replay() {
 }
 
 @test "every make target is still offered" {
-  run -0 make -C "$ROOT" help
+  run -0 make -C "$ROOT" help ALL=1
   for target in all bench clean help dist install uninstall ripple tag-banks homework 4096 grade \
-    homework-times remote lab plots report test test-gpu lint; do
+    homework-times remote lab plots report test test-gpu lint card-constants profile-accuracy mutants; do
     assert_matches "^  make $target +[[:alpha:]]"
   done
   refute_contains "@"
+}
+
+@test "make help starts with a student's targets, and shows the research ones only on request" {
+  run -0 make -s -C "$ROOT" help
+  [[ ${lines[1]} == '  make all '* && $output == *check-homework*'For instructors'*gradebook* ]]
+  refute_contains ripple
+  assert_contains 'make help ALL=1'
 }

@@ -76,3 +76,20 @@ show() { make -s -C "$ROOT" BIN="$PWD" --eval "show: ; \$(info \$($1))" show "${
   run -0 show BUILT_OTHERWISE NVCC=
   assert_contains matmul08
 }
+
+@test "ARCH=native takes the newest known generation for a card that is newer than the toolkit" {
+  mock_nvcc 12.0.140
+  mock nvidia-smi 'echo 12.0'
+  run -0 show GENCODE ARCH=native
+  assert_contains 'sm_86,compute_86'
+}
+
+@test "a first make lab compiles the fast rungs for this card alone, and another card's for all" {
+  mock_nvcc 12.0.140
+  mock nvidia-smi 'echo 6.1'
+  assert_equal "$(show FIRST_BUILD | xargs)" FAST_ARCH=61
+  printf 'matmul-choice:FAST_ARCH=61\0' >matmul08
+  assert_equal "$(show FIRST_BUILD | xargs)" FAST_ARCH=61
+  mock nvidia-smi 'echo 7.5'
+  assert_equal "$(show FIRST_BUILD | xargs)" ''
+}

@@ -48,6 +48,14 @@ SCRIPT
   build -q
 }
 
+@test "a file that has left its folder stops no later build" {
+  echo 'int for_a_while;' >src/plots/a_first_file.cpp
+  build
+  rm src/plots/a_first_file.cpp
+  build
+  build -q
+}
+
 @test "a changed variable compiles again" {
   run -0 build -n CXXFLAGS=-O1
   assert_matches '-O1 .*-c matmul.cu'

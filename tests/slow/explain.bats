@@ -7,7 +7,7 @@ load ../cli/build_helpers
 # The last row of a set, with each figure in tenths of a percent and without its sign.
 read_accuracy() {
   run -0 make -s -C "$ROOT" -j2 AS_BEFORE=1 profile-accuracy SETS="$1"
-  read -r _ _ passes passes_without_nvcc sectors _ _ median worst faster _ advised \
+  read -r _ _ passes passes_without_nvcc sectors median_with_nvcc worst_with_nvcc median worst faster _ advised \
     < <(grep "^all $1" <<<"$output" | tr -d '%+.-')
 }
 
@@ -24,12 +24,13 @@ build_irregular_kernel() {
 @test "on the unseen kernels, counts, times and advice are as near the GPU's as they must be" {
   read_accuracy unseen
   ((10#$passes <= 100 && 10#$passes_without_nvcc <= 100 && 10#$sectors <= 20))
-  ((10#$median <= 150 && 10#$worst <= 400))
+  ((10#$median <= 40 && 10#$worst <= 350 && 10#$median_with_nvcc <= 51 && 10#$worst_with_nvcc <= 350))
   ((advised > 0 && 5 * faster >= 4 * advised))
 }
 
-@test "with the machine code, every kernel of the design set has the profiler's counts" {
+@test "with the machine code, every kernel of the design set has the profiler's counts and near its time" {
   read_accuracy design
+  ((10#$median_with_nvcc <= 47 && 10#$worst_with_nvcc <= 350))
   ((10#$passes <= 100 && 10#$sectors <= 20))
 }
 

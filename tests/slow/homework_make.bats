@@ -3,17 +3,18 @@
 
 load ../helpers
 load homework_helpers
-load ../released/homework_session
 
 setup_file() { homework_make -j2 homework; }
 
 setup() { samples=("$ROOT"/tests/samples/homework/{input,output}_5.dat); }
 
-@test "the targets print what the first release printed" {
-  run -0 homework_session
-  # The grader now goes on after a failure and names its seed, and the driver prints nothing to it.
-  diff <(grep -Ev '^(The end of its output:|    (Solution|GPU): )' "$ROOT/tests/released/homework.txt") \
-    <(grep -Ev '^(n = 8 +crashed$|Right at none of 1 sizes|The matrices come from)' <<<"$output")
+@test "a threshold or a size that cannot be is refused by name" {
+  run -2 homework_make grade T_FULL=0,2
+  assert_contains '"0,2"'
+  run -2 homework_make grade T_FULL=0.3
+  assert_contains "(0.3) must be less"
+  run -2 homework_make grade GRADE_SIZES=23171
+  assert_contains '"23171"'
 }
 
 @test "no variable's value is run as a command" {

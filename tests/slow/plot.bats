@@ -78,13 +78,12 @@ use_gnuplot_6() {
   grep -aq IEND by-hand.png
 }
 
-@test "the benchmark's CSV is drawn again by ladder.gp, and another file is refused" {
-  run -0 gnuplot -c "$lab/scripts/plot/ladder.gp" "$ROOT/tests/samples/made-up-ladder.csv" plots 66908
+@test "the benchmark's CSV is drawn again, and another file is refused" {
+  run -0 "$lab/scripts/bench.sh" --from "$ROOT/tests/samples/made-up-ladder.csv"
   assert_equal "$(pictures)" "ladder ladder-sizes ladder-window"
   read_words ladder
   assert_contains "x cuBLAS)"
-  assert_contains "limit of the FP32 units"
-  run -1 gnuplot -c "$lab/scripts/plot/ladder.gp" "$lab/plot.gp" plots 0
+  run -1 "$lab/scripts/bench.sh" --from "$lab/plot.gp"
   assert_contains "is not what the executables print"
 }
 

@@ -61,6 +61,7 @@ check_programs() {
   # shellcheck disable=SC2016 # for make to expand
   printf '%s\n' 'run: area.o measure.o main.o near.o' '	$(NVCC) -arch=sm_75 -o $@ $^ -L/usr/local/cuda/lib64 -lcudart -lm' \
     '%.o: %.cu' '	$(NVCC) -O2 -std=c++11 -gencode arch=compute_75,code=sm_75 -I/usr/local/cuda/include -Xcompiler -Wall -MMD -dc $<' >Makefile
+  # shellcheck disable=SC2016
   PATH=$ROOT/scripts:$PATH NVCC='' make --no-print-directory -e -f <(sed 's/$(NVCC)/cpu-nvcc/' Makefile)
   ./run
   grep -q '^main.o: main.cu' main.d

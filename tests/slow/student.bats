@@ -44,6 +44,19 @@ execute() {
   run make help
   assert_contains check-homework
   refute_contains student-dist
+  [[ ! -e experiments && ! -e data/reference/windows ]]
+}
+
+@test "it has seven pages, its README links each, and they name only what it has" {
+  local page name
+  assert_equal "$(find . -name '*.md' -not -path './build/*' | wc -l)" 7
+  for page in docs/*.md; do grep -qF "($page)" README.md || fail "the README does not link $page"; done
+  for name in $(grep -ohP '(`|^ *)make \K[a-z][a-z-]+(?=[` ]|$)' README.md docs/*.md | sort -u); do
+    grep -qE "^$name:" Makefile make/*.mk || fail "there is no target $name"
+  done
+  for name in $(grep -ohP '\b(scripts|kernels|src|docs)/[a-z_/-]+\.[a-z]+' README.md docs/*.md kernels/yours.cu homework/*.cu | sort -u); do
+    [[ -e $name ]] || fail "there is no $name"
+  done
 }
 
 @test "every link in its pages leads to one of its files" {
@@ -65,11 +78,10 @@ execute() {
   assert_equal "$(grep -c '^Data transfer time' data/reference/runs/H100.txt)" "$(grep -c '^Product:' data/reference/runs/H100.txt)"
 }
 
-@test "the README's commands run the lab and both checks" {
-  skip_without gnuplot
+@test "the README's commands build the lab and run both checks, and give away no answer" {
   run as_student bash -ec "$(blocks sh README.md)"
   assert_status 0
-  [[ -s plots/report.html && -s data/Shared.CPU.16 ]]
+  [[ -x matmul16 && ! -e plots/report.html ]]
 }
 
 @test "the handout's commands run, and draw every picture that it names" {
@@ -84,6 +96,15 @@ execute() {
   done < <(grep -oE '[A-Za-z0-9/-]+\.png' docs/handout.md | grep -v GPU.png)
 }
 
+@test "the lesson's commands run, and only the sum that stalls is wrong" {
+  skip_without gnuplot
+  local command
+  while read -r command; do
+    run as_student bash -ec "$command"
+    [[ $status == 0 || $command == *20000000*'only' ]] || fail "$command"
+  done < <(grep -E '^    [a-z.]' docs/lesson.md | grep -v '# GPU')
+}
+
 @test "the notebook sweeps, shows plots, checks a kernel, and saves a log that splits under its label" {
   skip_without jupyter-nbconvert gnuplot
   cd "$DESK"
@@ -95,11 +116,12 @@ execute() {
   grep -qxF "# label: Zoë O'Neil \$(id)" "$BATS_TEST_TMPDIR"/Shared.CPU-Zo-O-Neil-id-*.16
 }
 
-@test "the notebook fetches the lab from the tarball or from a git URL" {
+@test "the notebook fetches the lab from the tarball, as Safari saves it too, or from a git URL" {
   skip_without jupyter-nbconvert git
   as_student sh -c 'git init -q && git add -A && git -c user.name=course -c user.email=course@example.edu commit -qm Lab'
   local source
-  for source in ../matmul-lab-student.tar.gz "file://$DESK/matmul-lab"; do
+  gzip -dc ../matmul-lab-student.tar.gz >../from-safari.tar
+  for source in ../matmul-lab-student.tar.gz ../from-safari.tar.gz "file://$DESK/matmul-lab"; do
     cd "$(as_student mktemp -d -p "$DESK")"
     # Only as far as the build, which has been tried above.
     sed "s|\\\\\"matmul-lab-student.tar.gz|\\\\\"$source|" "$ROOT/lab.ipynb" |

@@ -6,10 +6,10 @@
 #include <random>
 #include <set>
 
+#include "src/checking/mistakes/wrong_sums.h"
 #include "src/checking/reporting.h"
 #include "src/checking/shape_survey.h"
 #include "src/checking/small_case.h"
-#include "src/checking/mistakes/wrong_sums.h"
 #include "src/common/text.h"
 #include "src/emulator/array.h"
 #include "src/emulator/emulator.h"

@@ -6,8 +6,8 @@
 #include <cstring>
 #include <vector>
 
-#include "src/checking/reference.h"
 #include "src/checking/mistakes/wrong_sums.h"
+#include "src/checking/reference.h"
 #include "src/common/format.h"
 
 namespace checking {

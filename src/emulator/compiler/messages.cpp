@@ -11,7 +11,6 @@
 namespace emulator::compiler {
 namespace {
 
-
 bool is_link_error(const std::string& line) {
   return contains(line, ": undefined reference to") || contains(line, ": multiple definition of");
 }
@@ -28,7 +27,8 @@ bool is_warning(const std::string& line) {
 
 // From g++'s "./file:3:7: error: what" or nvcc's "file(3): error: what".
 std::string in_one_form(std::string line) {
-  if (const std::size_t linker = line.find("ld: "); linker != std::string::npos && is_link_error(line))
+  if (const std::size_t linker = line.find("ld: ");
+      linker != std::string::npos && is_link_error(line))
     line.erase(0, linker + 4);
   while (starts_with(line, "./")) line.erase(0, 2);
   const std::size_t close = line.find("): ");

@@ -20,7 +20,7 @@ std::string find_nvcc() {
   const char* const path = std::getenv("PATH");
   for (const std::string& folder :
        contains(name, "/") ? Words{""} : words_of(path != nullptr ? path : "", ":")) {
-    const std::string program = folder.empty() ? name : folder + "/" + name;
+    std::string program = folder.empty() ? name : folder + "/" + name;
     std::error_code missing;
     if (access(program.c_str(), X_OK) == 0 &&
         std::filesystem::canonical(program, missing).filename() != "cpu-nvcc")

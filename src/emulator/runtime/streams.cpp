@@ -258,7 +258,9 @@ const Queued* last_unfinished(bool kernels_only) {
 std::uint64_t works_issued() { return queues().issued; }
 
 std::string describe_unordered_work(const void* array) {
-  const Queued& work = *queues().running;
+  const Queued* const running = queues().running;
+  if (running == nullptr) return "";
+  const Queued& work = *running;
   const Queued* other =
       first_unordered_with(work, [&](const Queued& one) { return one.fills == array; });
   if (other == nullptr)
