@@ -58,20 +58,20 @@ class Adviser {
     as_written_ = count(phases, Loops::as_written);
   }
 
-  std::vector<Advice> advice_on_accesses() {
+  std::vector<Advice> advice_on_accesses(long long blocks_launched) {
     for (std::size_t array = 0; array < tracer_.arrays().size(); ++array) {
       if (tracer_.arrays()[array].space == Space::shared) try_padding(static_cast<int>(array));
     }
     try_swapping();
     try_unrolling();
-    try_a_larger_block();
+    if (blocks_launched * work_.threads() >= USUAL_THREADS) try_a_larger_block();
     if (work_.product) try_a_local_sum(*work_.product);
     if (work_.product) try_shared_memory(*work_.product);
     return advice_;
   }
 
   std::vector<Advice> all_advice() {
-    advice_on_accesses();
+    advice_on_accesses(work_.blocks);
     if (work_.product) try_more_outputs(*work_.product);
     if (work_.product && knows_size_of_card_) try_smaller_tiles(*work_.product);
     return advice_;
@@ -213,7 +213,7 @@ class Adviser {
   void try_a_larger_block() {
     if (work_.threads() >= 2 * WARP_SIZE) return;
     const bool is_flat = work_.threads_y == 1;
-    const int times = USUAL_THREADS / work_.threads();
+    const double times = 1.0 * USUAL_THREADS / work_.threads();
     const int down = is_flat ? 1 : static_cast<int>(std::sqrt(times));
     const Work work = with_block_scaled(work_, is_flat ? times : down, down);
     advice_.push_back(
@@ -324,7 +324,7 @@ std::vector<Advice> advice_for(const Work& work, const SampledBlock& sample,
   // A program is often tried at a toy size, where the launch itself takes most of the time.
   Work larger = work;
   larger.blocks = BLOCKS_THAT_FILL_A_CARD;
-  advice = best_of(Adviser(larger, sample, lines, target).advice_on_accesses());
+  advice = best_of(Adviser(larger, sample, lines, target).advice_on_accesses(work.blocks));
   for (Advice& piece : advice) piece.needs_larger_launch = true;
   return advice;
 }

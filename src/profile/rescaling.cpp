@@ -28,7 +28,7 @@ void scale(Tally& tally, double factor) { tally.add(Tally(tally), factor - 1); }
 
 Work with_block_scaled(Work work, double across, double down) {
   const Work before = work;
-  work.threads_x = static_cast<int>(across * work.threads_x);
+  work.threads_x = static_cast<int>(std::lround(across * work.threads_x));
   work.threads_y = static_cast<int>(down * work.threads_y);
   const double warps =
       1.0 * divide_up(work.threads(), WARP_SIZE) / divide_up(before.threads(), WARP_SIZE);

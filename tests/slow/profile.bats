@@ -46,6 +46,11 @@ CUDA
   assert_contains '"nothing" is not known'
 }
 
+@test "a launch of one thread is not told to use a larger block" {
+  run -0 in_project emulate NVCC= PROFILE=1 FILE="$ROOT/tests/samples/programs/includes_more_than_it_uses.cu"
+  assert_contains 'None of the changes'
+}
+
 @test "a program with a fault gets the fault, and no profile" {
   run -2 in_project emulate NVCC= PROFILE=1 FILE="$ROOT/tests/samples/programs/missing_second_barrier.cu"
   assert_contains race
