@@ -214,9 +214,9 @@ assert_no_grade_came_of_it() {
   TMPDIR=$PWD/tmp gradebook GRADE_SIZES= >log 2>&1 3>&- &
   killed=0
   for moment in "${moments[@]}"; do
-    sleep "$moment"
     until compiler=$(pgrep -of "cc1plus .*$PWD/tmp/") || ! kill -0 $!; do sleep 0.02; done
     ! kill -KILL "$compiler" || killed=$((killed + 1))
+    sleep "$moment" # afterwards, since a quick machine may have compiled all by then
   done
   wait $! || grep -i 'run this again' log
   ((killed > 0))
