@@ -51,12 +51,12 @@ execute() {
   local page name
   assert_equal "$(find . -name '*.md' -not -path './build/*' | wc -l)" 7
   for page in docs/*.md; do grep -qF "($page)" README.md || fail "the README does not link $page"; done
-  for name in $(grep -ohP '(`|^ *)make \K[a-z][a-z-]+(?=[` ]|$)' README.md docs/*.md | sort -u); do
+  while read -r name; do
     grep -qE "^$name:" Makefile make/*.mk || fail "there is no target $name"
-  done
-  for name in $(grep -ohP '\b(scripts|kernels|src|docs)/[a-z_/-]+\.[a-z]+' README.md docs/*.md kernels/yours.cu homework/*.cu | sort -u); do
+  done < <(grep -ohP '(\x60|^ *)make \K[a-z][a-z-]+(?=[\x60 ]|$)' README.md docs/*.md)
+  while read -r name; do
     [[ -e $name ]] || fail "there is no $name"
-  done
+  done < <(grep -ohP '\b(scripts|kernels|src|docs)/[a-z_/-]+\.[a-z]+' README.md docs/*.md kernels/yours.cu homework/*.cu)
 }
 
 @test "every link in its pages leads to one of its files" {
