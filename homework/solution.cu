@@ -50,7 +50,7 @@ class Multiplier {
  public:
   Multiplier(const int* d_A, const int* d_B, int* d_C, int n, int band_rows)
       : whole_{Type::int32, d_A, d_B, d_C, {n, n, n, n, n, n}}, code_(tensor_gpu(0)) {
-    if (!code_.obstacle(Type::int32).empty()) code_ = tuned_gpu(0);
+    if (!code_.takes(Type::int32)) code_ = tuned_gpu(0);
     const auto bytes_for = [&](int rows) {
       return code_.scratch_bytes(Type::int32, {rows, n, n, n, n, n});
     };

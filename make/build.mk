@@ -6,15 +6,16 @@ EMULATED_FAST_SOURCES := $(wildcard kernels/tuned/*.cu)
 WITHOUT_GPU := $(call objects,src/product/kernel_table.cpp src/harness/without_cuda.cpp)
 
 # What every program links: the harness, the emulator, and the kernels as the host runs them.
-HOST_OBJECTS := $(EMULATED_FAST_SOURCES:%=$(HOST_OBJ)/emulated/%.o) $(COMMON) \
-  $(call objects,$(addprefix src/,emulator profile explain checking checking/mistakes harness product)) $(HOST_COPIES)
+HOST_OBJECTS := $(COMMON) \
+  $(call objects,$(addprefix src/,emulator profile harness checking/cpu_device.cpp checking/mistakes)) \
+  $(EMULATED_FAST_SOURCES:%=$(HOST_OBJ)/emulated/%.o) $(HOST_COPIES)
 # The slowest to compile come first, so that the other cores are not left idle at the end.
 GPU_OBJECTS := $(FAST_SOURCES:%=$(FAST_OBJ)/%.o) \
   $(patsubst %,$(OBJ)/%.o,$(wildcard src/gpu/*.cu) src/gpu src/product/kernel_table.cpp) $(GPU_COPIES)
 OBJECTS := $(if $(NVCC),$(GPU_OBJECTS),$(WITHOUT_GPU)) $(HOST_OBJECTS) $(OBJ)/ptxas_report.o
 
 # What matmul-lab and the unit tests add. Nothing that measures uses these.
-ANALYSIS_OBJECTS := $(call objects,src/data src/model src/plots src/report)
+ANALYSIS_OBJECTS := $(call objects,src/report src/data)
 WITHOUT_NVCC := $(WITHOUT_GPU) $(HOST_OBJECTS) $(HOST_OBJ)/ptxas_report.o $(HOST_OBJ)/without_main.o
 
 # --- Objects
@@ -22,8 +23,8 @@ WITHOUT_NVCC := $(WITHOUT_GPU) $(HOST_OBJECTS) $(HOST_OBJ)/ptxas_report.o $(HOST
 $(HOST_OBJ)/block_sizes.h:
 	@$(call atomically,echo '#define BLOCK_SIZES $(subst $(space),$(comma),$(BLOCKS))' >"$$tmp")
 
-$(HOST_OBJ)/src/product.o: $(HOST_OBJ)/block_sizes.h
-$(HOST_OBJ)/src/product.o: OWN_FLAGS += -I$(HOST_OBJ)
+$(HOST_OBJ)/src/harness.o: $(HOST_OBJ)/block_sizes.h
+$(HOST_OBJ)/src/harness.o: OWN_FLAGS += -I$(HOST_OBJ)
 
 # Half of a test file's time would go on GoogleTest's header, so that is compiled once.
 TEST_FLAGS := -O0 -Isrc/emulator/include -Wno-unknown-pragmas
@@ -96,7 +97,7 @@ $(KEPT): matmul.cu $(wildcard kernels/*.cu kernels/*/*)
 all: $(BUILD)/matmul-lab
 
 $(HOST_OBJ)/matmul-lab: $(filter-out %/without_main.o,$(WITHOUT_NVCC)) $(ANALYSIS_OBJECTS) \
-    $(call objects,src/commands no_stamp)
+    $(call objects,src/commands/grid.cpp src/commands/main.cpp no_stamp)
 	$(call quietly,link) $(call atomically,$(CXX) $^ $(LDFLAGS) -o "$$tmp")
 
 $(HOST_OBJ)/no_stamp.o: src/harness/build_stamp.cpp

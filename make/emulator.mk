@@ -13,8 +13,8 @@ PROFILER := $(EMULATOR)/profiler.o
 FRONT_END := $(COMMON) $(call objects,src/emulator src/emulator/compiler)
 RUNTIME := $(COMMON) $(call objects,src/emulator $(filter src/emulator/runtime/%,$(APART)) src/emulator/runtime)
 
-$(call objects,src/emulator/compiler/main.cpp): OWN_FLAGS += -DHOST_COMPILER='"$(CXX)"'
-$(CPU_NVCC): $(FRONT_END) $(call objects,src/emulator/compiler/main.cpp)
+$(call objects,src/emulator/compiler/driver/main.cpp): OWN_FLAGS += -DHOST_COMPILER='"$(CXX)"'
+$(CPU_NVCC): $(FRONT_END) $(call objects,src/emulator/compiler/driver src/emulator/compiler/driver/main.cpp)
 	$(call quietly,link) $(call atomically,$(CXX) $^ $(LDFLAGS) -o "$$tmp")
 
 # One object, whose own helpers are hidden: a program may have a split() or a format() too. Linked

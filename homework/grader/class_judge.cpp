@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "src/common/parallel.h"
+#include "homework/grader/parallel.h"
 #include "src/common/text.h"
 
 namespace homework {

@@ -8,11 +8,11 @@
 #include "homework/grader/archives.h"
 #include "homework/grader/class_judge.h"
 #include "homework/grader/likeness.h"
+#include "homework/grader/parallel.h"
 #include "homework/grader/results.h"
 #include "homework/grader/score.h"
 #include "homework/grader/timing.h"
 #include "src/common/format.h"
-#include "src/common/parallel.h"
 #include "src/common/statistics.h"
 #include "src/common/text.h"
 

@@ -4,8 +4,8 @@
 #include <atomic>
 #include <optional>
 
+#include "homework/grader/parallel.h"
 #include "src/common/format.h"
-#include "src/common/parallel.h"
 #include "src/common/text.h"
 
 namespace homework {

@@ -7,7 +7,7 @@
 #include <random>
 #include <utility>
 
-#include "src/common/parallel.h"
+#include "homework/grader/parallel.h"
 #include "src/common/statistics.h"
 
 namespace homework {

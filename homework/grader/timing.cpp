@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "homework/grader/parallel.h"
 #include "homework/grader/score.h"
 #include "src/common/format.h"
-#include "src/common/parallel.h"
 
 namespace homework {
 

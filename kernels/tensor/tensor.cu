@@ -14,7 +14,7 @@
 namespace tensor {
 namespace {
 
-std::string obstacle(Type /*type*/) {
+const char* obstacle(Type /*type*/) {
   if (gpu::attribute(cudaDevAttrComputeCapabilityMajor) != 9) {
     return "it needs instructions that only capability 9.0 has (H100, H200).";
   }

@@ -1,1 +1,1 @@
-// Stands in for what src/emulator/compiler writes for each plain kernel.
+// Stands in for what src/product/compiler writes for each plain kernel.

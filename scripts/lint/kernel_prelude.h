@@ -1,4 +1,4 @@
-// Stands in for what src/emulator/compiler writes for each plain kernel.
+// Stands in for what src/product/compiler writes for each plain kernel.
 #define LEFT_OUT
 #define CAVEAT ""
 #define SOURCE_TEXT ""

@@ -22,7 +22,7 @@ case $file in
   tests/profile/*) exit ;; # the profiler's input: written as students write, and measured so
   tests/support/habits.cu) flags+=(-x c++ -Isrc/emulator/include -Wno-unused-parameter -Wno-unknown-pragmas -Wno-undefined-internal) ;;
   experiments/study/case.cu) flags+=(-x c++ -Isrc/emulator/include '-DCASE_NAME=""' '-DCASE_FILE="kernels/yours.cu"' -DCASE_BLOCK=16) ;;
-  src/emulator/compiler/main.cpp) flags+=('-DHOST_COMPILER=""') ;;
+  src/emulator/compiler/driver/main.cpp) flags+=('-DHOST_COMPILER=""') ;;
   src/harness/build_stamp.cpp) flags+=('-DREVISION=""' '-DBUILD_STAMP=""') ;;
   src/product/plain_copy.cu) flags+=(-x c++ -Isrc/emulator/include -DKERNEL=shared '-DKERNEL_FILE="matmul.cu"' -DCOPY=emulated) ;;
   *.cu)

@@ -37,7 +37,7 @@ Shape small_case_of(const Shape& shape, const Tiling& tiling) {
 
 Opinion emulators_opinion(const KernelCode& code, Type type, const Shape& shape) {
   const KernelCode traced = code.traced();
-  if (!traced.obstacle(type).empty()) return {false, ""};
+  if (!traced.takes(type)) return {false, ""};
   const Shape small = small_case_of(shape, code.tiling);
   Verdict verdict;
   try {

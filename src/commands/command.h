@@ -19,6 +19,9 @@ struct Command {
   int (*run)(const Arguments&);
 };
 
+// Runs the one that argv[1] names, and gives the exit status.
+int run_subcommand(int argc, char** argv);
+
 // Gives `status` back. Unless that is 0, the text goes to standard error.
 inline int show_usage(const std::string& text, int status) {
   std::fputs(text.c_str(), status == 0 ? stdout : stderr);

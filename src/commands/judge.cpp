@@ -1,6 +1,5 @@
 #include "src/model/judge.h"
 
-#include <algorithm>
 #include <cstdio>
 
 #include "src/commands/command.h"
@@ -8,6 +7,7 @@
 #include "src/common/files.h"
 #include "src/common/options.h"
 #include "src/common/process.h"
+#include "src/common/sorting.h"
 #include "src/common/text.h"
 #include "src/data/data_file.h"
 #include "src/data/file_name.h"
@@ -56,7 +56,7 @@ int judge_windows(const Arguments& words) {
   for (const std::string& path : list_folder(folder)) {
     if (data::parse_file_name(path)) all.push_back(data::read_series(path));
   }
-  std::stable_sort(all.begin(), all.end());
+  sort_stably(all);
   model::ModelTrial trial;
   for (const data::Series& series : all) {
     std::vector<data::Series> windows;

@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <cstdio>
@@ -11,6 +10,7 @@
 
 #include "src/common/errors.h"
 #include "src/common/format.h"
+#include "src/common/sorting.h"
 #include "src/common/text.h"
 
 namespace fs = std::filesystem;
@@ -89,7 +89,7 @@ std::vector<std::string> list_folder(const std::string& folder) {
     if (base_name(entry.path())[0] != '.') paths.push_back(entry.path());
   }
   if (error) fail("read the folder", folder, error.value());
-  std::sort(paths.begin(), paths.end());
+  sort_stably(paths);
   return paths;
 }
 

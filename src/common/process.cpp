@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -160,3 +161,8 @@ Ending Process::finish(std::optional<double> seconds) {
 }
 
 void speak_as(const char* name) { program_invocation_short_name = const_cast<char*>(name); }
+
+std::size_t core_count() {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}

@@ -76,5 +76,8 @@ inline Ending run_command(const Invocation& command, std::optional<double> secon
   return Process(command).finish(seconds);
 }
 
+// Those that this process may run on, which Slurm or taskset may have made fewer than there are.
+std::size_t core_count();
+
 // Makes notice() begin with this name: that of the script which the user ran.
 void speak_as(const char* name);

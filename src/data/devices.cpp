@@ -9,6 +9,7 @@
 #include "src/common/format.h"
 #include "src/common/notice.h"
 #include "src/common/options.h"
+#include "src/common/sorting.h"
 #include "src/common/text.h"
 #include "src/data/data_file.h"
 #include "src/data/file_name.h"
@@ -229,7 +230,7 @@ Devices choose_devices(const std::vector<Series>& own, const std::vector<Series>
   add_devices(shipped, true, devices);
   give_ids(devices);
   for (Device& device : devices) device.title = title_of(device);
-  std::stable_sort(devices.begin(), devices.end(), [](const Device& a, const Device& b) {
+  sort_stably(devices, [](const Device& a, const Device& b) {
     return a.shipped != b.shipped ? b.shipped : counts_before(a.name, b.name);
   });
   devices = names.empty() ? choose_by_default(std::move(devices))

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <cmath>
 
+#include "src/common/sorting.h"
 #include "src/common/statistics.h"
 #include "src/common/text.h"
 
@@ -77,8 +78,7 @@ std::vector<Band> bands_of(const std::vector<Machine>& machines) {
   }
   std::vector<Band> bands;
   for (const auto& [name, all] : by_name) bands.push_back(band_of(all));
-  std::sort(bands.begin(), bands.end(),
-            [](const Band& a, const Band& b) { return a.median < b.median; });
+  sort_stably(bands, [](const Band& a, const Band& b) { return a.median < b.median; });
   return bands;
 }
 
@@ -141,7 +141,7 @@ std::vector<double> compare_machines(std::vector<Machine>& machines) {
     machine.slowdown = std::exp(log_sum / machine.slowdown_by_curve.size());
     slowdowns.push_back(machine.slowdown);
   }
-  std::sort(slowdowns.begin(), slowdowns.end());
+  sort_stably(slowdowns);
   return slowdowns;
 }
 

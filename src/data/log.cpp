@@ -11,6 +11,7 @@
 #include "src/common/errors.h"
 #include "src/common/files.h"
 #include "src/common/format.h"
+#include "src/common/sorting.h"
 #include "src/common/text.h"
 #include "src/data/file_name.h"
 #include "src/data/run_names.h"
@@ -266,7 +267,7 @@ std::vector<Log> logs_in(const std::string& data) {
     stat(log.path.c_str(), &file);
     return std::tuple(log.header.at("date"), file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
   };
-  std::sort(logs.begin(), logs.end(), [&](auto& a, auto& b) { return moment(a) > moment(b); });
+  sort_stably(logs, [&](auto& a, auto& b) { return moment(a) > moment(b); });
   return logs;
 }
 

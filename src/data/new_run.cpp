@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "src/common/errors.h"
+#include "src/common/sorting.h"
 #include "src/common/text.h"
 #include "src/data/run_names.h"
 #include "src/harness/sampling.h"
@@ -39,8 +40,7 @@ const Row* row_of_median_pace(const Log& log, const std::vector<std::string>& se
     const bool is_own = std::count(series.begin(), series.end(), point.first) > 0;
     if (is_own && row.pace_seconds() > 0) rows.push_back(&row);
   }
-  std::sort(rows.begin(), rows.end(),
-            [](auto a, auto b) { return a->pace_seconds() < b->pace_seconds(); });
+  sort_stably(rows, [](auto a, auto b) { return a->pace_seconds() < b->pace_seconds(); });
   return rows.empty() ? nullptr : rows[(rows.size() - 1) / 2];
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "src/common/format.h"
+#include "src/common/sorting.h"
 #include "src/common/statistics.h"
 #include "src/common/text.h"
 #include "src/harness/sampling.h"
@@ -101,8 +102,7 @@ std::vector<Executable> executables_in(const Log& log, const std::vector<std::st
     }
     if (!one.paces.empty()) all.push_back(one);
   }
-  std::stable_sort(all.begin(), all.end(),
-                   [](const auto& a, const auto& b) { return a.paces.size() < b.paces.size(); });
+  sort_stably(all, [](const auto& a, const auto& b) { return a.paces.size() < b.paces.size(); });
   return all;
 }
 

@@ -42,13 +42,17 @@ const Cublas& cublas() {
   return instance;
 }
 
-std::string obstacle(Type type) {
-  if (type == Type::int32) return "it has no product of 32-bit integers.";
+std::string why_not_started() {
   if (!cublas().library.is_open()) {
     return file_of("cublas") + " was not found. Add its folder to LD_LIBRARY_PATH.";
   }
-  if (cublas().status != 0) return format("it did not start (status %d).", cublas().status);
-  return "";
+  return cublas().status == 0 ? "" : format("it did not start (status %d).", cublas().status);
+}
+
+const char* obstacle(Type type) {
+  if (type == Type::int32) return "it has no product of 32-bit integers.";
+  static const std::string reason = why_not_started();
+  return reason.c_str();
 }
 
 // cuBLAS stores by columns, so it sees each matrix transposed, and is asked for B' x A' = C'.

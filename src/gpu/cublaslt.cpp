@@ -142,10 +142,11 @@ const Plan& plan_for(const Operands& operands) {
 }
 
 // The two libraries come together: the first cannot be opened without the second.
-std::string lt_obstacle(Type type) {
-  std::string reason = cublas_gpu(0).obstacle(type);
-  if (!reason.empty() || cublaslt().status == 0) return reason;
-  return format("it did not start (status %d).", cublaslt().status);
+const char* lt_obstacle(Type type) {
+  const char* const reason = cublas_gpu(0).obstacle(type);
+  if (*reason != '\0' || cublaslt().status == 0) return reason;
+  static const std::string failure = format("it did not start (status %d).", cublaslt().status);
+  return failure.c_str();
 }
 
 }  // namespace

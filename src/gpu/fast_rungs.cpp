@@ -19,7 +19,7 @@ namespace {
 KernelCode not_built() {
   KernelCode code;
   code.multiply = [](const Operands&) {};
-  code.obstacle = [](Type) -> std::string {
+  code.obstacle = [](Type) {
     return "make lab did not compile it for this card. Run make, which compiles it for all.";
   };
   return code;

@@ -1,6 +1,7 @@
 #include "src/harness/gpu_failures.h"
 
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 
 #include "src/common/format.h"
@@ -129,7 +130,8 @@ std::vector<std::string> disturbance_warnings(bool drives_display, int other_pro
   return warnings;
 }
 
-bool has_nvidia_hardware(const std::filesystem::path& root) {
+bool has_nvidia_hardware(const std::string& root_folder) {
+  const std::filesystem::path root = root_folder;
   std::error_code ignored;
   // The second and third are Jetson's and WSL's, whose GPUs are not on a PCI bus that Linux sees.
   for (const char* node : {"dev/nvidia0", "dev/nvhost-gpu", "usr/lib/wsl/lib/libcuda.so.1"}) {
@@ -143,7 +145,8 @@ bool has_nvidia_hardware(const std::filesystem::path& root) {
   return false;
 }
 
-bool is_container(const std::filesystem::path& root) {
+bool is_container(const std::string& root_folder) {
+  const std::filesystem::path root = root_folder;
   std::error_code ignored;
   for (const char* mark :
        {".dockerenv", "run/.containerenv", ".singularity.d", "run/secrets/kubernetes.io"}) {

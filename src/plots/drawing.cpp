@@ -8,7 +8,7 @@
 #include <cstdio>
 
 #include "src/common/format.h"
-#include "src/common/parallel.h"
+#include "src/common/process.h"
 #include "src/common/text.h"
 #include "src/product/blocks.h"
 

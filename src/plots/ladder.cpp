@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "src/common/format.h"
+#include "src/common/sorting.h"
 #include "src/common/text.h"
 #include "src/data/file_name.h"
 #include "src/plots/bench.h"
@@ -97,7 +98,7 @@ std::vector<data::Series> series_of(const BenchRows& rows, Window window, bool i
     all.push_back({"", rows[0].device, header, {}});
     for (const auto& [n, point] : points) all.back().points.push_back(point);
   }
-  std::stable_sort(all.begin(), all.end());
+  sort_stably(all);
   return all;
 }
 

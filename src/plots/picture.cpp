@@ -5,6 +5,7 @@
 #include <set>
 
 #include "src/common/format.h"
+#include "src/common/sorting.h"
 #include "src/common/statistics.h"
 #include "src/common/text.h"
 #include "src/plots/style.h"
@@ -123,8 +124,8 @@ Curve ratio_curve(const data::Series& series, const data::Series& base) {
 
 void finish_curves(Picture& picture, const std::string& y_label, bool logarithmic) {
   // The key's order is then the curves' order.
-  std::stable_sort(picture.curves.begin(), picture.curves.end(),
-                   [](const Curve& a, const Curve& b) { return mean_height(a) > mean_height(b); });
+  sort_stably(picture.curves,
+              [](const Curve& a, const Curve& b) { return mean_height(a) > mean_height(b); });
   std::map<std::string, double>& numbers = picture.numbers;
   numbers.merge(extent_of(picture.curves));
   if (numbers.count("level") > 0) {

@@ -1,8 +1,8 @@
 // One compiled copy of one kernel: for the GPU, for the emulator or for the tracer.
+// Every copy parses this header, so it keeps clear of the slow ones, such as <string>.
 #pragma once
 
 #include <cstddef>
-#include <string>
 #include <tuple>
 
 #include "src/kernel.h"
@@ -42,10 +42,11 @@ struct KernelCode {
   std::size_t (*scratch_bytes)(Type, const Shape&) = nullptr;
   void (*prepare)(const Operands&) = nullptr;  // untimed, before a checked run; may write to C
 
-  // Why it cannot run for that type or on the current device; empty if it can. The function of a
-  // plain kernel is then null.
-  std::string (*obstacle)(Type) = nullptr;
+  // Why it cannot run for that type or on the current device; "" if it can. The function of a plain
+  // kernel is then null.
+  const char* (*obstacle)(Type) = nullptr;
 
+  bool takes(Type type) const { return obstacle == nullptr || *obstacle(type) == '\0'; }
   bool is_plain() const { return multiply == nullptr; }
 
   template <typename T>

@@ -24,7 +24,7 @@ KernelCode JOIN(KERNEL, COPY)(int /*block*/) {
   KernelCode code;
   code.tiling = {1, 1, 1, 1};
   code.compiles = false;
-  code.obstacle = [](Type) -> std::string { return NO_KERNEL; };
+  code.obstacle = [](Type) { return NO_KERNEL; };
   return code;
 }
 
@@ -84,7 +84,7 @@ template <int SIDE>
                     function_for<unsigned, ::Type::int32, SIDE>()};
   code.tiling = tiling;
   code.own_tiles = own_tiles;
-  code.obstacle = [](::Type type) -> std::string {
+  code.obstacle = [](::Type type) {
     const char* const reason = reason_against(type, SIDE);
     return reason != nullptr ? reason : "";
   };

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "src/common/format.h"
+#include "src/common/sorting.h"
 #include "src/profile/rescaling.h"
 #include "src/profile/rewrites.h"
 
@@ -309,8 +310,7 @@ std::vector<Advice> best_of(const std::vector<Advice>& tried) {
   for (const Advice& piece : tried) {
     if (piece.saving >= LEAST_SAVING) advice.push_back(piece);
   }
-  std::stable_sort(advice.begin(), advice.end(),
-                   [](const Advice& a, const Advice& b) { return a.saving > b.saving; });
+  sort_stably(advice, [](const Advice& a, const Advice& b) { return a.saving > b.saving; });
   return advice;
 }
 

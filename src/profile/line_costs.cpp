@@ -5,6 +5,7 @@
 #include <set>
 #include <tuple>
 
+#include "src/common/sorting.h"
 #include "src/profile/causes.h"
 #include "src/profile/generations.h"
 #include "src/profile/time_model.h"
@@ -100,8 +101,7 @@ void weigh_lines(std::vector<LineCost>& lines, const Traffic& traffic, const Tag
     total += line.share;
   }
   for (LineCost& line : lines) line.share /= std::max(total, 1.0);
-  std::stable_sort(lines.begin(), lines.end(),
-                   [](const LineCost& a, const LineCost& b) { return a.share > b.share; });
+  sort_stably(lines, [](const LineCost& a, const LineCost& b) { return a.share > b.share; });
 }
 
 }  // namespace profile

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "src/common/format.h"
+#include "src/common/sorting.h"
 #include "src/common/statistics.h"
 #include "src/common/text.h"
 #include "src/data/kinds.h"
@@ -192,9 +193,8 @@ Control slice_control(const data::Device& whole, const std::vector<const data::D
                   {},
                   ""};
   std::vector<const data::Device*> all = slices;
-  std::stable_sort(all.begin(), all.end(), [](const data::Device* a, const data::Device* b) {
-    return a->slice() > b->slice();
-  });
+  sort_stably(all,
+              [](const data::Device* a, const data::Device* b) { return a->slice() > b->slice(); });
   all.insert(all.begin(), &whole);
   for (const data::Device* device : all) {
     control.sweeps.emplace_back(device, format(device == &whole ? "on all %d" : "on %d",

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "src/common/format.h"
+#include "src/common/sorting.h"
 #include "src/common/text.h"
 #include "src/model/counts.h"
 #include "src/model/timed_kernel.h"
@@ -180,7 +181,7 @@ Findings findings_of(const data::Device& device, const data::Devices& all) {
   for (const data::Series& series : device.series) {
     if (is_searched(series)) add_curve_findings(SweepShape(series), findings);
   }
-  std::stable_sort(findings.begin(), findings.end(), [](const Finding& a, const Finding& b) {
+  sort_stably(findings, [](const Finding& a, const Finding& b) {
     return std::abs(a.effect) > std::abs(b.effect);
   });
   add_noise_findings(device, findings);

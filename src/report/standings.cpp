@@ -5,6 +5,7 @@
 #include <set>
 
 #include "src/common/format.h"
+#include "src/common/sorting.h"
 #include "src/common/text.h"
 #include "src/data/file_name.h"
 #include "src/report/wording.h"
@@ -68,7 +69,7 @@ std::string slowest_of_all(const std::vector<const data::Device*>& devices) {
 std::vector<const data::Machine*> ranking_of(const data::CardKind& kind) {
   std::vector<const data::Machine*> ranking;
   for (const data::Machine& machine : kind.machines) ranking.push_back(&machine);
-  std::stable_sort(ranking.begin(), ranking.end(), [](const auto* a, const auto* b) {
+  sort_stably(ranking, [](const auto* a, const auto* b) {
     return std::pair(a->is_compared(), a->slowdown) > std::pair(b->is_compared(), b->slowdown);
   });
   return ranking;

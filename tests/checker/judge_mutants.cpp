@@ -33,7 +33,7 @@ KernelCode code_of(bool traced) {
   KernelCode code;
   std::get<0>(code.functions) = copies(traced)[chosen].function;
   code.tiling = copies(traced)[chosen].tiling;
-  code.obstacle = [](Type type) -> std::string { return type == Type::float32 ? "" : "not built"; };
+  code.obstacle = [](Type type) { return type == Type::float32 ? "" : "not built"; };
   code.traced = [] { return code_of(true); };
   code.is_emulated = true;
   return code;

@@ -26,7 +26,7 @@ class OnGpu : public testing::Test {
     for (const Kernel& kernel : kernel_table()) {
       for (const int block : block_sizes()) {
         const KernelCode code = kernel.gpu(block);
-        if (code.obstacle == nullptr || code.obstacle(type).empty()) kernels.push_back(code);
+        if (code.takes(type)) kernels.push_back(code);
         if (code.own_tiles) break;
       }
     }

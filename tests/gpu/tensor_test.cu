@@ -50,7 +50,7 @@ TEST_F(Tensor, PassesTheOrdinaryCheckOnEveryKindOfInput) {
 
 TEST_F(Tensor, IsNoLessAccurateThanSgemm) {
   const std::vector<KernelCode> pair = {code_of("tensor"), code_of("cublas")};
-  ASSERT_EQ(pair[1].obstacle(Type::float32), "");
+  ASSERT_STREQ(pair[1].obstacle(Type::float32), "");
   for (const Fill fill : {Fill::random, Fill::positive, Fill::normal}) {
     for (const Shape& shape : parse_sizes({"1580:1620", "4096"}, 1)) {
       const std::vector<Verdict> verdicts =

@@ -149,7 +149,7 @@ KernelCode tile_code() {
   code.functions = {multiply_tile<float>, multiply_tile<double>, multiply_tile<unsigned>};
   code.tiling = {1, 1, 8, 8, 8};
   code.traced = tile_code;
-  code.obstacle = [](Type) { return std::string(); };
+  code.obstacle = [](Type) { return ""; };
   code.is_emulated = true;
   return code;
 }

@@ -9,9 +9,9 @@
 #include <algorithm>
 #include <csignal>
 
+#include "homework/grader/parallel.h"
 #include "src/common/errors.h"
 #include "src/common/files.h"
-#include "src/common/parallel.h"
 #include "src/common/text.h"
 
 namespace {
@@ -63,13 +63,13 @@ TEST(Process, ThatCannotStartIsAnError) {
 
 TEST(Parallel, DoesEachPieceOnceAndStopsAtAFailure) {
   std::vector<int> done(100);
-  in_parallel(done.size(), [&](std::size_t i) { ++done[i]; });
+  homework::in_parallel(done.size(), [&](std::size_t i) { ++done[i]; });
   EXPECT_EQ(std::count(done.begin(), done.end(), 1), 100);
   const auto fail_at_three = [&](std::size_t i) {
     if (i == 3) throw RunError("three");
     ++done[i];
   };
-  EXPECT_THROW(in_parallel(done.size(), fail_at_three, 1), RunError);
+  EXPECT_THROW(homework::in_parallel(done.size(), fail_at_three, 1), RunError);
   EXPECT_EQ(std::count(done.begin(), done.end(), 2), 3);
 }
 

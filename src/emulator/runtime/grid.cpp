@@ -7,7 +7,7 @@
 #include <optional>
 #include <thread>
 
-#include "src/common/parallel.h"
+#include "src/common/process.h"
 #include "src/emulator/access.h"
 #include "src/emulator/runtime/calls.h"
 #include "src/emulator/runtime/store_checks.h"

@@ -7,8 +7,8 @@
 
 #include "src/common/notice.h"
 #include "src/common/text.h"
-#include "src/emulator/compiler/linking.h"
-#include "src/emulator/compiler/translation.h"
+#include "src/emulator/compiler/driver/linking.h"
+#include "src/emulator/compiler/driver/translation.h"
 
 namespace emulator::compiler {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "src/common/files.h"
-#include "src/emulator/compiler/command_line.h"
+#include "src/emulator/compiler/driver/command_line.h"
 
 namespace emulator::compiler {
 

@@ -1,4 +1,4 @@
-#include "src/emulator/compiler/linking.h"
+#include "src/emulator/compiler/driver/linking.h"
 
 #include <algorithm>
 

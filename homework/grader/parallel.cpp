@@ -1,16 +1,11 @@
-#include "src/common/parallel.h"
-
-#include <sched.h>
+#include "homework/grader/parallel.h"
 
 #include <algorithm>
 #include <atomic>
 #include <future>
 #include <vector>
 
-std::size_t core_count() {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-}
+namespace homework {
 
 void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work,
                  std::size_t at_once) {
@@ -27,3 +22,5 @@ void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work
   for (auto& worker : workers) worker = std::async(std::launch::async, take_turns);
   for (auto& worker : workers) worker.get();
 }
+
+}  // namespace homework

@@ -1,4 +1,4 @@
-#include "src/emulator/compiler/real_nvcc.h"
+#include "src/emulator/compiler/driver/real_nvcc.h"
 
 #include <unistd.h>
 

@@ -1,4 +1,4 @@
-#include "src/emulator/compiler/translation.h"
+#include "src/emulator/compiler/driver/translation.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -6,9 +6,9 @@
 
 #include "src/common/format.h"
 #include "src/common/text.h"
-#include "src/emulator/compiler/linking.h"
+#include "src/emulator/compiler/driver/linking.h"
+#include "src/emulator/compiler/driver/real_nvcc.h"
 #include "src/emulator/compiler/messages.h"
-#include "src/emulator/compiler/real_nvcc.h"
 #include "src/emulator/compiler/sides.h"
 #include "src/emulator/compiler/sources.h"
 #include "src/emulator/lacks.h"

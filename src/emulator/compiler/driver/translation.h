@@ -4,7 +4,7 @@
 #include <string>
 
 #include "src/common/files.h"
-#include "src/emulator/compiler/command_line.h"
+#include "src/emulator/compiler/driver/command_line.h"
 #include "src/emulator/verdict.h"
 
 namespace emulator::compiler {

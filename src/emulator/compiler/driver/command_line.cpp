@@ -1,4 +1,4 @@
-#include "src/emulator/compiler/command_line.h"
+#include "src/emulator/compiler/driver/command_line.h"
 
 #include <algorithm>
 #include <cstdlib>

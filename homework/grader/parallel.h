@@ -4,10 +4,13 @@
 #include <cstddef>
 #include <functional>
 
-// Those that this process may run on, which Slurm or taskset may have made fewer than there are.
-std::size_t core_count();
+#include "src/common/process.h"
+
+namespace homework {
 
 // Calls work(0) ... work(count - 1), `at_once` at a time. Once one throws, no more are begun, and
 // what it threw is passed on.
 void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work,
                  std::size_t at_once = core_count());
+
+}  // namespace homework
