@@ -6,6 +6,10 @@
 // src/emulator/include.
 #include <cuda_runtime.h>
 
+// Kernels may use printf and uint32_t without including these.
+#include <cstdint>
+#include <cstdio>
+
 #include "block_sizes.h"
 #include "src/product/kernel_code.h"
 

@@ -121,6 +121,14 @@ surveyed() { sample "$1" matmul16 "$2" --check-kernel; }
   has_line "$(grep -n 'T sum;' kernels/yours.cu | cut -d: -f1)" 'never clears sum'
 }
 
+@test "a kernel may use printf and uint32_t without including their headers" {
+  skip_without nvcc
+  sed 's/T sum = 0;/& if (m < 0) printf("%u", uint32_t{1});/' "$ROOT/kernels/yours.cu" >kernels/yours.cu
+  grep -q printf kernels/yours.cu
+  with_nvcc matmul16
+  run -0 ./matmul16 12 "${ON_CPU[@]}"
+}
+
 @test "make check-kernel says which kinds of shape pass" {
   surveyed grid_axes_swapped 1
   assert_matches 'whole tiles, square +ok'

@@ -1,6 +1,7 @@
 #include "src/product/card.h"
 
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 
 #include "src/harness/gpu_failures.h"
