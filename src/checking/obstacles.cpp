@@ -60,7 +60,7 @@ std::string obstacle_in_trial(const KernelCode& traced, Type type) {
 
 std::string obstacle_on_emulator(const std::string& name, const KernelCode& code, int block,
                                  Type type) {
-  std::string obstacle = code.obstacle != nullptr ? code.obstacle(type) : "";
+  std::string obstacle = code.obstacle_for(type);
   // Where nvcc is, it has the last word on what compiles.
   if (const Kernel* const kernel = find_kernel(name);
       kernel != nullptr && kernel->gpu != nullptr && code.is_plain()) {

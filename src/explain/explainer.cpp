@@ -39,7 +39,7 @@ Residency residency_on(const Kernel& kernel, int block, Type type, const Target&
 Explanation outline_of(const Kernel& kernel, int block, Type type, const Target& target,
                        const Residency& known) {
   const KernelCode traced = kernel.traced(block);
-  const std::string obstacle = traced.obstacle != nullptr ? traced.obstacle(type) : "";
+  const std::string obstacle = traced.obstacle_for(type);
   if (!obstacle.empty()) throw KernelFault(obstacle);
   Explanation e{};
   e.kernel = kernel.name;

@@ -19,7 +19,7 @@ constexpr int LARGEST_BY_HAND = 10;
 std::string obstacle_to(const char* name, const KernelCode& code, const Plan& plan) {
   const Type type = plan.options.type;
   if (!plan.card) return checking::obstacle_on_emulator(name, code, plan.options.block, type);
-  const std::string obstacle = code.obstacle != nullptr ? code.obstacle(type) : "";
+  const std::string obstacle = code.obstacle_for(type);
   return obstacle.empty() && code.is_plain() ? gpu::obstacle_to(code, type) : obstacle;
 }
 

@@ -60,7 +60,7 @@ std::string why_not_traced(const data::Series& series) {
            ".";
   }
   const KernelCode code = kernel->traced(block_of(series));
-  const std::string obstacle = code.obstacle != nullptr ? code.obstacle(type_of(series)) : "";
+  const std::string obstacle = code.obstacle_for(type_of(series));
   if (!obstacle.empty()) return trimmed(obstacle, " .\n") + ".";
   if (code.obstacle != nullptr && code.own_tiles == (series.block() == data::AUTO_BLOCK)) return "";
   return "this build of " + series.kernel() + " has no block " + series["block"] +

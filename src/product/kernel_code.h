@@ -46,7 +46,8 @@ struct KernelCode {
   // kernel is then null.
   const char* (*obstacle)(Type) = nullptr;
 
-  bool takes(Type type) const { return obstacle == nullptr || *obstacle(type) == '\0'; }
+  const char* obstacle_for(Type type) const { return obstacle != nullptr ? obstacle(type) : ""; }
+  bool takes(Type type) const { return *obstacle_for(type) == '\0'; }
   bool is_plain() const { return multiply == nullptr; }
 
   template <typename T>
