@@ -47,6 +47,16 @@ __device__ __forceinline__ float load_with_prefetch(const float* source) {
 #endif
 }
 
+__device__ __forceinline__ double load_with_prefetch(const double* source) {
+#if __CUDA_ARCH__ >= 800
+  double value;
+  asm("ld.global.nc.L2::256B.f64 %0, [%1];" : "=d"(value) : "l"(source));
+  return value;
+#else
+  return __ldg(source);
+#endif
+}
+
 // Waits for this thread's copies. Other threads may read them only after a barrier as well.
 __device__ __forceinline__ void finish_copies() {
 #if __CUDA_ARCH__ >= 800

@@ -1,64 +1,112 @@
-// The cost rule for double on the tensor cores. Like tuned/choice.h it counts the cycles of the
-// busiest multiprocessor, with constants that were fitted to every tile and schedule on an H100.
+// The cost rules for double, one for each of its three kernels. Like tuned/choice.h they count the
+// cycles of the busiest multiprocessor. The constants were fitted to every tile and schedule at
+// 2000 shapes on an H200, and above all so as to put the choices in the right order.
 #pragma once
 
 #include "kernels/tuned/choice.h"
 
 namespace tensor {
 
+using tuned::Schedule;
+using tuned::TileFacts;
+
 // If every tile is cut into more than a few equal parts, a second kernel adds them, and this is
 // their number. Otherwise it is 0, and the block that finishes a tile adds the tile's other parts.
-inline int separate_parts(const tuned::Schedule& schedule) {
+inline int separate_parts(const Schedule& schedule) {
   constexpr int FEW = 3;
   if (schedule.sharing_blocks <= FEW * schedule.shared_tiles) return 0;
-  const bool equal = schedule.sharing_blocks % schedule.shared_tiles == 0;
-  return equal ? schedule.sharing_blocks / schedule.shared_tiles : 0;
+  return schedule.cuts_meet_edges() ? schedule.sharing_blocks / schedule.shared_tiles : 0;
 }
 
-// Here a tile's `wait` is what a step costs more when threads do the copy engine's work.
-inline double double_cycles_for(const tuned::TileFacts& tile, const tuned::Schedule& schedule,
-                                const Shape& shape, int multiprocessors) {
-  constexpr double LAUNCH_CYCLES = 9230;
-  constexpr double FIXUP_CYCLES = 3430, CYCLES_FOR_A_PARTIAL_SUM = 0.24;
-  constexpr double SECOND_KERNEL_CYCLES = 4950, CYCLES_FOR_A_SEPARATE_SUM = 0.0054;
-  constexpr double MEMORY_BYTES_IN_A_CYCLE = 1500;
-  constexpr double CYCLES_FOR_A_LOAD_BEYOND_L2 = 0.0055;
-  constexpr double SLOWER_OUT_OF_STEP = 0.029, REREAD_OUT_OF_STEP = 0.055;
-  constexpr double SLOWER_IN_PART_SECTORS = 0.84;
+// With a short k the time goes in storing C, which memory takes best along its rows.
+inline Schedule along_rows_if_short(Schedule schedule, const Shape& shape) {
+  constexpr int SHORT = 64;
+  if (shape.k <= SHORT) schedule.grid = {schedule.grid.down, schedule.grid.across, /*band=*/1};
+  return schedule;
+}
+
+// The larger of the two, and somewhat more where they are about level. A higher power adds less.
+inline double overlapped(double first, double second, double power) {
+  return std::pow(std::pow(first, power) + std::pow(second, power), 1 / power);
+}
+
+inline bool outgrows_l2(const Shape& shape) {
+  return sizeof(double) * tuned::elements_of(shape) > tuned::BYTES_THAT_STAY_IN_L2;
+}
+
+// Every choice stores the same C, so that is left out. `missed` is the share that L2 has lost of
+// what several tiles read.
+inline double memory_cycles(const Schedule& schedule, const Shape& shape, double missed) {
+  constexpr double BYTES_IN_A_CYCLE = 2430, SLOWER_OUT_OF_STEP = 1.058;
+  if (!outgrows_l2(shape)) return 0;
+  const double a = 1.0 * shape.m * shape.k, b = 1.0 * shape.k * shape.n;
+  const double once = (a + b) * (schedule.cuts_meet_edges() ? 1 : SLOWER_OUT_OF_STEP);
+  const double again = a * (schedule.grid.across - 1) + b * (schedule.grid.down - 1);
+  return sizeof(double) * (once + missed * again) / BYTES_IN_A_CYCLE;
+}
+
+// For double_kernel.cuh. A tile's `wait` is how long threads take to fill a stage themselves.
+inline double ring_cycles(const TileFacts& tile, const Schedule& schedule, const Shape& shape,
+                          int multiprocessors) {
+  constexpr double LAUNCH = 7930;
+  constexpr double FIXUP = 1340, FOR_A_PARTIAL = 783, FOR_A_PARTIAL_SUM = 0.151;
+  constexpr double SECOND_KERNEL = 3860, FOR_A_SEPARATE_SUM = 0.00648;
+  constexpr double FOR_A_LOAD = 0.0715, FOR_A_LOAD_ACROSS_SECTORS = 0.252, FOR_A_STAGED_SUM = 0.123;
+  constexpr double MISSED_OUT_OF_STEP = 0.084;  // blocks at unlike depths share less in L2
 
   const double m = shape.m, n = shape.n, k = shape.k;
-  const int shared = schedule.shared_tiles, sharing = schedule.sharing_blocks;
-  const bool cuts_meet_edges = sharing == 0 || sharing % shared == 0;
-  double pieces = std::ceil(1.0 * (schedule.grid.tiles() - shared) / multiprocessors);
-  double steps = pieces * schedule.steps;
+  const tuned::Load load = tuned::load_of(tile, schedule, multiprocessors);
   double adding = 0;
-  if (sharing > 0) {
-    steps += std::ceil(1.0 * shared * schedule.steps / sharing);
-    pieces += cuts_meet_edges ? 1 : 1 + 1.0 * shared / sharing;
-    const int partials = divide_up(sharing, shared) - (cuts_meet_edges ? 1 : 0);
-    const int separate = separate_parts(schedule);
-    adding = separate > 0
-                 ? SECOND_KERNEL_CYCLES + CYCLES_FOR_A_SEPARATE_SUM * separate * m * n
-                 : FIXUP_CYCLES + CYCLES_FOR_A_PARTIAL_SUM * partials * tile.rows * tile.cols;
+  if (const int parts = separate_parts(schedule); parts > 0) {
+    adding = SECOND_KERNEL + FOR_A_SEPARATE_SUM * parts * m * n;
+  } else if (schedule.sharing_blocks > 0) {
+    adding = FIXUP + load.partials * (FOR_A_PARTIAL + FOR_A_PARTIAL_SUM * tile.rows * tile.cols);
   }
-  double bytes = sizeof(double) * (m * k + k * n + m * n);
-  const bool outgrows_l2 = bytes > tuned::BYTES_THAT_STAY_IN_L2;
-  const int lines = tile.rows + tile.cols;
-  const double unaligned = 1.0 * (shape.lda % 2 * tile.rows + shape.ldb % 2 * tile.cols) / lines;
-  const double step = tile.cycles.step + unaligned * tile.cycles.wait +
-                      (outgrows_l2 ? lines * tile.depth * CYCLES_FOR_A_LOAD_BEYOND_L2 : 0);
-  const double work = steps * step + pieces * tile.cycles.piece + adding;
 
-  // Blocks at unlike depths do not find each other's inputs in L2.
-  if (!cuts_meet_edges) {
-    const double reread = k * (m * (schedule.grid.across - 1) + n * (schedule.grid.down - 1));
-    bytes += bytes * SLOWER_OUT_OF_STEP + sizeof(double) * reread * REREAD_OUT_OF_STEP;
-  }
-  if (shape.ldc % 4 != 0) bytes += sizeof(double) * m * n * SLOWER_IN_PART_SECTORS;
-  const double memory = outgrows_l2 ? bytes / MEMORY_BYTES_IN_A_CYCLE : 0;
+  const double by_threads =
+      1.0 * (shape.lda % 2 * tile.rows + shape.ldb % 2 * tile.cols) / (tile.rows + tile.cols);
+  const double step = overlapped(tile.cycles.step, by_threads * tile.cycles.wait, 4);
+  const auto for_a_load = [](int stride) {
+    return stride % 4 == 0 ? FOR_A_LOAD : FOR_A_LOAD_ACROSS_SECTORS;
+  };
+  const double loading = k * (m * schedule.grid.across * for_a_load(shape.lda) +
+                              n * schedule.grid.down * for_a_load(shape.ldb));
+  const double staging = shape.ldc % 2 * FOR_A_STAGED_SUM * m * n / schedule.grid.tiles();
+  const double work = overlapped(load.steps * step, loading / multiprocessors, 4) +
+                      load.pieces * (tile.cycles.piece + staging);
+  const double missed = schedule.cuts_meet_edges() ? 0 : MISSED_OUT_OF_STEP;
+  return LAUNCH + adding + overlapped(work, memory_cycles(schedule, shape, missed), 3);
+}
 
-  // The larger of the two, and a little more where they are about level.
-  return LAUNCH_CYCLES + std::sqrt(std::hypot(work * work, memory * memory));
+// For the tiles that load straight from global memory, and so pay only for what lies inside it.
+inline double direct_cycles(const TileFacts& tile, const Schedule& schedule, const Shape& shape,
+                            int multiprocessors) {
+  constexpr double LAUNCH = 6890, FIXUP = 2770, FOR_A_WORD_OF_A_PARTIAL = 19.3;
+  constexpr double FOR_AN_A = 0.154, FOR_AN_A_IN_ONE_TAG_BANK = 0.396, FOR_A_B = 0.132;
+  constexpr double LONGER_BEYOND_L2 = 1.38, MISSED = 0.557;
+
+  const tuned::Load load = tuned::load_of(tile, schedule, multiprocessors);
+  const double adding =
+      schedule.sharing_blocks == 0
+          ? 0
+          : FIXUP + load.partials * tile.words_of_thread() * FOR_A_WORD_OF_A_PARTIAL;
+  const double for_an_a = shape.lda % 32 == 0 ? FOR_AN_A_IN_ONE_TAG_BANK : FOR_AN_A;
+  const double loading =
+      (for_an_a * shape.m / schedule.grid.down + FOR_A_B * shape.n / schedule.grid.across) *
+      shape.k / schedule.steps;
+  const double work = load.steps * (tile.cycles.step + loading) + load.pieces * tile.cycles.piece;
+  const double waiting =
+      load.steps * tile.cycles.wait * (outgrows_l2(shape) ? LONGER_BEYOND_L2 : 1) / load.together;
+  return LAUNCH + adding +
+         overlapped(overlapped(work, waiting, 2), memory_cycles(schedule, shape, MISSED), 3);
+}
+
+// For double_outer.cuh, which has neither tiles nor a schedule.
+inline double outer_cycles(const TileFacts& /*tile*/, const Schedule& /*schedule*/,
+                           const Shape& shape, int multiprocessors) {
+  constexpr double LAUNCH = 6430, FOR_AN_ELEMENT = 0.309, FOR_A_TERM = 0.138, WAIT = 447;
+  const double work = (FOR_AN_ELEMENT + FOR_A_TERM * shape.k) * shape.m * shape.n / multiprocessors;
+  return LAUNCH + overlapped(work, WAIT * shape.k, 2);
 }
 
 }  // namespace tensor

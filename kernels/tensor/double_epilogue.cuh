@@ -59,12 +59,34 @@ struct DoubleOutput {
   int rows, cols, stride;
 };
 
-// Stores the warp's sums, whose corner is at (top, left). They pass through shared memory, so that
-// the lanes write whole sectors wherever the rows start.
+// These store the warp's sums, whose corner is at (top, left). Where C's rows start on 16 bytes and
+// hold whole pairs, each lane stores its own.
+__device__ __forceinline__ bool takes_pairs(const DoubleOutput& c) {
+  return reinterpret_cast<std::uintptr_t>(c.elements) % 16 == 0 && (c.stride | c.cols) % 2 == 0;
+}
+
 template <typename Tile>
-__device__ __forceinline__ void store_sums(const typename Tile::Sums& sums,
-                                           typename Tile::Memory& memory, const DoubleOutput& c,
-                                           int top, int left, const typename Tile::Place& me) {
+__device__ __forceinline__ void store_pairs(const typename Tile::Sums& sums, const DoubleOutput& c,
+                                            int top, int left, const typename Tile::Place& me) {
+  const int row = top + me.member, col = left + 2 * me.group;
+  double* target = c.elements + (std::int64_t{row} * c.stride + col);
+#pragma unroll
+  for (int i = 0; i < 2 * Tile::MMAS_DOWN; ++i, target += std::int64_t{4} * c.stride) {
+#pragma unroll
+    for (int j = 0; j < Tile::MMAS_ACROSS; ++j) {
+      const double(&four)[4] = sums[i / 2][j];
+      if (row + 4 * i < c.rows && col + PANEL * j < c.cols) {
+        __stcg(reinterpret_cast<double2*>(target + PANEL * j), {four[i % 2], four[i % 2 + 2]});
+      }
+    }
+  }
+}
+
+// Otherwise they pass through shared memory, so that the lanes still write whole sectors.
+template <typename Tile>
+__device__ __forceinline__ void store_staged(const typename Tile::Sums& sums,
+                                             typename Tile::Memory& memory, const DoubleOutput& c,
+                                             int top, int left, const typename Tile::Place& me) {
   constexpr int ACROSS = Tile::WARP_COLS;  // lanes along a row
   static_assert(32 % ACROSS == 0);
   auto& staging = memory.staging[me.warp];

@@ -8,21 +8,20 @@
 
 namespace tensor {
 
+template <int ROWS, int COLS>
+__device__ __forceinline__ void copy_by_engine(Window<ROWS, COLS>& window, const CUtensorMap& map,
+                                               int top, int left, ptx::Barrier& full) {
+#pragma unroll
+  for (int panel = 0; panel < COLS / PANEL; ++panel) {
+    ptx::copy_box(window.panels[panel], &map, top, left + panel * PANEL, full);
+  }
+}
+
 // The copy engine (TMA) needs rows that start on 16 bytes. Any others are copied by the threads.
 struct DoubleInput {
-  CUtensorMap map;
-  bool has_map;
   const double* elements;
   int rows, cols, stride;
-
-  template <int ROWS, int COLS>
-  __device__ __forceinline__ void copy_by_engine(Window<ROWS, COLS>& window, int top, int left,
-                                                 ptx::Barrier& full) const {
-#pragma unroll
-    for (int panel = 0; panel < COLS / PANEL; ++panel) {
-      ptx::copy_box(window.panels[panel], &map, top, left + panel * PANEL, full);
-    }
-  }
+  bool has_map = false;
 
   template <int ROWS, int COLS>
   __device__ __forceinline__ void copy_by_threads(Window<ROWS, COLS>& window, int top,
@@ -59,21 +58,20 @@ inline auto tensor_map_encoder() {
   return reinterpret_cast<decltype(&cuTensorMapEncodeTiled)>(function);
 }
 
-inline DoubleInput input_of(const double* elements, int rows, int cols, int stride,
-                            int window_rows) {
+// False if the copy engine cannot read this input.
+inline bool make_map(const DoubleInput& input, int window_rows, CUtensorMap& map) {
   static const auto encode = tensor_map_encoder();
-  DoubleInput input{{}, false, elements, rows, cols, stride};
-  if (stride % 2 != 0 || reinterpret_cast<std::uintptr_t>(elements) % 16 != 0) return input;
-  const cuuint64_t sides[] = {static_cast<cuuint64_t>(cols), static_cast<cuuint64_t>(rows)};
-  const cuuint64_t row_bytes = sizeof(double) * stride;
+  if (input.stride % 2 != 0 || reinterpret_cast<std::uintptr_t>(input.elements) % 16 != 0)
+    return false;
+  const cuuint64_t sides[] = {static_cast<cuuint64_t>(input.cols),
+                              static_cast<cuuint64_t>(input.rows)};
+  const cuuint64_t row_bytes = sizeof(double) * input.stride;
   const cuuint32_t box[] = {PANEL, static_cast<cuuint32_t>(window_rows)};
   const cuuint32_t every_element[] = {1, 1};
-  input.has_map =
-      encode(&input.map, CU_TENSOR_MAP_DATA_TYPE_FLOAT64, 2, const_cast<double*>(elements), sides,
-             &row_bytes, box, every_element, CU_TENSOR_MAP_INTERLEAVE_NONE,
-             CU_TENSOR_MAP_SWIZZLE_128B, CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
-             CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE) == CUDA_SUCCESS;
-  return input;
+  return encode(&map, CU_TENSOR_MAP_DATA_TYPE_FLOAT64, 2, const_cast<double*>(input.elements),
+                sides, &row_bytes, box, every_element, CU_TENSOR_MAP_INTERLEAVE_NONE,
+                CU_TENSOR_MAP_SWIZZLE_128B, CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
+                CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE) == CUDA_SUCCESS;
 }
 
 }  // namespace tensor

@@ -120,10 +120,7 @@ __global__ void __launch_bounds__(PIPELINE_THREADS, 1)
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
   extern __shared__ __align__(1024) unsigned char shared_memory[];
   Ring<T, COLS>& ring = *reinterpret_cast<Ring<T, COLS>*>(shared_memory);
-  if (threadIdx.x < STAGES) {
-    ring.full[threadIdx.x].initialise(1);
-    ring.empty[threadIdx.x].initialise(MULTIPLYING_WARPS);
-  }
+  if (threadIdx.x == 0) ptx::initialise_ring(ring.full, 1, ring.empty, MULTIPLYING_WARPS);
   __syncthreads();
 
   wait_for_earlier_kernels();

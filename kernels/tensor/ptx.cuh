@@ -21,7 +21,6 @@ class Barrier {
   __device__ __forceinline__ void initialise(unsigned arrivals) {
     asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(shared_address(this)),
                  "r"(arrivals));
-    fence_for_copy_engine();
   }
 
   __device__ __forceinline__ void arrive() {
@@ -57,6 +56,18 @@ class Barrier {
  private:
   std::uint64_t state_;
 };
+
+// For one thread, before a barrier of the whole block. The fence is slow, so all share one.
+template <int STAGES>
+__device__ __forceinline__ void initialise_ring(Barrier (&full)[STAGES], unsigned producers,
+                                                Barrier (&empty)[STAGES], unsigned consumers) {
+#pragma unroll
+  for (int stage = 0; stage < STAGES; ++stage) {
+    full[stage].initialise(producers);
+    empty[stage].initialise(consumers);
+  }
+  fence_for_copy_engine();
+}
 
 // A stage in a ring of buffers, and the parity of its barriers' phase on this trip round the ring.
 template <int STAGES>

@@ -2,13 +2,15 @@
 
 #include "kernels/tensor/tensor.h"
 
-#include "kernels/tensor/double_choice.h"
 #include "kernels/tensor/plan.cuh"
 #include "kernels/tuned/tuned.h"
 
 #ifdef WITH_SM_90A
+#include "kernels/tensor/double_direct.cuh"
 #include "kernels/tensor/double_kernel.cuh"
+#include "kernels/tensor/double_outer.cuh"
 #include "kernels/tensor/pipeline.cuh"
+#include "kernels/tuned/vector.cuh"
 #endif
 
 namespace tensor {
@@ -32,10 +34,8 @@ struct Route {
 };
 
 Route route_for(Type type, const Shape& shape) {
+  if (type == Type::float64) return {0, tuned::choose_among(double_options(), shape)};
   Route route{0, tuned::choose(type, shape)};
-  if (type == Type::float64) {
-    return {0, tuned::choose_among(double_options(), double_cycles_for, shape, route.unpacked)};
-  }
   static const int multiprocessors = multiprocessor_count();
   const Packing packing = cheapest_packing(type, shape, multiprocessors);
   if (packing.cycles < route.unpacked.cycles) route.tile_cols = packing.tile_cols;
@@ -95,30 +95,44 @@ void multiply(const Operands& operands) {
 
 }  // namespace
 
+// clang-format off
 const std::vector<tuned::Option>& double_options() {
   static const std::vector<tuned::Option> options = {
 #ifdef WITH_SM_90A
-      // Warps down and across, a warp's rows and columns, teams, depth, stages; and the cycles.
-      double_option<DoubleTile<2, 4, 64, 32, 1, 16, 6>>({2157, 4060, 390}),
-      double_option<DoubleTile<2, 4, 48, 32, 1, 16, 6>>({1606, 3070, 180}),
-      double_option<DoubleTile<4, 2, 32, 32, 1, 16, 8>>({1129, 2110, 260}),
-      double_option<DoubleTile<2, 2, 32, 32, 2, 32, 4>>({1120, 2100, 240}),
-      double_option<DoubleTile<2, 2, 32, 16, 2, 32, 6>>({663, 1490, 210}),
-      double_option<DoubleTile<2, 2, 24, 16, 2, 32, 6>>({510, 1420, 230}),
-      double_option<DoubleTile<4, 1, 16, 16, 2, 64, 4>>({709, 1240, 800}),
-      double_option<DoubleTile<1, 8, 32, 16, 1, 32, 4>>({1178, 880, 410}),
-      double_option<DoubleTile<1, 8, 16, 16, 1, 32, 4>>({920, 780, 220}),
+      // Warps down and across, a warp's rows and columns, and teams;
+      //                                    then depth, stages  cycles: step piece  wait
+      ring_option<DoubleTile<2, 4, 64, 32, 1,     16, 6>>             ({2083, 8084, 2014}),
+      ring_option<DoubleTile<2, 4, 48, 32, 1,     32, 3>>             ({3159, 4202, 2307}),
+      ring_option<DoubleTile<2, 4, 40, 32, 1,     32, 4>>             ({2695, 3983, 2508}),
+      ring_option<DoubleTile<4, 2, 32, 32, 1,     32, 4>>             ({2174, 3112, 2196}),
+      ring_option<DoubleTile<4, 2, 24, 32, 1,     32, 5>>             ({1643, 2420, 1875}),
+      ring_option<DoubleTile<2, 2, 32, 32, 2,     32, 4>>             ({1117, 2958,  927}),
+      ring_option<DoubleTile<2, 2, 32, 16, 2,     32, 6>>             ({ 644, 1813,  650}),
+      ring_option<DoubleTile<2, 2, 24, 16, 2,     32, 6>>             ({ 499, 1426,  541}),
+      ring_option<DoubleTile<1, 2, 32, 16, 4,     64, 4>>             ({ 793, 1446,  640}),
+      ring_option<DoubleTile<4, 1, 16, 16, 2,     64, 4>>             ({ 924, 1270,  947}),
+      ring_option<DoubleTile<1, 8, 32, 16, 1,     32, 4>>             ({1201, 1551, 1124}),
+      ring_option<DoubleTile<1, 8, 16, 16, 1,     32, 4>>             ({ 767, 1273,  714}),
+      //                                    then steps, blocks
+      direct_option<DirectTile<1, 1, 16, 16, 8,    2, 2>>             ({ 412,  531,  481}),
+      direct_option<DirectTile<1, 1,  8, 16, 4,    4, 6>>             ({ 368,   59,  408}),
+      direct_option<DirectTile<1, 1, 32, 16, 4,    2, 4>>             ({ 325,  462,  891}),
+      direct_option<DirectTile<1, 4, 16, 32, 1,    1, 4>>             ({ 149,  852,  632}),
+      direct_option<DirectTile<2, 2, 16, 16, 1,    2, 6>>             ({ 255,  311,  691}),
+      direct_option<DirectTile<1, 4,  8, 32, 2,    2, 2>>             ({ 240,  847,  662}),
+      direct_option<tuned::MatrixByVectors<double, 1>>                ({  64,  611,  696}),
+      direct_option<tuned::MatrixByLongVector<double, 6>>             ({ 154,   73,  601}),
+      direct_option<tuned::VectorsByMatrix<double, 1, 64>>            ({  31,  610,  815}),
+      outer_option(),
 #endif
   };
   return options;
 }
+// clang-format on
 
 bool went_to_tuned(const Operands& operands) {
-  const Route route = route_for(operands.type, operands.shape);
-  if (operands.type == Type::float64) {
-    return route.unpacked.option == tuned::choose(operands.type, operands.shape).option;
-  }
-  if (route.tile_cols == 0) return true;
+  if (operands.type == Type::float64) return false;
+  if (route_for(operands.type, operands.shape).tile_cols == 0) return true;
   if (operands.type == Type::int32) return false;
   std::uint64_t flag = 0;
   check(cudaMemcpy(&flag, last_request.flag, sizeof flag, cudaMemcpyDeviceToHost),

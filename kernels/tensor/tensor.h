@@ -7,7 +7,7 @@ KernelCode tensor_gpu(int block);
 
 namespace tensor {
 
-// The tiles for double. They share `tuned`'s schedules, but not its kernel.
+// What a double product chooses among. None where the build has no code for sm_90a.
 const std::vector<tuned::Option>& double_options();
 
 // Whether the guard sent the product last computed with these operands to `tuned`, or its size did.

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
 #include <vector>
 
@@ -23,7 +24,37 @@ struct TileFacts {
   int rows, cols, depth, threads, element_bytes;
   int resident;  // blocks that the card holds at once
   TileCycles cycles;
+
+  // Of the sums that a block hands to another.
+  double words_of_thread() const { return std::max(2, rows * cols * element_bytes / 4 / threads); }
 };
+
+// What a schedule gives the busiest multiprocessor.
+struct Load {
+  double steps, pieces;
+  double together;  // blocks at once
+  int partials;     // that the block which finishes a tile must add
+};
+
+inline Load load_of(const TileFacts& tile, const Schedule& schedule, int multiprocessors) {
+  const auto on_busiest = [&](int blocks) { return std::ceil(1.0 * blocks / multiprocessors); };
+  const double whole = on_busiest(schedule.grid.tiles() - schedule.shared_tiles);
+  const double sharing = on_busiest(schedule.sharing_blocks);
+  Load load{whole * schedule.steps, whole, std::min(whole + sharing, on_busiest(tile.resident)), 0};
+  if (sharing == 0) return load;
+  const double tiles_for_each = 1.0 * schedule.shared_tiles / schedule.sharing_blocks;
+  const bool even = schedule.cuts_meet_edges();
+  load.steps +=
+      sharing * std::ceil(1.0 * schedule.shared_tiles * schedule.steps / schedule.sharing_blocks);
+  load.pieces += sharing * (even ? 1 : 1 + tiles_for_each);
+  load.partials = divide_up(schedule.sharing_blocks, schedule.shared_tiles) - (even ? 1 : 0);
+  return load;
+}
+
+// Of A, B and C.
+inline double elements_of(const Shape& shape) {
+  return 1.0 * shape.m * shape.k + 1.0 * shape.k * shape.n + 1.0 * shape.m * shape.n;
+}
 
 constexpr double LAUNCH_CYCLES = 7000;
 constexpr double BYTES_THAT_STAY_IN_L2 = 30e6;
@@ -45,30 +76,18 @@ inline double cycles_for(const TileFacts& tile, const Schedule& schedule, const 
   constexpr double CYCLES_FOR_A_WORD_OF_A_PART = 24;
   constexpr double MEMORY_BYTES_IN_A_CYCLE = 1740;
 
-  const auto on_busiest = [&](int blocks) { return std::ceil(1.0 * blocks / multiprocessors); };
-  const double whole = on_busiest(schedule.grid.tiles() - schedule.shared_tiles);
-  const double sharing = on_busiest(schedule.sharing_blocks);
-  double steps = whole * schedule.steps;
-  double pieces = whole;
-  double adding_parts = 0;
-  if (sharing > 0) {
-    const double tiles_for_each = 1.0 * schedule.shared_tiles / schedule.sharing_blocks;
-    const bool cuts_meet_edges = schedule.sharing_blocks % schedule.shared_tiles == 0;
-    const double words = std::max(2, tile.rows * tile.cols * tile.element_bytes / 4 / tile.threads);
-    steps +=
-        sharing * std::ceil(1.0 * schedule.shared_tiles * schedule.steps / schedule.sharing_blocks);
-    pieces += sharing * (cuts_meet_edges ? 1 : 1 + tiles_for_each);
-    adding_parts = FIXUP_CYCLES + divide_up(schedule.sharing_blocks, schedule.shared_tiles) *
-                                      words * CYCLES_FOR_A_WORD_OF_A_PART;
-  }
-  const double bytes =
-      (1.0 * shape.m * shape.k + 1.0 * shape.k * shape.n + 1.0 * shape.m * shape.n) *
-      tile.element_bytes;
+  const Load load = load_of(tile, schedule, multiprocessors);
+  const double adding_parts =
+      schedule.sharing_blocks == 0
+          ? 0
+          : FIXUP_CYCLES + divide_up(schedule.sharing_blocks, schedule.shared_tiles) *
+                               tile.words_of_thread() * CYCLES_FOR_A_WORD_OF_A_PART;
+  const double bytes = elements_of(shape) * tile.element_bytes;
   const double wait = tile.cycles.wait * (bytes > BYTES_THAT_STAY_IN_L2 ? 2 : 1);
-  const double together = std::min(whole + sharing, on_busiest(tile.resident));
-  const double waiting = (steps * wait + pieces * tile.cycles.piece / 2) / (together * together);
+  const double waiting =
+      (load.steps * wait + load.pieces * tile.cycles.piece / 2) / (load.together * load.together);
   const double work =
-      steps * tile.cycles.step + pieces * tile.cycles.piece + waiting + adding_parts;
+      load.steps * tile.cycles.step + load.pieces * tile.cycles.piece + waiting + adding_parts;
 
   // Work and memory overlap, but not perfectly where they are about level.
   return LAUNCH_CYCLES +
@@ -90,11 +109,11 @@ inline std::vector<Schedule> schedules_for(const TileFacts& tile, const Shape& s
   const int steps = divide_up(shape.k, tile.depth);
   const int tiles = grid.tiles();
 
-  std::vector<Schedule> schedules;
-  const auto add = [&](int sharing_blocks) {
-    schedules.push_back(schedule_for(grid, steps, sharing_blocks, tile.resident));
-  };
-  add(0);
+  std::vector<Schedule> schedules = {{grid, steps}};
+  // The ragged round is shared together with a full one, so that no tile is cut more than once.
+  const int shared = tiles < tile.resident ? tiles : tiles % tile.resident + tile.resident;
+  if (1.0 * shared * steps > INT_MAX) return schedules;
+  const auto add = [&](int blocks) { schedules.emplace_back(grid, steps, shared, blocks); };
   // Memory serves a vector times a matrix best when a few blocks read whole rows of B together.
   const bool is_one_row = tile.rows == 1;
   const int most = is_one_row ? std::min(tile.resident, 2 * multiprocessors) : tile.resident;

@@ -11,17 +11,36 @@
 
 namespace tuned {
 
-struct Schedule {
+class Schedule {
+ public:
   TileGrid grid;
-  int steps;
-  int shared_tiles, sharing_blocks;
+  int steps = 0;
+  int shared_tiles = 0, sharing_blocks = 0;
+
+  Schedule() = default;
+
+  // Each block takes a whole tile.
+  Schedule(TileGrid grid, int steps) : grid(grid), steps(steps) {}
+
+  // The steps of the shared tiles must fit an int.
+  Schedule(TileGrid grid, int steps, int shared_tiles, int sharing_blocks)
+      : grid(grid),
+        steps(steps),
+        shared_tiles(shared_tiles),
+        sharing_blocks(sharing_blocks),
+        steps_for_each_(shared_tiles * steps / sharing_blocks),
+        steps_left_over_(shared_tiles * steps % sharing_blocks),
+        by_steps_(steps),
+        by_sharing_blocks_(sharing_blocks) {}
 
   HOST_DEVICE int blocks() const { return sharing_blocks + grid.tiles() - shared_tiles; }
 
-  // A block takes the steps from its own first to the next block's first.
-  HOST_DEVICE std::int64_t first_step(int block) const {
-    if (block >= sharing_blocks) return std::int64_t{shared_tiles + block - sharing_blocks} * steps;
-    return std::int64_t{shared_tiles} * steps * block / sharing_blocks;
+  // Whether no block has parts of two tiles. All then work at the same few depths.
+  bool cuts_meet_edges() const { return sharing_blocks == 0 || sharing_blocks % shared_tiles == 0; }
+
+  // A sharing block takes the steps from its own first to the next block's first.
+  HOST_DEVICE int first_step(int block) const {
+    return block * steps_for_each_ + by_sharing_blocks_.quotient(block * steps_left_over_);
   }
 
   struct Share {
@@ -30,28 +49,23 @@ struct Schedule {
   };
 
   HOST_DEVICE Share share_of(int block) const {
-    // A small product would spend a tenth of its time on the divisions below.
     const int whole = shared_tiles + block - sharing_blocks;
     if (block >= sharing_blocks) return {whole, whole, 0, steps};
-    const std::int64_t first = first_step(block);
-    const std::int64_t last = first_step(block + 1) - 1;
-    return {static_cast<int>(first / steps), static_cast<int>(last / steps),
-            static_cast<int>(first % steps), static_cast<int>(last % steps) + 1};
+    const int first = first_step(block);
+    const int last = first_step(block + 1) - 1;
+    return {by_steps_.quotient(first), by_steps_.quotient(last), by_steps_.remainder(first),
+            by_steps_.remainder(last) + 1};
   }
 
-  // The sharing block that takes this step.
-  HOST_DEVICE int block_of(std::int64_t step) const {
-    return static_cast<int>(((step + 1) * sharing_blocks - 1) /
-                            (std::int64_t{shared_tiles} * steps));
+  // The sharing block that takes this tile's first step.
+  HOST_DEVICE int starter_of(int tile) const {
+    const std::int64_t step = std::int64_t{tile} * steps;
+    return static_cast<int>(((step + 1) * sharing_blocks - 1) / (shared_tiles * steps));
   }
+
+ private:
+  int steps_for_each_ = 0, steps_left_over_ = 0;
+  Divisor by_steps_, by_sharing_blocks_;
 };
-
-// The card holds `resident` blocks at once. With no sharing blocks, each block takes a whole tile.
-inline Schedule schedule_for(TileGrid grid, int steps, int sharing_blocks, int resident) {
-  const int tiles = grid.tiles();
-  if (sharing_blocks == 0) return {grid, steps, 0, 0};
-  // The ragged round is shared together with a full one, so that no tile is cut more than once.
-  return {grid, steps, tiles < resident ? tiles : tiles % resident + resident, sharing_blocks};
-}
 
 }  // namespace tuned

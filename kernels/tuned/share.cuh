@@ -133,7 +133,7 @@ __global__ void __launch_bounds__(Tile::THREADS, BLOCKS_OF(Tile))
       continue;
     }
     if (first_step > 0) {
-      const int starter = schedule.block_of(std::int64_t{tile} * schedule.steps);
+      const int starter = schedule.starter_of(tile);
       add_partials<Tile>(totals, workspace + starter, block - starter, launch_number);
     }
     store<Tile>(totals, product, piece);

@@ -2,6 +2,8 @@
 
 #include "kernels/tuned/tuned.h"
 
+#include <cstring>
+
 #include "kernels/common/largest_tiles.h"
 #include "kernels/tuned/share.cuh"
 #include "kernels/tuned/tile.cuh"
@@ -26,7 +28,7 @@ const std::vector<Option>& options_for(Type type) {
       option<RegisterTile<float,   32,  64,  8,   4, 4,  1,  10,   2>>({ 240,  450, 360}),
       option<MatrixByVectors<float, 1>>                               ({ 520,  250, 150}),
       option<MatrixByVectors<float, 4>>                               ({ 710,  930, 390}),
-      option<MatrixByLongVector<float>>                               ({ 110,  260, 300}),
+      option<MatrixByLongVector<float, 10>>                           ({ 110,  260, 300}),
       option<VectorsByMatrix<float, 1, 256, 32>>                      ({ 230,  300, 740}),
       option<VectorsByMatrix<float, 1, 32>>                           ({ 120,  290, 810}),
       option<VectorsByMatrix<float, 1, 32, 32, 16>>                   ({ 700,  320, 450}),
@@ -50,16 +52,27 @@ const std::vector<Option>& options_for(Type type) {
 }
 // clang-format on
 
-Choice choose_among(const std::vector<Option>& options, CostRule rule, const Shape& shape,
-                    Choice best) {
+Choice choose_among(const std::vector<Option>& options, const Shape& shape) {
+  // Choosing takes longer than a small product, and the same one usually comes again.
+  static thread_local struct {
+    const Option* options;
+    Shape shape;
+    Choice choice;
+  } last{};
+  if (last.options == options.data() && std::memcmp(&last.shape, &shape, sizeof shape) == 0) {
+    return last.choice;
+  }
+
   static const int multiprocessors = multiprocessor_count();
+  Choice best{&options.front(), {}, INFINITY};
   for (const Option& option : options) {
     if (!suits(option.tile, shape)) continue;
     for (const Schedule& schedule : schedules_for(option.tile, shape, multiprocessors)) {
-      const double cycles = rule(option.tile, schedule, shape, multiprocessors);
+      const double cycles = option.cost_rule(option.tile, schedule, shape, multiprocessors);
       if (cycles < best.cycles) best = {&option, schedule, cycles};
     }
   }
+  last = {options.data(), shape, best};
   return best;
 }
 

@@ -26,6 +26,7 @@ struct Option {
   TileFacts tile;
   std::size_t partial_bytes;
   void (*queue)(const Operands&, const Schedule&, Request);
+  decltype(&cycles_for) cost_rule = cycles_for;
 };
 
 struct Choice {
@@ -43,14 +44,11 @@ struct Choice {
 
 const std::vector<Option>& options_for(Type type);
 
-// The cheapest by a rule such as that in choice.h, or `best` if none is cheaper.
-using CostRule = decltype(&cycles_for);
-Choice choose_among(const std::vector<Option>& options, CostRule rule, const Shape& shape,
-                    Choice best);
+// The cheapest by the options' cost rules.
+Choice choose_among(const std::vector<Option>& options, const Shape& shape);
 
 inline Choice choose(Type type, const Shape& shape) {
-  const std::vector<Option>& options = options_for(type);
-  return choose_among(options, cycles_for, shape, {&options.front(), {}, INFINITY});
+  return choose_among(options_for(type), shape);
 }
 
 }  // namespace ON_THIS_DEVICE

@@ -75,10 +75,10 @@ struct MatrixByVectors {
 
 // B is one long column. A whole block lies along k, and owns two rows of A. Its blocks are many and
 // short, so the card stays full to the end without any tile being shared.
-template <typename T>
+template <typename T, int RESIDENT>
 struct MatrixByLongVector {
   using Element = T;
-  static constexpr int THREADS = 128, BLOCKS = 10, LOADS = 8;
+  static constexpr int THREADS = 128, BLOCKS = RESIDENT, LOADS = 8;
   static constexpr int ROWS = 2, COLS = 1, DEPTH = THREADS * LOADS;
   using Memory = T[ROWS][THREADS / 32];
 

@@ -78,14 +78,16 @@ TEST_F(Tensor, GivesTheSameBitsAThousandTimes) {
   EXPECT_EQ(launches_that_differ(code_of("tensor"), shape_of("1601x1931x1013"), 1000), 0);
 }
 
-TEST_F(Tensor, TakesLargeDoubleProductsAndLeavesTinyOnesToTuned) {
-  EXPECT_FALSE(goes_to_tuned("1601", Fill::random, Type::float64));
-  EXPECT_TRUE(goes_to_tuned("1x2000x5", Fill::random, Type::float64));
+// Both forms of the kernel for a k of 1, and a C whose rows are a single element.
+TEST_F(Tensor, IsRightInDoubleForOuterProducts) {
+  for (const char* size : {"3001x2999x1", "301x299x1", "30011x1x1", "1x30011x2"}) {
+    expect_right(*device, {code_of("tensor")}, {shape_of(size, 3), Type::float64});
+  }
 }
 
-// Stream-K, and a deep product whose parts a second kernel adds.
+// Stream-K, and deep products whose parts a second kernel or the last block adds.
 TEST_F(Tensor, GivesTheSameBitsEveryTimeInDouble) {
-  for (const char* size : {"1088", "1001x903x601", "130x70x9001"}) {
+  for (const char* size : {"1088", "1001x903x601", "130x70x9001", "13x7x9001"}) {
     EXPECT_EQ(launches_that_differ(code_of("tensor"), shape_of(size), 100, Type::float64), 0)
         << size;
   }

@@ -97,20 +97,42 @@ TEST(Tuned, HasAChoiceForTheLargestProducts) {
 }
 
 void expect_even_and_whole(const tuned::Schedule& schedule) {
-  ASSERT_EQ(schedule.first_step(0), 0);
-  ASSERT_EQ(schedule.first_step(schedule.blocks()), schedule.grid.tiles() * schedule.steps);
+  int dealt = 0;
   for (int block = 0; block < schedule.blocks(); ++block) {
-    const std::int64_t first = schedule.first_step(block);
-    const std::int64_t end = schedule.first_step(block + 1);
     const tuned::Schedule::Share share = schedule.share_of(block);
-    ASSERT_EQ(share.first_tile * schedule.steps + share.steps_skipped, first);
-    ASSERT_EQ(share.last_tile * schedule.steps + share.steps_of_last_tile, end);
+    const int first = share.first_tile * schedule.steps + share.steps_skipped;
+    ASSERT_EQ(first, dealt);
+    dealt = share.last_tile * schedule.steps + share.steps_of_last_tile;
+    ASSERT_GT(dealt, first);
     if (block >= schedule.sharing_blocks) continue;
-    ASSERT_GT(end, first);
-    ASSERT_LE(std::abs(end - first - schedule.first_step(1)), 1);
-    ASSERT_EQ(schedule.block_of(first), block);
-    ASSERT_EQ(schedule.block_of(end - 1), block);
+    ASSERT_LE(std::abs(dealt - first - schedule.first_step(1)), 1);
+    for (int tile = share.first_tile; tile <= share.last_tile; ++tile) {
+      ASSERT_EQ(schedule.starter_of(tile) == block, tile * schedule.steps >= first);
+    }
   }
+  ASSERT_EQ(dealt, schedule.grid.tiles() * schedule.steps);
+}
+
+TEST(Divisor, AgreesWithDivisionUpToTheLargestInt) {
+  std::mt19937 random(29);
+  const auto any_size = [&] { return static_cast<int>(random() >> (1 + random() % 31)); };
+  std::vector<int> values = {1, 2, 3, 7, 1 << 30, (1 << 30) + 1, INT_MAX};
+  while (values.size() < 3000) values.push_back(std::max(1, any_size()));
+  for (const int value : values) {
+    const Divisor divisor(value);
+    const int last_multiple = INT_MAX / value * value;
+    for (const int x :
+         {0, value - 1, value, last_multiple - 1, last_multiple, INT_MAX, any_size()}) {
+      ASSERT_EQ(divisor.quotient(x), x / value) << x << " / " << value;
+      ASSERT_EQ(divisor.remainder(x), x % value) << x << " % " << value;
+    }
+  }
+}
+
+TEST(TunedSchedule, CutsNoTileWhereTheStepsWouldOverflow) {
+  const tuned::TileFacts tile{1, 1, 1, 128, 4, 100, {}};
+  EXPECT_EQ(tuned::schedules_for(tile, shape_of("10x10x100000000"), 100).size(), 1);
+  EXPECT_GT(tuned::schedules_for(tile, shape_of("10x10x10000000"), 100).size(), 1);
 }
 
 TEST(TunedSchedule, DealsEveryStepOnceAndEvenly) {
@@ -141,7 +163,8 @@ TEST(TunedSchedule, GivesEveryMultiprocessorOfAnH100AnEqualShareAtTheLabsSizes) 
 TEST(TileGrid, VisitsEveryTileOnce) {
   std::mt19937 random(23);
   for (int trial = 0; trial < 100; ++trial) {
-    const TileGrid grid{static_cast<int>(1 + random() % 50), static_cast<int>(1 + random() % 50)};
+    const TileGrid grid{static_cast<int>(1 + random() % 50), static_cast<int>(1 + random() % 50),
+                        trial % 2 == 0 ? 1 : 16};
     std::vector<int> visits(grid.tiles());
     for (int tile = 0; tile < grid.tiles(); ++tile) {
       const TileGrid::Place place = grid.place_of(tile);
