@@ -2,6 +2,8 @@
 // Older cards and the emulator copy at once, so the same kernel source serves all three.
 #pragma once
 
+#include <cstdint>
+
 #include "kernels/common/launching.cuh"
 
 inline namespace ON_THIS_DEVICE {

@@ -76,7 +76,7 @@ __device__ __forceinline__ void store_pairs(const typename Tile::Sums& sums, con
     for (int j = 0; j < Tile::MMAS_ACROSS; ++j) {
       const double(&four)[4] = sums[i / 2][j];
       if (row + 4 * i < c.rows && col + PANEL * j < c.cols) {
-        __stcg(reinterpret_cast<double2*>(target + PANEL * j), {four[i % 2], four[i % 2 + 2]});
+        __stcs(reinterpret_cast<double2*>(target + PANEL * j), {four[i % 2], four[i % 2 + 2]});
       }
     }
   }
@@ -105,7 +105,7 @@ __device__ __forceinline__ void store_staged(const typename Tile::Sums& sums,
 #pragma unroll
     for (int down = 0; down < 8; down += 32 / ACROSS) {
       const double sum = reinterpret_cast<const double*>(staging[row + down])[col];
-      if (8 * i + down < rows_left) first[std::int64_t{8 * i + down} * c.stride] = sum;
+      if (8 * i + down < rows_left) __stcs(&first[std::int64_t{8 * i + down} * c.stride], sum);
     }
     __syncwarp();
   }

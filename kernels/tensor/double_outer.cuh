@@ -37,7 +37,7 @@ __global__ void __launch_bounds__(OUTER_THREADS)
   }
 #pragma unroll
   for (int i = 0; i < OWNED; ++i) {
-    if (first + i * OUTER_THREADS <= last) product.c[rows[i] * ldc + cols[i]] = sums[i];
+    if (first + i * OUTER_THREADS <= last) __stcs(&product.c[rows[i] * ldc + cols[i]], sums[i]);
   }
 }
 

@@ -16,6 +16,7 @@ inline namespace ON_THIS_DEVICE {
 constexpr int PACKING_THREADS = 256;
 constexpr int PACKING_WARPS = PACKING_THREADS / 32;
 constexpr int PATCH_LINES = 32;
+constexpr int TURNS = PATCH_LINES / PACKING_WARPS;
 constexpr int LANE_ELEMENTS = STRETCH / 32;
 
 // As many as Hopper's shared memory holds: every patch of a lab-sized product is then in one round.
@@ -64,9 +65,13 @@ class Patch {
     __syncthreads();
   }
 
-  // One of the eight neighbours along k that this lane takes from a line of the patch.
-  __device__ __forceinline__ T mine(int line, int i) const {
-    return memory_[line][lane * LANE_ELEMENTS + lane / 4 + i];
+  // One of the eight neighbours along k that this lane takes from the warp's line of that turn.
+  __device__ __forceinline__ T mine(int turn, int i) const {
+    return memory_[turn * PACKING_WARPS + warp][lane * LANE_ELEMENTS + lane / 4 + i];
+  }
+
+  __device__ __forceinline__ int line_of(int turn) const {
+    return first_line + turn * PACKING_WARPS + warp;
   }
 
  private:
@@ -79,15 +84,15 @@ class Patch {
         input.elements +
         (ALONG_K ? std::int64_t{first_line} * input.stride + first_k + warp * 32 + lane
                  : std::int64_t{first_k + warp * 32} * input.stride + first_line + lane);
-    const auto line_of = [&](int i) { return ALONG_K ? i : lane; };
-    const auto step_of = [&](int i) { return ALONG_K ? warp * 32 + lane : warp * 32 + i; };
+    const int lines_left = input.lines - first_line;
+    const int steps_left = input.k - first_k - warp * 32;
+    const int inside =
+        ALONG_K ? (lane < steps_left ? lines_left : 0) : (lane < lines_left ? steps_left : 0);
 #pragma unroll
     for (int i = 0; i < LOADS; ++i, source += input.stride) {
-      const int line = first_line + line_of(i);
-      const int step = first_k + step_of(i);
       // The inputs are read only once, and should leave L2 to their packed form.
-      start_last_copy(&memory_[line_of(i)][step_of(i) + warp], source,
-                      line < input.lines && step < input.k);
+      start_last_copy(&memory_[ALONG_K ? i : lane][warp * 33 + (ALONG_K ? lane : i)], source,
+                      i < inside);
     }
     finish_copies();
   }
@@ -99,6 +104,8 @@ class Patch {
   const Input<T> input;
   const int lane = threadIdx.x % 32;
   const int warp = threadIdx.x / 32;
+  // What is done once for a line is done for all the warp's lines at once, by eight lanes each.
+  const int own_turn = lane / (32 / TURNS);
   int first_line, stretch;
 };
 
@@ -130,20 +137,21 @@ __device__ __forceinline__ unsigned total_in_warp(unsigned value) {
 // Tells the other blocks the exponent of each line's largest element in this patch. A note is the
 // launch's number plus the exponent, so it is its own flag. Only a line of zeros notes 0.
 __device__ __forceinline__ void note_largest(const Patch<float>& patch, std::uint64_t launch) {
+  unsigned own = 0;
 #pragma unroll
-  for (int turn = 0; turn < PATCH_LINES; turn += PACKING_WARPS) {
-    const int line = turn + patch.warp;
+  for (int turn = 0; turn < TURNS; ++turn) {
     unsigned largest = 0;
 #pragma unroll
     for (int i = 0; i < LANE_ELEMENTS; ++i) {
-      largest = max(largest, magnitude_bits(patch.mine(line, i)));
+      largest = max(largest, magnitude_bits(patch.mine(turn, i)));
     }
     largest = largest_in_warp(largest);
-    const int at = patch.first_line + line;
-    if (patch.lane == 0 && at < patch.input.lines) {
-      patch.input.notes[patch.stretch * patch.input.packed.lines + at] =
-          launch + (largest == 0 ? 0 : max(largest >> 23, 1U));
-    }
+    if (turn == patch.own_turn) own = largest;
+  }
+  const int line = patch.line_of(patch.own_turn);
+  if (patch.lane % 8 == 0 && line < patch.input.lines) {
+    patch.input.notes[patch.stretch * patch.input.packed.lines + line] =
+        launch + (own == 0 ? 0 : max(own >> 23, 1U));
   }
 }
 
@@ -163,55 +171,88 @@ __device__ __forceinline__ unsigned read_notes(const Patch<float>& patch, std::u
   return largest;
 }
 
-// Packs one line of the patch, and gives whether it is safe.
-__device__ __forceinline__ bool pack_line(const Patch<float>& patch, int line, unsigned largest) {
-  const Input<float>& input = patch.input;
-  const int at = patch.first_line + line;
-  const LineScale scale = scale_for(largest);
-  if (patch.stretch == 0 && patch.lane == 0) input.unscale[at] = scale.unscale;
+// Four lanes hold a slice. A store is quickest if it fills whole lines of the cache, so eight lanes
+// together write their first slice, and then their second. These are a lane's two places for the
+// warp's first line; null past the end of k.
+struct Targets {
+  uint4 *first, *second;
+};
 
-  const int first_k = patch.stretch * STRETCH + patch.lane * LANE_ELEMENTS;
-  unsigned high[4];
-  unsigned low[4];
-  unsigned small = 0;
+__device__ __forceinline__ Targets targets_of(const Patch<float>& patch) {
+  const Packed& packed = patch.input.packed;
+  const auto in_slice = [&](int step) {
+    if (step >= packed.steps) return static_cast<uint4*>(nullptr);
+    return reinterpret_cast<uint4*>(packed.byte(patch.line_of(0), step, patch.lane % 8 * 16));
+  };
+  const int step = patch.stretch * (STRETCH / SLICE_ELEMENTS) + patch.lane / 8 * 2;
+  return {in_slice(step), in_slice(step + 1)};
+}
+
+// Packs the warp's line of that turn, and gives how many of its elements are small.
+__device__ __forceinline__ unsigned pack_line(const Patch<float>& patch, int turn, float scale,
+                                              Targets targets) {
+  const bool holds_first = patch.lane % 8 < 4;
+  unsigned first[4], second[4];
+  float small = 0;
 #pragma unroll
-  for (int i = 0; i < LANE_ELEMENTS; i += 2) {
-    const float first = patch.mine(line, i) * scale.scale;
-    const float second = patch.mine(line, i + 1) * scale.scale;
-    small += (fabsf(first) < SMALL && first_k + i < input.k) +
-             (fabsf(second) < SMALL && first_k + i + 1 < input.k);
-    const HalfPair pair = round_to_halves(first, second);
-    high[i / 2] = pair.bits;
-    low[i / 2] = round_to_halves(pair.first_rest, pair.second_rest).bits;
+  for (int i = 0; i < 4; ++i) {
+    const float x = patch.mine(turn, 2 * i) * scale;
+    const float y = patch.mine(turn, 2 * i + 1) * scale;
+    small += fabsf(x) < SMALL ? 1.0F : 0.0F;
+    small += fabsf(y) < SMALL ? 1.0F : 0.0F;
+    const HalfPair high = round_to_halves(x, y);
+    const unsigned low = round_to_halves(high.first_rest, high.second_rest).bits;
+    const unsigned theirs = __shfl_xor_sync(~0U, holds_first ? low : high.bits, 4);
+    first[i] = holds_first ? high.bits : theirs;
+    second[i] = holds_first ? theirs : low;
   }
+  const auto store = [&](uint4* target, const unsigned(&words)[4]) {
+    if (target == nullptr || patch.line_of(turn) >= patch.input.lines) return;
+    target[turn * PACKING_WARPS * SLICE_BYTES / sizeof(uint4)] =
+        make_uint4(words[0], words[1], words[2], words[3]);
+  };
+  store(targets.first, first);
+  store(targets.second, second);
+  return total_in_warp(static_cast<unsigned>(small));
+}
 
-  const int step = first_k / SLICE_ELEMENTS;
-  if (step < input.packed.steps) {
-    const int offset = first_k % SLICE_ELEMENTS * 2;
-    *reinterpret_cast<uint4*>(input.packed.byte(at, step, offset)) =
-        make_uint4(high[0], high[1], high[2], high[3]);
-    *reinterpret_cast<uint4*>(input.packed.byte(at, step, offset + SLICE_BYTES / 2)) =
-        make_uint4(low[0], low[1], low[2], low[3]);
+// Packs the warp's lines, and gives whether this lane's own is safe. That one's largest is given.
+__device__ __forceinline__ bool pack_lines(const Patch<float>& patch, unsigned largest) {
+  const Input<float>& input = patch.input;
+  const LineScale scale = scale_for(largest);
+  const Targets targets = targets_of(patch);
+  int small = 0;
+#pragma unroll
+  for (int turn = 0; turn < TURNS; ++turn) {
+    const unsigned count = pack_line(patch, turn, __shfl_sync(~0U, scale.scale, 8 * turn), targets);
+    if (turn == patch.own_turn) small = static_cast<int>(count);
   }
-  const bool dense = static_cast<int>(total_in_warp(small)) * STRETCH <=
-                     MOST_SMALL_IN_A_STRETCH * min(input.k, STRETCH);
+  const int line = patch.line_of(patch.own_turn);
+  if (line >= input.lines) return true;
+  if (patch.stretch == 0 && patch.lane % 8 == 0) input.unscale[line] = scale.unscale;
+
+  small -= max(0, STRETCH - (input.k - patch.stretch * STRETCH));  // the zeros past the edge
+  const bool dense = small * STRETCH <= MOST_SMALL_IN_A_STRETCH * min(input.k, STRETCH);
   return scale.in_range && (dense || largest == 0);
 }
 
-__device__ __forceinline__ void pack_line(const Patch<unsigned>& patch, int line) {
+__device__ __forceinline__ void pack_lines(const Patch<unsigned>& patch) {
   const int first_k = patch.stretch * STRETCH + patch.lane * LANE_ELEMENTS;
   const int step = first_k / SLICE_ELEMENTS;
-  if (step >= patch.input.packed.steps) return;
 #pragma unroll
-  for (int place = 0; place < 4; ++place) {
-    unsigned words[2] = {};
+  for (int turn = 0; turn < TURNS; ++turn) {
+    if (step >= patch.input.packed.steps || patch.line_of(turn) >= patch.input.lines) return;
 #pragma unroll
-    for (int i = 0; i < LANE_ELEMENTS; ++i) {
-      words[i / 4] |= (patch.mine(line, i) >> (8 * place) & 0xFF) << (i % 4 * 8);
+    for (int place = 0; place < 4; ++place) {
+      unsigned words[2] = {};
+#pragma unroll
+      for (int i = 0; i < LANE_ELEMENTS; ++i) {
+        words[i / 4] |= (patch.mine(turn, i) >> (8 * place) & 0xFF) << (i % 4 * 8);
+      }
+      const int offset = place * SLICE_ELEMENTS + first_k % SLICE_ELEMENTS;
+      *reinterpret_cast<uint2*>(patch.input.packed.byte(patch.line_of(turn), step, offset)) =
+          make_uint2(words[0], words[1]);
     }
-    const int offset = place * SLICE_ELEMENTS + first_k % SLICE_ELEMENTS;
-    *reinterpret_cast<uint2*>(patch.input.packed.byte(patch.first_line + line, step, offset)) =
-        make_uint2(words[0], words[1]);
   }
 }
 
@@ -227,23 +268,19 @@ __global__ void __launch_bounds__(PACKING_THREADS, PACKING_BLOCKS)
   wait_for_earlier_kernels();
   const Patch<T> patch(inputs, blockIdx.x, memory);
 
-  [[maybe_unused]] __shared__ unsigned largest[PATCH_LINES][PACKING_WARPS + 1];
+  [[maybe_unused]] __shared__ unsigned of_warps[PATCH_LINES][PACKING_WARPS + 1];
   if constexpr (std::is_same_v<T, float>) {
     if (pass != Pass::slices) note_largest(patch, inputs.unsafe.number);
     if (pass == Pass::notes) return;
-    largest[patch.lane][patch.warp] = read_notes(patch, inputs.unsafe.number);
+    of_warps[patch.lane][patch.warp] = read_notes(patch, inputs.unsafe.number);
     __syncthreads();
-  }
+    unsigned largest = of_warps[patch.own_turn * PACKING_WARPS + patch.warp][patch.lane % 8];
 #pragma unroll
-  for (int turn = 0; turn < PATCH_LINES; turn += PACKING_WARPS) {
-    const int line = turn + patch.warp;
-    if (patch.first_line + line >= patch.input.lines) return;
-    if constexpr (std::is_same_v<T, float>) {
-      const unsigned of_line = largest_in_warp(largest[line][patch.lane % PACKING_WARPS]);
-      if (!pack_line(patch, line, of_line)) inputs.unsafe.make();
-    } else {
-      pack_line(patch, line);
-    }
+    for (int apart = 4; apart > 0; apart /= 2)
+      largest = max(largest, __shfl_xor_sync(~0U, largest, apart));
+    if (!pack_lines(patch, largest)) inputs.unsafe.make();
+  } else {
+    pack_lines(patch);
   }
 }
 

@@ -53,6 +53,7 @@ __device__ __forceinline__ void add_partials(Totals<Tile>& totals, const Partial
   }
 }
 
+// Streaming stores leave L2 sooner, and main memory takes a large C faster that way.
 template <typename Tile>
 __device__ __forceinline__ void store(const Totals<Tile>& totals,
                                       const Product<typename Tile::Element>& product,
@@ -67,7 +68,7 @@ __device__ __forceinline__ void store(const Totals<Tile>& totals,
   const unsigned first = (piece.top + row) * ldc + col;
 #pragma unroll
   for (int i = 0; i < TOTALS<Tile>; ++i) {
-    if (i * ROWS_APART < rows_left) product.c[first + i * ROWS_APART * ldc] = totals[i];
+    if (i * ROWS_APART < rows_left) __stcs(&product.c[first + i * ROWS_APART * ldc], totals[i]);
   }
 }
 

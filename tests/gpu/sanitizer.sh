@@ -41,6 +41,10 @@ for type in float double int; do
   sanitize racecheck "$program" tensor --type "$type" 1301x1599x97
 done
 # Double through the copy engine: whole tiles, Stream-K, and parts for a second kernel.
-sanitize memcheck "$program" tensor --type double 258 1090 130x70x9002 2050x2050x70 14x5000x900
-sanitize racecheck "$program" tensor --type double 258 834x834x200 130x70x2002
+sanitize memcheck "$program" tensor --type double 386 1090 130x170x9002 2050x2050x70 14x5000x900
+sanitize racecheck "$program" tensor --type double 386 834x834x200 130x170x4002
+# Double with no ring: a k of 1, and tiles that load directly.
+direct=(301x299x1 13x7x9001 101x2001x9 5x3001x130 2001x9x45 1x1x9001)
+sanitize memcheck "$program" tensor --type double "${direct[@]}" 3001x2999x1
+sanitize racecheck "$program" tensor --type double "${direct[@]}"
 sanitize racecheck "$program" tuned 301x1x5001 1x4096x1501 1x5001x3001

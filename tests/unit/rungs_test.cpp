@@ -130,7 +130,7 @@ TEST(Divisor, AgreesWithDivisionUpToTheLargestInt) {
 }
 
 TEST(TunedSchedule, CutsNoTileWhereTheStepsWouldOverflow) {
-  const tuned::TileFacts tile{1, 1, 1, 128, 4, 100, {}};
+  const tuned::TileFacts tile{2, 1, 1, 128, 4, 100, {}};
   EXPECT_EQ(tuned::schedules_for(tile, shape_of("10x10x100000000"), 100).size(), 1);
   EXPECT_GT(tuned::schedules_for(tile, shape_of("10x10x10000000"), 100).size(), 1);
 }
