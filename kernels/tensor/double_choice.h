@@ -34,34 +34,32 @@ inline bool outgrows_l2(const Shape& shape) {
   return sizeof(double) * tuned::elements_of(shape) > tuned::BYTES_THAT_STAY_IN_L2;
 }
 
-// Every choice stores the same C, so that is left out. `missed` is the share that L2 has lost of
-// what several tiles read.
+// Every choice stores the same C, so that is left out. `again` are the elements that several tiles
+// read and L2 does not keep.
 inline double memory_cycles(const TileFacts& tile, const Schedule& schedule, const Shape& shape,
-                            double missed) {
-  constexpr double BYTES_IN_A_CYCLE = 2420, SLOWER_OUT_OF_STEP = 1.069, FOR_A_RAGGED_ROUND = 0.13;
+                            double again) {
+  constexpr double BYTES_IN_A_CYCLE = 2460, SLOWER_OUT_OF_STEP = 1.09, FOR_A_RAGGED_ROUND = 0.573;
   if (!outgrows_l2(shape)) return 0;
-  const double a = 1.0 * shape.m * shape.k, b = 1.0 * shape.k * shape.n;
-  const double once = (a + b) * (schedule.cuts_meet_edges() ? 1 : SLOWER_OUT_OF_STEP);
-  const double again = a * (schedule.grid.across - 1) + b * (schedule.grid.down - 1);
+  const double once =
+      (1.0 * shape.m + shape.n) * shape.k * (schedule.cuts_meet_edges() ? 1 : SLOWER_OUT_OF_STEP);
 
   // The few blocks of a last round cannot keep memory busy.
   const double rounds = 1.0 * schedule.grid.tiles() / tile.resident;
   const double idle =
       schedule.sharing_blocks == 0 && rounds > 1 ? std::ceil(rounds) / rounds - 1 : 0;
-  return sizeof(double) * (once + missed * again) * (1 + FOR_A_RAGGED_ROUND * idle) /
-         BYTES_IN_A_CYCLE;
+  return sizeof(double) * (once + again) * (1 + FOR_A_RAGGED_ROUND * idle) / BYTES_IN_A_CYCLE;
 }
 
 // For double_kernel.cuh. A tile's `wait` is how long threads take to fill a stage themselves.
 inline double ring_cycles(const TileFacts& tile, const Schedule& schedule, const Shape& shape,
                           int multiprocessors) {
-  constexpr double LAUNCH = 7880;
-  constexpr double FIXUP = 1360, FOR_A_PARTIAL = 830, FOR_A_PARTIAL_SUM = 0.143;
-  constexpr double SECOND_KERNEL = 3780, FOR_A_SEPARATE_SUM = 0.00677;
-  constexpr double FOR_A_LOAD = 0.0457, FOR_A_LOAD_ACROSS_SECTORS = 0.204, FOR_A_STAGED_SUM = 0.114;
-  constexpr double MISSED_OUT_OF_STEP = 0.115;  // blocks at unlike depths share less in L2
+  constexpr double LAUNCH = 7810;
+  constexpr double FIXUP = 1360, FOR_A_PARTIAL = 854, FOR_A_PARTIAL_SUM = 0.144;
+  constexpr double SECOND_KERNEL = 3830, FOR_A_SEPARATE_SUM = 0.00689;
+  constexpr double FOR_A_LOAD = 0.0535, FOR_A_LOAD_ACROSS_SECTORS = 0.207, FOR_A_STAGED_SUM = 0.12;
+  constexpr double MISSED = 0.806, FOR_A_CROWDED_ROW = 75.5, CROWDED_ROWS = 512;
 
-  const double m = shape.m, n = shape.n;
+  const double m = shape.m, n = shape.n, k = shape.k;
   const tuned::Load load = tuned::load_of(tile, schedule, multiprocessors);
   double adding = 0;
   if (const int parts = separate_parts(schedule); parts > 0) {
@@ -81,16 +79,32 @@ inline double ring_cycles(const TileFacts& tile, const Schedule& schedule, const
       overlapped(tile.cycles.step, overlapped(by_threads * tile.cycles.wait, loading, 4), 4);
   const double staging = shape.ldc % 2 * FOR_A_STAGED_SUM * m * n / schedule.grid.tiles();
   const double work = load.steps * step + load.pieces * (tile.cycles.piece + staging);
-  const double missed = schedule.cuts_meet_edges() ? 0 : MISSED_OUT_OF_STEP;
-  return LAUNCH + adding + overlapped(work, memory_cycles(tile, schedule, shape, missed), 3);
+
+  // Blocks at unlike depths do not find each other's parts of a large input in L2.
+  const auto beyond_l2 = [](double elements) {
+    return std::max(0.0, elements - tuned::BYTES_THAT_STAY_IN_L2 / sizeof(double));
+  };
+  const double out_of_step =
+      schedule.cuts_meet_edges() ? 0 : 1.0 * schedule.shared_tiles / schedule.grid.tiles();
+  const double again =
+      out_of_step * MISSED *
+      (beyond_l2(m * k) * (schedule.grid.across - 1) + beyond_l2(k * n) * (schedule.grid.down - 1));
+
+  // A narrow B lies in a few lines of L2, and at first every block's copy engine asks for those.
+  const double crowding = shape.ldb % 2 != 0
+                              ? 0
+                              : FOR_A_CROWDED_ROW * std::min(k, CROWDED_ROWS) / n *
+                                    std::min(1.0, 1.0 * schedule.grid.down / multiprocessors);
+  return LAUNCH + crowding + adding +
+         overlapped(work, memory_cycles(tile, schedule, shape, again), 3);
 }
 
 // For the tiles that load straight from global memory, and so pay only for what lies inside it.
 inline double direct_cycles(const TileFacts& tile, const Schedule& schedule, const Shape& shape,
                             int multiprocessors) {
-  constexpr double LAUNCH = 6850, FIXUP = 2800, FOR_A_WORD_OF_A_PARTIAL = 19.2;
-  constexpr double FOR_AN_A = 0.143, FOR_AN_A_IN_ONE_TAG_BANK = 0.382, FOR_A_B = 0.134;
-  constexpr double LONGER_BEYOND_L2 = 1.34, MISSED = 0.438;
+  constexpr double LAUNCH = 6860, FIXUP = 2840, FOR_A_WORD_OF_A_PARTIAL = 18.8;
+  constexpr double FOR_AN_A = 0.162, FOR_AN_A_IN_ONE_TAG_BANK = 0.384, FOR_A_B = 0.116;
+  constexpr double LONGER_BEYOND_L2 = 1.5, MISSED = 0.381;
 
   const tuned::Load load = tuned::load_of(tile, schedule, multiprocessors);
   const double adding =
@@ -104,14 +118,17 @@ inline double direct_cycles(const TileFacts& tile, const Schedule& schedule, con
   const double work = load.steps * (tile.cycles.step + loading) + load.pieces * tile.cycles.piece;
   const double waiting =
       load.steps * tile.cycles.wait * (outgrows_l2(shape) ? LONGER_BEYOND_L2 : 1) / load.together;
+  const double again =
+      MISSED * shape.k *
+      (shape.m * (schedule.grid.across - 1.0) + shape.n * (schedule.grid.down - 1.0));
   return LAUNCH + adding +
-         overlapped(overlapped(work, waiting, 2), memory_cycles(tile, schedule, shape, MISSED), 3);
+         overlapped(overlapped(work, waiting, 2), memory_cycles(tile, schedule, shape, again), 3);
 }
 
 // For double_outer.cuh, which has neither tiles nor a schedule.
 inline double outer_cycles(const TileFacts& /*tile*/, const Schedule& /*schedule*/,
                            const Shape& shape, int multiprocessors) {
-  constexpr double LAUNCH = 6420, FOR_AN_ELEMENT = 0.315, FOR_A_TERM = 0.139, WAIT = 445;
+  constexpr double LAUNCH = 6430, FOR_AN_ELEMENT = 0.314, FOR_A_TERM = 0.138, WAIT = 444;
   const double work = (FOR_AN_ELEMENT + FOR_A_TERM * shape.k) * shape.m * shape.n / multiprocessors;
   return LAUNCH + overlapped(work, WAIT * shape.k, 2);
 }

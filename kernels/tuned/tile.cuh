@@ -85,7 +85,7 @@ class RegisterTile {
       for (int i = 0; i < OWNED_ROWS; ++i) {
 #pragma unroll
         for (int turn = 0; turn < OWNED_COLS; ++turn) {
-          const int j = i % 2 == 0 ? turn : OWNED_COLS - 1 - turn;
+          const int j = i % 2 == 1 ? turn : OWNED_COLS - 1 - turn;
           sums[i][j] += a[i / 4].at[i % 4] * b[j / 4].at[j % 4];
         }
       }

@@ -43,7 +43,14 @@ inline int multiprocessors() {
   return count;
 }
 
-// Each launch is timed by itself, between two events, as the lab times its kernels.
+template <int CYCLES>
+__global__ void keep_busy() {
+  for (const long long start = clock64(); clock64() - start < CYCLES;) {
+  }
+}
+
+// Each launch is timed by itself, between two events, as the lab times its kernels. The GPU is busy
+// while they are queued, so the time holds no wait for the host.
 template <typename Launch>
 double median_seconds(const Launch& launch, int repeats) {
   cudaEvent_t start = nullptr;
@@ -52,6 +59,7 @@ double median_seconds(const Launch& launch, int repeats) {
   check(cudaEventCreate(&stop));
   std::vector<float> milliseconds(repeats);
   for (float& elapsed : milliseconds) {
+    keep_busy<200000><<<1, 1>>>();
     check(cudaEventRecord(start));
     launch();
     check(cudaGetLastError());

@@ -3,15 +3,15 @@
 namespace profile {
 namespace {
 
-// The H100's were measured, and docs/model.md gives the source of each of the others.
+// docs/model.md gives the source of each.
 // clang-format off
 //                       SMs   MHz   L1  L2  GB/s launch start barrier FP32 FP64 int  request pass  waits    load        store       part store
-constexpr Speeds T4     { 40, 1590,  96,  4,  320,  6.1,  163,  77,    0.5,  16, 0.5,    2,    2, 236, 547, 0.69, 1.01, 0.50, 0.92, 1.20, 3.03};
-constexpr Speeds A100   {108, 1410, 192, 40, 1555,  6.1,  163,  77,    0.5,   1, 0.5,    1,    1, 206, 552, 0.69, 1.01, 0.50, 0.92, 1.20, 3.03};
-constexpr Speeds RTX3060{ 28, 1777, 128,  3,  360,  6.1,  163,  77,   0.25,  16, 0.5,    2,    1, 250, 547, 0.69, 1.01, 0.50, 0.92, 1.20, 3.03};
-constexpr Speeds RTX4060{ 24, 2460, 128, 24,  272,  6.1,  163,  77,   0.25,  16, 0.5,    2,    1, 274, 625, 0.69, 1.01, 0.50, 0.92, 1.20, 3.03};
-constexpr Speeds H100   {132, 1975, 256, 50, 3350,  6.1,  163,  77,   0.25, 0.5, 0.5,    1,    1, 290, 690, 0.69, 1.01, 0.50, 0.92, 1.20, 3.03};
-constexpr Speeds RTX5070{ 48, 2512, 128, 48,  672,  6.1,  163,  77,   0.25,  16, 0.5,    2,    1, 274, 625, 0.69, 1.01, 0.50, 0.92, 1.20, 3.03};
+constexpr Speeds T4     { 40, 1590,  96,  4,  320,  2.7,  160,  77,    0.5,  16, 0.5,    2,    2, 236, 547, 0.78, 0.95, 0.46, 1.00, 1.21, 2.92};
+constexpr Speeds A100   {108, 1410, 192, 40, 1555,  2.7,  160,  77,    0.5,   1, 0.5,    1,    1, 206, 552, 0.78, 0.95, 0.46, 1.00, 1.21, 2.92};
+constexpr Speeds RTX3060{ 28, 1777, 128,  3,  360,  2.7,  160,  77,   0.25,  16, 0.5,    2,    1, 250, 547, 0.78, 0.95, 0.46, 1.00, 1.21, 2.92};
+constexpr Speeds RTX4060{ 24, 2460, 128, 24,  272,  2.7,  160,  77,   0.25,  16, 0.5,    2,    1, 274, 625, 0.78, 0.95, 0.46, 1.00, 1.21, 2.92};
+constexpr Speeds H100   {132, 1975, 256, 50, 3350,  2.7,  160,  77,   0.25, 0.5, 0.5,    1,    1, 296, 674, 0.78, 0.95, 0.46, 1.00, 1.21, 2.92};
+constexpr Speeds RTX5070{ 48, 2512, 128, 48,  672,  2.7,  160,  77,   0.25,  16, 0.5,    2,    1, 274, 625, 0.78, 0.95, 0.46, 1.00, 1.21, 2.92};
 // clang-format on
 
 // From the CUDA programming guide's tables of limits and of throughputs, and the tuning guides.

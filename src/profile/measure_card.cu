@@ -2,6 +2,7 @@
 // is predicted, and keeps them in the folder cards.
 #include <algorithm>
 #include <cstdio>
+#include <tuple>
 
 #include "src/common/errors.h"
 #include "src/common/files.h"
@@ -76,28 +77,22 @@ __global__ void chase_global(const int* zeros, int stride, int loads, float* cyc
 }
 
 // Each warp reads whole lines, past the L1 cache.
-__global__ void stream(const int* zeros, unsigned lines, int loads, float* cycles) {
-  const unsigned thread = blockIdx.x * THREADS + threadIdx.x;
-  const unsigned lines_at_once = gridDim.x * THREADS / LINE_WORDS;
-  const long long start = clock64();
+__global__ void stream(int* zeros, unsigned lines, int accesses) {
+  const unsigned first = (blockIdx.x * accesses * THREADS + threadIdx.x) / LINE_WORDS;
   int sum = 0;
 #pragma unroll 16
-  for (int i = 0; i < loads; ++i) {
-    const unsigned line = (thread / LINE_WORDS + i * lines_at_once) & (lines - 1);
-    sum += __ldcg(&zeros[std::size_t{line} * LINE_WORDS + thread % LINE_WORDS]);
+  for (int i = 0; i < accesses; ++i) {
+    const unsigned line = (first + i * WARPS) & (lines - 1);
+    sum += __ldcg(&zeros[std::size_t{line} * LINE_WORDS + threadIdx.x % LINE_WORDS]);
   }
-  if (sum != 0) *cycles = 0;
-  report_cycles(start, loads * THREADS * static_cast<int>(sizeof(int)) / SECTOR_BYTES, cycles);
+  if (sum != 0) *zeros = 0;
 }
 
 // Every `apart`-th word is written, so 2 leaves each sector part-written.
-__global__ void store_repeatedly(int* memory, int apart, float* cycles) {
-  const long long start = clock64();
-  volatile int* const own = &memory[(blockIdx.x * THREADS + threadIdx.x) * apart];
+__global__ void store_repeatedly(int* memory, unsigned words, int apart, int accesses) {
+  volatile int* const own = &memory[(blockIdx.x * THREADS + threadIdx.x) * apart & (words - 1)];
 #pragma unroll 16
-  for (int i = 0; i < REPEATS; ++i) *own = 0;
-  const int bytes = THREADS * apart * static_cast<int>(sizeof(int));
-  report_cycles(start, REPEATS * (bytes / SECTOR_BYTES), cycles);
+  for (int i = 0; i < accesses; ++i) *own = 0;
 }
 
 float* result() {
@@ -144,6 +139,20 @@ void measure_multiprocessor(profile::Speeds& speeds) {
   speeds.bank_pass = cycles_of([] { load_shared<<<1, THREADS>>>(16, result()); });
 }
 
+// What a sector costs one multiprocessor alone, and when all are busy. L2 serves some of them
+// better than others, so the second is timed over many short blocks, which go where there is room.
+template <typename Launch>
+std::pair<double, double> sector_cycles(const Launch& launch, int apart,
+                                        const profile::Speeds& speeds) {
+  constexpr int ACCESSES = 4 * REPEATS, ROUNDS = 64;
+  const auto cycles = [&](int blocks, int accesses) {
+    const double microseconds = 1e6 * median_seconds([&] { launch(blocks, accesses); }, 7);
+    const double sectors = 1.0 * ACCESSES * THREADS * apart * sizeof(int) / SECTOR_BYTES;
+    return (microseconds - speeds.launch_microseconds) * speeds.megahertz / sectors;
+  };
+  return {cycles(1, ACCESSES), cycles(ROUNDS * speeds.multiprocessors, ACCESSES / ROUNDS)};
+}
+
 void measure_memory(profile::Speeds& speeds) {
   const std::size_t l2_bytes = attribute(cudaDevAttrL2CacheSize);
   speeds.l2_mib = static_cast<double>(l2_bytes) / MIB;
@@ -161,20 +170,18 @@ void measure_memory(profile::Speeds& speeds) {
   speeds.l2_wait = chase(within_l2 / 2);
   speeds.main_memory_wait = chase(beyond_l2);
 
-  const auto load = [&](int blocks) {
-    return cycles_of(
-        [&] { stream<<<blocks, THREADS>>>(zeros, lines_in(within_l2), REPEATS, result()); });
+  const auto load = [&](int blocks, int accesses) {
+    stream<<<blocks, THREADS>>>(zeros, lines_in(within_l2), accesses);
   };
-  const auto store = [&](int blocks, int apart) {
-    return cycles_of([&] { store_repeatedly<<<blocks, THREADS>>>(zeros, apart, result()); });
+  const auto store = [&](int apart) {
+    return [&, apart](int blocks, int accesses) {
+      store_repeatedly<<<blocks, THREADS>>>(zeros, within_l2 / sizeof(int), apart, accesses);
+    };
   };
-  const int all = multiprocessors();
-  speeds.load_alone = load(1);
-  speeds.load_together = load(all);
-  speeds.store_alone = store(1, 1);
-  speeds.store_together = store(all, 1);
-  speeds.part_store_alone = store(1, 2);
-  speeds.part_store_together = store(all, 2);
+  std::tie(speeds.load_alone, speeds.load_together) = sector_cycles(load, 1, speeds);
+  std::tie(speeds.store_alone, speeds.store_together) = sector_cycles(store(1), 1, speeds);
+  std::tie(speeds.part_store_alone, speeds.part_store_together) =
+      sector_cycles(store(2), 2, speeds);
 }
 
 profile::Target measured_card() {

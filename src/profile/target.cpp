@@ -46,10 +46,16 @@ Target of_listed(const NamedCard& card) {
   target.name = card.name;
   target.multiprocessors = card.multiprocessors;
   if (!target.speeds) return target;
-  target.speeds->multiprocessors = card.multiprocessors;
-  target.speeds->megahertz = card.megahertz;
-  target.speeds->l2_mib = card.l2_mib;
-  target.speeds->memory_gb_per_second = card.memory_gb_per_second;
+  Speeds& speeds = *target.speeds;
+  // L2 is built of like slices, so what it can deliver goes with its size.
+  const double crowding =
+      (card.multiprocessors / card.l2_mib) / (speeds.multiprocessors / speeds.l2_mib);
+  for (double* cycles : {&speeds.load_together, &speeds.store_together, &speeds.part_store_together})
+    *cycles *= crowding;
+  speeds.multiprocessors = card.multiprocessors;
+  speeds.megahertz = card.megahertz;
+  speeds.l2_mib = card.l2_mib;
+  speeds.memory_gb_per_second = card.memory_gb_per_second;
   return target;
 }
 

@@ -99,7 +99,7 @@ TEST(CardFile, AMistakeIsNamed) {
   const std::string text = card_file_text(target_for({"T4"}));
   EXPECT_TRUE(contains(refusal_of(replaced(text, "barrier", "# barrier")), "barrier is missing"));
   EXPECT_TRUE(contains(refusal_of(text + "barrier: 3\n"), "barrier is given twice"));
-  EXPECT_TRUE(contains(refusal_of(replaced(text, "0.69", "0,69")), "load_alone is \"0,69\""));
+  EXPECT_TRUE(contains(refusal_of(replaced(text, "0.78", "0,78")), "load_alone is \"0,78\""));
   EXPECT_TRUE(contains(refusal_of(replaced(text, "1590", "nan")), "megahertz"));
 }
 
