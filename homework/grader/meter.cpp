@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <tuple>
 #include <vector>
 
 #include "src/common/format.h"
@@ -98,7 +99,8 @@ std::uintmax_t open_up_and_measure(const std::string& folder) {
   const bool holds_files = S_ISDIR(file.st_mode);
   const mode_t needed = holds_files ? S_IRWXU : S_IRUSR;
   if ((file.st_mode & needed) != needed) {
-    fchmodat(AT_FDCWD, folder.c_str(), file.st_mode | needed, AT_SYMLINK_NOFOLLOW);
+    // What stays closed is still counted by its own size.
+    std::ignore = fchmodat(AT_FDCWD, folder.c_str(), file.st_mode | needed, AT_SYMLINK_NOFOLLOW);
   }
   std::uintmax_t bytes = std::max<std::uintmax_t>(file.st_size, BLOCK);
   if (holds_files) {

@@ -233,6 +233,7 @@ class Adviser {
     const double needed = work.outputs() * work.block.loading_warps;
     if (stores.requests < product.k / 64.0 * needed || stores.requests < 4 * needed) return;
     scale(stores, needed / stores.requests);
+    work.block.waits.behind_stores = 0;
     std::vector<bool> is_stored(work.block.loads_by_array.size());
     for (const LineCost& line : lines_) {
       if (line.is_store && !line.is_shared && !is_stored[line.array_index]) {

@@ -87,6 +87,8 @@ class CompilerRules {
   // Turns the source's requests into the card's.
   void compile(Phase& phase, Loops loops = Loops::as_written) const;
 
+  bool may_overlap(int array, int other) const;
+
  private:
   using Visits = std::vector<std::array<int, MOST_THREADS>>;  // by site and thread
 
@@ -104,7 +106,6 @@ class CompilerRules {
   std::vector<int> alignments_in(const Phase& phase) const;
   void join_neighbours(std::vector<Request>& requests, const std::vector<int>& alignments,
                        Loops loops) const;
-  bool may_overlap(int array, int other) const;
 
   const Tracer& tracer_;
   std::function<std::string(const std::string&)> text_of_;

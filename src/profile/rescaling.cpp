@@ -39,6 +39,7 @@ Work with_block_scaled(Work work, double across, double down) {
   block.phases = before.block.phases;
   block.waits.for_tiles = before.block.waits.for_tiles;
   block.waits.direct_loads = before.block.waits.direct_loads;
+  block.waits.behind_stores = before.block.waits.behind_stores;
   set_fetched(block.global_loads, before.block.global_loads, threads);
   work.blocks = static_cast<long long>(std::ceil(static_cast<double>(work.blocks) / threads));
   work.shared_bytes = static_cast<int>(threads * work.shared_bytes);
@@ -77,6 +78,7 @@ Work with_outputs_scaled(Work work, TiledProduct product, double side) {
   block.shuffles *= side * side;
   block.waits.staged *= side;
   block.waits.direct_loads *= side;
+  block.waits.behind_stores *= side * side;
   if (block.waits.one_by_one > 0) block.waits.for_tiles *= side;
   block.waits.one_by_one *= side;
   return work;
@@ -100,7 +102,7 @@ Work through_shared_memory(Work work, TiledProduct product) {
   block.shared_loads = {of_a * words / 4 + of_b, 0, 0, (of_a / 2 + of_b) * words};
   block.shared_stores = {fills, 0, 0, fills * words};
   work.passes_for_a_load = std::max(rows_in_a_warp(work), words);
-  block.waits = {fills, 0, steps, 0};
+  block.waits = {fills, 0, steps};
   block.phases = 2 * steps;
   return work;
 }

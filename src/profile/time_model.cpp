@@ -28,6 +28,9 @@ constexpr double L1S_FETCHED_IN_STEP = 6;
 
 constexpr double LEAST_SECTORS_IN_A_FETCH = 1.7;  // L2 takes that long even for a lone sector
 
+// A card's constant is for a store that repeats the one before. Any other takes twice as long.
+constexpr double STORES_OF_NEW_DATA = 2;
+
 constexpr double USABLE_BANDWIDTH = 0.85;  // of main memory's rated one
 
 // A cause of lost time is named as the limit if it multiplies the time by more.
@@ -153,7 +156,8 @@ Demand demand_of(const Work& work, const Speeds& speeds, int schedulers, int res
                    l2_cycles(speeds.load_alone, speeds.load_together, speeds, busy_multiprocessors);
   demand.stores = store_cycles(stores, speeds, busy_multiprocessors);
   demand.one_warp = CYCLES_FOR_A_WARPS_INSTRUCTION * instructions / warps +
-                    block.waits.direct_loads / LOADS_IN_FLIGHT * latency_of(work, speeds);
+                    (block.waits.direct_loads / LOADS_IN_FLIGHT + block.waits.behind_stores) *
+                        latency_of(work, speeds);
   demand.waiting = waiting_of(work, speeds, load_cycles);
   return demand;
 }
@@ -224,13 +228,13 @@ double bank_cycles(double requests, double passes, const Speeds& speeds) {
   return std::max(requests * speeds.request, passes * speeds.bank_pass);
 }
 
-// A store travels a line at a time, and L2 must merge each sector that it does not fill.
+// L2 takes a store a sector at a time, and must merge each sector that it does not fill.
 double store_cycles(const Tally& stores, const Speeds& speeds, double busy_multiprocessors) {
   const double whole =
       l2_cycles(speeds.store_alone, speeds.store_together, speeds, busy_multiprocessors);
   const double part =
       l2_cycles(speeds.part_store_alone, speeds.part_store_together, speeds, busy_multiprocessors);
-  return stores.lines * whole * LINE_BYTES / SECTOR_BYTES + stores.part_written * (part - whole);
+  return stores.sectors * whole * STORES_OF_NEW_DATA + stores.part_written * (part - whole);
 }
 
 std::optional<PredictedTime> predict_time(const Work& work, const Target& target) {

@@ -64,6 +64,7 @@ void Waits::add(const Waits& other, double times) {
   one_by_one += times * other.one_by_one;
   for_tiles += times * other.for_tiles;
   direct_loads += times * other.direct_loads;
+  behind_stores += times * other.behind_stores;
 }
 
 void Traffic::add(const Traffic& other, double times) {
@@ -147,6 +148,7 @@ void BlockCounter::compile(Phase& phase, CompilerRules::Loops loops) {
     waits_in_phase_.one_by_one += waits.one_by_one;
     waits_in_phase_.for_tiles = std::max(waits_in_phase_.for_tiles, waits.for_tiles);
     waits_in_phase_.direct_loads = std::max(waits_in_phase_.direct_loads, waits.direct_loads);
+    waits_in_phase_.behind_stores = std::max(waits_in_phase_.behind_stores, waits.behind_stores);
   }
   traffic_.shuffles += phase.shuffles;
   if (phase.goes_on) return;
@@ -237,6 +239,7 @@ Waits BlockCounter::waits_of(const std::vector<Request>& requests, bool has_spar
   bool filling = false;
   bool one_by_one = false;
   bool waits_alone = false;
+  int stored = -1;  // the global array that was written since the last global load
   const auto settle = [&](double& kind) {
     kind += on_their_way;
     on_their_way = 0;
@@ -245,7 +248,9 @@ Waits BlockCounter::waits_of(const std::vector<Request>& requests, bool has_spar
   for (const Request& request : requests) {
     const AccessSite& site = tracer_.sites()[request.site];
     if (!site.is_shared) {
+      const int before = std::exchange(stored, site.is_store ? site.array : -1);
       if (site.is_store) continue;
+      if (before >= 0 && compiler_.may_overlap(before, site.array)) ++waits.behind_stores;
       if (multiplied_since) settle(waits.direct_loads);
       one_by_one = !site.is_async && compiler_.facts(request.site).trips_are_unknown;
       waits_alone = !site.is_async && compiler_.facts(request.site).is_behind_branch;

@@ -29,10 +29,11 @@ struct Tally {
 
 // What a block's global loads are for, which decides how long it waits for them.
 struct Waits {
-  double staged = 0;        // requests that bring data to shared memory
-  double one_by_one = 0;    // those of them in a loop whose trips the compiler cannot count
-  double for_tiles = 0;     // times that the slowest warp stalls until such loads are back
-  double direct_loads = 0;  // that warp's other global loads
+  double staged = 0;         // requests that bring data to shared memory
+  double one_by_one = 0;     // those of them in a loop whose trips the compiler cannot count
+  double for_tiles = 0;      // times that the slowest warp stalls until such loads are back
+  double direct_loads = 0;   // that warp's other global loads
+  double behind_stores = 0;  // times that these cannot start early, since a store may change them
 
   void add(const Waits& other, double times = 1);
 };

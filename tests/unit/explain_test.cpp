@@ -427,6 +427,34 @@ TEST(Prediction, IsNearWhatAnH100AndItsSlicesMeasured) {
   EXPECT_NEAR(predicted("global", 8, 1600, 14).seconds / 23.3e-3, 1, 0.08);
 }
 
+// `naive` is held by its stores where the card is full, and otherwise by the loads behind them.
+TEST(Prediction, IsNearWhatTheFirstRungsMeasuredOnAnH200) {
+  int compared = 0;
+  for (const std::string& line : lines_of(read_file("tests/profile/ladder.csv"))) {
+    const std::vector<std::string> row = split(line, ',');
+    if (row.size() < 8 || !whole_number(row[4])) continue;
+    const Explanation e =
+        explained(row[0], 32, square(std::stoi(row[4])), Detail::time, target_for({"H200"}));
+    EXPECT_NEAR(e.prediction.value_or(PredictedTime{}).seconds / std::stod(row[7]), 1, 0.15)
+        << line;
+    ++compared;
+  }
+  EXPECT_EQ(compared, 32);
+}
+
+TEST(Prediction, FromAMeasuredCardIsWithinFivePercentOfThatFromTheTable) {
+  for (const char* name : {"uncoalesced", "naive", "global", "shared", "registers"}) {
+    for (const int n : {256, 1601}) {
+      const auto seconds_on = [&](const char* card) {
+        const Explanation e = explained(name, 16, square(n), Detail::time, target_for({card}));
+        return e.prediction.value_or(PredictedTime{}).seconds;
+      };
+      EXPECT_NEAR(seconds_on("tests/profile/H200.card") / seconds_on("H200"), 1, 0.05)
+          << name << " " << n;
+    }
+  }
+}
+
 TEST(Prediction, NamesWhatLimitsAKernel) {
   EXPECT_EQ(predicted("shared", 16, 1600).limit, Bottleneck::shared_passes);
   EXPECT_EQ(predicted("uncoalesced", 32, 1600).limit, Bottleneck::global_loads);
