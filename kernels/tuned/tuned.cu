@@ -3,6 +3,7 @@
 #include "kernels/tuned/tuned.h"
 
 #include <cstring>
+#include <optional>
 
 #include "kernels/common/largest_tiles.h"
 #include "kernels/tuned/share.cuh"
@@ -54,13 +55,14 @@ const std::vector<Option>& options_for(Type type) {
 
 Choice choose_among(const std::vector<Option>& options, const Shape& shape) {
   // Choosing takes longer than a small product, and the same one usually comes again.
-  static thread_local struct {
-    const Option* options;
+  struct Asked {
+    const std::vector<Option>* options;
     Shape shape;
     Choice choice;
-  } last{};
-  if (last.options == options.data() && std::memcmp(&last.shape, &shape, sizeof shape) == 0) {
-    return last.choice;
+  };
+  static thread_local std::optional<Asked> last;
+  if (last && last->options == &options && std::memcmp(&last->shape, &shape, sizeof shape) == 0) {
+    return last->choice;
   }
 
   static const int multiprocessors = multiprocessor_count();
@@ -72,7 +74,7 @@ Choice choose_among(const std::vector<Option>& options, const Shape& shape) {
       if (cycles < best.cycles) best = {&option, schedule, cycles};
     }
   }
-  last = {options.data(), shape, best};
+  last = Asked{&options, shape, best};
   return best;
 }
 

@@ -50,7 +50,8 @@ Target of_listed(const NamedCard& card) {
   // L2 is built of like slices, so what it can deliver goes with its size.
   const double crowding =
       (card.multiprocessors / card.l2_mib) / (speeds.multiprocessors / speeds.l2_mib);
-  for (double* cycles : {&speeds.load_together, &speeds.store_together, &speeds.part_store_together})
+  for (double* cycles :
+       {&speeds.load_together, &speeds.store_together, &speeds.part_store_together})
     *cycles *= crowding;
   speeds.multiprocessors = card.multiprocessors;
   speeds.megahertz = card.megahertz;
