@@ -5,6 +5,8 @@
 #include <initializer_list>
 #include <set>
 
+#include "src/common/soft_maximum.h"
+
 namespace profile {
 
 namespace {
@@ -28,7 +30,8 @@ constexpr double L1S_FETCHED_IN_STEP = 6;
 
 constexpr double LEAST_SECTORS_IN_A_FETCH = 1.7;  // L2 takes that long even for a lone sector
 
-// A card's constant is for a store that repeats the one before. Any other takes twice as long.
+// A card's constant is for a store that repeats the one before. Any other takes twice as long. Only
+// repeated stores show what a part-written sector costs a kernel that keeps its sums in memory.
 constexpr double STORES_OF_NEW_DATA = 2;
 
 constexpr double USABLE_BANDWIDTH = 0.85;  // of main memory's rated one
@@ -36,12 +39,7 @@ constexpr double USABLE_BANDWIDTH = 0.85;  // of main memory's rated one
 // A cause of lost time is named as the limit if it multiplies the time by more.
 constexpr double NOTABLE_LOSS = 1.25;
 
-// Things that go on at once get in each other's way, so they take somewhat longer than the longest.
-double overlapped(std::initializer_list<double> cycles) {
-  double sum = 0;
-  for (const double part : cycles) sum += std::pow(part, OVERLAP);
-  return std::pow(sum, 1 / OVERLAP);
-}
+double overlapped(std::initializer_list<double> cycles) { return soft_maximum(cycles, OVERLAP); }
 
 double ramp(double value, double start, double end) {
   return std::clamp((value - start) / (end - start), 0.0, 1.0);
