@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "src/common/soft_maximum.h"
 #include "src/profile/causes.h"
 #include "src/profile/generations.h"
 
@@ -17,39 +18,37 @@ constexpr double SPILL_COST = 0.27;    // of a step that waits on main memory, w
 // Once B outgrows L2, each round of blocks fetches it from main memory again. The first block of a
 // round in each column waits for it, and the multiprocessor's other blocks hide some of that wait.
 // Smaller caches are outgrown at the fitted sizes already, so there the fitted cost includes this.
-double spill_share(const explain::Explanation& e, int multiprocessors,
-                   const explain::Generation* card) {
+double spill_share(const Counts& counts, int multiprocessors, const explain::Generation* card) {
   if (card == nullptr || card->evidence != explain::Evidence::hardware) return 0;
-  const double b_bytes = 1.0 * e.shape.k * e.shape.ldb * size_of(e.type);
+  const double b_bytes = 1.0 * counts.shape.k * counts.shape.ldb * size_of(counts.type);
   const double evicted = explain::share_outgrown(b_bytes, *card->speeds);
-  const double resident = 1.0 * card->threads / (e.tiling.threads_x * e.tiling.threads_y);
-  const double first_in_column = std::min(1.0, e.geometry.grid.x / (resident * multiprocessors));
+  const double resident = 1.0 * card->threads / (counts.tiling.threads_x * counts.tiling.threads_y);
+  const double first_in_column =
+      std::min(1.0, counts.geometry.grid.x / (resident * multiprocessors));
   return SPILL_COST * evicted * first_in_column / resident;
-}
-
-double soft_maximum(double a, double b) {
-  return std::pow(std::pow(a, SHARPNESS) + std::pow(b, SHARPNESS), 1 / SHARPNESS);
 }
 
 }  // namespace
 
-Terms terms_of(const explain::Explanation& e, int multiprocessors, int capability) {
-  const double depth = 1.0 * e.geometry.steps * e.tiling.depth;
-  const double mean = 1.0 * e.geometry.blocks / multiprocessors;
-  const double busy = (1 - LAST_ROUND) * mean * (1 - e.idle_share());
-  const double blocks = LAST_ROUND * explain::rounds_of(e.geometry.blocks, multiprocessors).count +
-                        busy + DRAIN_THREADS / (e.tiling.threads_x * e.tiling.threads_y);
-  const explain::Tally loads = e.traffic.global_loads;
+Terms terms_of(const Counts& counts, int multiprocessors, int capability) {
+  const double depth = 1.0 * counts.geometry.steps * counts.tiling.depth;
+  const double mean = 1.0 * counts.geometry.blocks / multiprocessors;
+  const double busy = (1 - LAST_ROUND) * mean * (1 - counts.idle_share);
+  const double blocks =
+      LAST_ROUND * explain::rounds_of(counts.geometry.blocks, multiprocessors).count + busy +
+      DRAIN_THREADS / (counts.tiling.threads_x * counts.tiling.threads_y);
+  const explain::Tally loads = counts.traffic.global_loads;
 
   Terms terms{};
-  terms.useful = mean * depth * (1 - e.geometry.padded_share);
+  terms.useful = mean * depth * (1 - counts.geometry.padded_share);
   terms.tiled = (LAST_ROUND * mean + busy) * depth;
   terms.spilled =
-      blocks * depth * spill_share(e, multiprocessors, explain::find_generation(capability));
+      blocks * depth * spill_share(counts, multiprocessors, explain::find_generation(capability));
   terms.work = blocks * depth + terms.spilled;
-  terms.factors = {loads.per_request(loads.sectors), loads.per_request(loads.waiting),
-                   soft_maximum(e.tags.tag_passes, loads.per_request(loads.passes)),
-                   e.tags.miss_passes};
+  terms.factors = {
+      loads.per_request(loads.sectors), loads.per_request(loads.waiting),
+      soft_maximum({counts.tags.tag_passes, loads.per_request(loads.passes)}, SHARPNESS),
+      counts.tags.miss_passes};
   // Where L1 keeps no global loads, every sector comes from L2, and nothing else about a load
   // counts.
   if (capability > 0 && !profile::causes_of(capability).l1_passes)

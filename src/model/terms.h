@@ -1,7 +1,7 @@
 // From a launch's counts to the model's terms. docs/model.md gives the reasons.
 #pragma once
 
-#include "src/explain/explanation.h"
+#include "src/model/counts.h"
 #include "src/model/fit.h"
 
 namespace model {
@@ -16,6 +16,6 @@ struct Terms {
 };
 
 // `capability` is 0 where it is not known.
-Terms terms_of(const explain::Explanation& e, int multiprocessors, int capability);
+Terms terms_of(const Counts& counts, int multiprocessors, int capability);
 
 }  // namespace model

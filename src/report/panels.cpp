@@ -21,16 +21,16 @@ namespace {
 constexpr std::size_t MOST_LINES = 5;
 constexpr int EXAMPLE_MULTIPROCESSORS = 132;
 
-Json tiles_panel(const explain::Explanation& e) {
-  const explain::Geometry& g = e.geometry;
-  const std::string idle = e.idle_threads() > 0
-                               ? "Grey: " + counted(e.idle_threads(), "idle thread") + " (" +
-                                     data::percent(e.idle_share()) + ")."
+Json tiles_panel(const model::Counts& counts) {
+  const explain::Geometry& g = counts.geometry;
+  const std::string idle = counts.idle_threads > 0
+                               ? "Grey: " + counted(counts.idle_threads, "idle thread") + " (" +
+                                     data::percent(counts.idle_share) + ")."
                                : "No thread is idle.";
   const std::string words = format("%d × %d tiles. The last holds %d of its %d columns. ",
-                                   g.tiles_across, g.tiles_down, g.edge_cols, e.tiling.cols);
+                                   g.tiles_across, g.tiles_down, g.edge_cols, counts.tiling.cols);
   return Json::object({{"words", words + idle},
-                       {"tile", Jsons{e.tiling.cols, e.tiling.rows}},
+                       {"tile", Jsons{counts.tiling.cols, counts.tiling.rows}},
                        {"grid", Jsons{g.tiles_across, g.tiles_down}},
                        {"edge", Jsons{g.edge_cols, g.edge_rows}}});
 }
@@ -78,12 +78,12 @@ std::string stride_words(int stride, Type type) {
 
 Json empty_panel(const char* words) { return Json::object({{"words", words}, {"cells", Jsons{}}}); }
 
-Json load_panel(const explain::Explanation& e, int matrix, bool pays_passes) {
+Json load_panel(const model::Counts& counts, int matrix, bool pays_passes) {
   const bool is_a = matrix == MATRIX_A;
-  const std::optional<explain::SampleLoad> sample = e.sample_load(matrix);
+  const std::optional<explain::SampleLoad> sample = counts.sample_loads[matrix];
   if (!sample) return empty_panel("The kernel loads nothing from this matrix.");
-  const explain::Tally& loads = e.traffic.loads_from(matrix);
-  const int stride = is_a ? e.shape.lda : e.shape.ldb;
+  const explain::Tally& loads = counts.traffic.loads_from(matrix);
+  const int stride = is_a ? counts.shape.lda : counts.shape.ldb;
   std::string words = format("Rows are %d elements apart. On average a load from %c touches ",
                              stride, is_a ? 'A' : 'B') +
                       counted(loads.per_request(loads.sectors), "sector");
@@ -91,10 +91,11 @@ Json load_panel(const explain::Explanation& e, int matrix, bool pays_passes) {
                              ", and takes " + counted(loads.per_request(loads.passes), "pass") +
                              " over the banks of the L1 cache."
                        : ". On this card, sectors are what a load costs.";
-  const auto line = std::find_if(e.lines.begin(), e.lines.end(), [&](const explain::LineCost& one) {
-    return one.array_index == matrix && !one.is_store;
-  });
-  const int width = line != e.lines.end() ? line->sample_width : static_cast<int>(size_of(e.type));
+  const auto line = std::find_if(
+      counts.lines.begin(), counts.lines.end(),
+      [&](const explain::LineCost& one) { return one.array_index == matrix && !one.is_store; });
+  const int width =
+      line != counts.lines.end() ? line->sample_width : static_cast<int>(size_of(counts.type));
   const std::vector<int> cells = cells_of(*sample, width);
   Json::Members members{{"words", words},
                         {"cells", Jsons(cells.begin(), cells.end())},
@@ -105,7 +106,7 @@ Json load_panel(const explain::Explanation& e, int matrix, bool pays_passes) {
   const int least_passes = explain::divide_up(width, explain::BANK_BYTES);
   members.emplace_back("crowd", crowd_of(cells, sample->cost.passes, least_passes));
   if (sample->cost.passes > least_passes)
-    members.emplace_back("stride", stride_words(stride, e.type));
+    members.emplace_back("stride", stride_words(stride, counts.type));
   return Json::object(members);
 }
 
@@ -124,9 +125,9 @@ std::string access_words(const explain::LineCost& line) {
 }
 
 // The access with the worst conflict; among equals the costliest.
-Json banks_panel(const explain::Explanation& e) {
+Json banks_panel(const model::Counts& counts) {
   const explain::LineCost* worst = nullptr;
-  for (const explain::LineCost& line : e.lines) {
+  for (const explain::LineCost& line : counts.lines) {
     if (line.is_shared && (worst == nullptr || line.conflict_ways > worst->conflict_ways))
       worst = &line;
   }
@@ -143,10 +144,10 @@ Json banks_panel(const explain::Explanation& e) {
 }
 
 // The traced shares are those of the one card whose tag banks are known.
-Json lines_panel(const explain::Explanation& e, int capability, Pool& pool) {
-  std::vector<explain::LineCost> weighed = e.lines;
+Json lines_panel(const model::Counts& counts, int capability, Pool& pool) {
+  std::vector<explain::LineCost> weighed = counts.lines;
   if (capability > 0 && !profile::causes_of(capability).l1_tags)
-    explain::weigh_lines(weighed, e.traffic, {}, capability);
+    explain::weigh_lines(weighed, counts.traffic, {}, capability);
   Jsons lines;
   for (const explain::LineCost& line : weighed) {
     if (lines.size() == MOST_LINES || line.share < 0.005) break;
@@ -171,19 +172,19 @@ Json terms_json(const std::string& text) {
 }
 
 Json launch_panels(const data::Series& series, int n, Pool& pool) {
-  const explain::Explanation& e = model::counts_at(series, n);
+  const model::Counts& counts = model::counts_at(series, n);
   const bool passes = pays_for_passes(series);
   const Json terms = Json::object(
       {{"tiles", terms_json("tile")},
        {"rounds", terms_json("round, multiprocessor")},
        {"warp-a", terms_json(passes ? "warp, sector, cache line, L1 cache, bank, pass"
                                     : "warp, sector, cache line")},
-       {"banks", terms_json(e.traffic.shared_accesses().requests > 0 ? "bank, pass" : "")}});
-  return Json::object({{"tiles", pool.add(tiles_panel(e))},
-                       {"a", pool.add(load_panel(e, MATRIX_A, passes))},
-                       {"b", pool.add(load_panel(e, MATRIX_B, passes))},
-                       {"banks", pool.add(banks_panel(e))},
-                       {"lines", pool.add(lines_panel(e, model::capability_of(series), pool))},
+       {"banks", terms_json(counts.traffic.shared_accesses().requests > 0 ? "bank, pass" : "")}});
+  return Json::object({{"tiles", pool.add(tiles_panel(counts))},
+                       {"a", pool.add(load_panel(counts, MATRIX_A, passes))},
+                       {"b", pool.add(load_panel(counts, MATRIX_B, passes))},
+                       {"banks", pool.add(banks_panel(counts))},
+                       {"lines", pool.add(lines_panel(counts, model::capability_of(series), pool))},
                        {"terms", pool.add(terms)}});
 }
 

@@ -60,7 +60,7 @@ bool pays_for_passes(const data::Series& series) {
 SweepShape::SweepShape(const data::Series& series)
     : series(series), is_counted(why_not_explored(series).empty()), size(series.points.size()) {}
 
-const explain::Explanation& SweepShape::counts(int i) const {
+const model::Counts& SweepShape::counts(int i) const {
   return model::counts_at(series, (*this)[i].n);
 }
 

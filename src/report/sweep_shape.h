@@ -5,7 +5,7 @@
 #include <string>
 
 #include "src/data/series.h"
-#include "src/explain/explanation.h"
+#include "src/model/counts.h"
 
 namespace report {
 
@@ -28,7 +28,7 @@ class SweepShape {
   const int size;
 
   const data::Point& operator[](int i) const { return series.points[i]; }
-  const explain::Explanation& counts(int i) const;
+  const model::Counts& counts(int i) const;
   double change(int from, int to) const { return (*this)[to].seconds / (*this)[from].seconds - 1; }
 
   // These three are about points i and i + 1. Neighbours are steady, and so near in size that n^3

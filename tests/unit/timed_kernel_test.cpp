@@ -6,6 +6,7 @@
 #include "src/common/files.h"
 #include "src/common/text.h"
 #include "src/data/split.h"
+#include "src/explain/explainer.h"
 #include "src/model/counts.h"
 #include "src/product/fingerprint.h"
 #include "tests/unit/made_up_series.h"
@@ -99,6 +100,25 @@ TEST(TimedKernel, ACurveOfAnotherSourceIsStaleAndGetsNoCounts) {
   EXPECT_HAS(complaint_of([&] { model::counts_at(series, 1600); }), "it is stale");
   const data::Devices devices = data::choose_devices({series}, {}, {});
   EXPECT_EQ(model::title_of(series, devices.front()), "Shared/16 (stale)");
+}
+
+TEST(TimedKernel, CountsThatAreTracedAheadAreThoseOfExplain) {
+  const data::Series global = made_up("Global.X.8", 1, "# type: int\n");
+  const data::Series shared = made_up("Shared.X.8", 1, "# type: int\n");
+  model::trace_ahead({&global, &shared});
+  for (const data::Series* series : {&global, &shared}) {
+    explain::Explainer explainer(*model::timed_kernel(*series).kernel, 8, Type::int32);
+    for (const int n : {1596, 1601, 1604}) {
+      const model::Counts& counts = model::counts_at(*series, n);
+      const explain::Explanation e = explainer.explain({n, n, n, n, n, n}, explain::Detail::time);
+      EXPECT_EQ(counts.geometry.blocks, e.geometry.blocks);
+      EXPECT_EQ(counts.traffic.loads_from(1).sectors, e.traffic.loads_from(1).sectors);
+      EXPECT_EQ(counts.tags.tag_passes, e.tags.tag_passes);
+      ASSERT_EQ(counts.lines.size(), e.lines.size());
+      EXPECT_EQ(counts.lines.front().text, e.lines.front().text);
+      EXPECT_EQ(counts.lines.back().share, e.lines.back().share);
+    }
+  }
 }
 
 TEST(TimedKernel, ACurveOnAnotherGridGetsNoCounts) {

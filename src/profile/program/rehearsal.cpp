@@ -1,11 +1,6 @@
 #include "src/profile/program/rehearsal.h"
 
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <array>
-#include <cstdlib>
-
+#include "src/common/forked.h"
 #include "src/emulator/runtime/store_checks.h"
 
 namespace profile {
@@ -32,27 +27,19 @@ bool Rehearsal::trace(emulator::Index block, const std::function<bool(Phase&)>& 
 
 // The quick copy keeps no undo log, so it runs in a process of its own.
 std::optional<Rehearsal::Outline> Rehearsal::outline() const {
-  std::array<int, 2> ends{};
-  if (pipe(ends.data()) != 0) return std::nullopt;
   Outline found{};
-  const pid_t child = fork();
-  if (child == 0) {
-    try {
-      emulator::runtime::Footprint stores;
-      const emulator::runtime::StoreChecks checks(&stores);
-      emulator::Launch(plan_).run_unchecked({0, 0, 0}, launch_.quick);
-      found = {static_cast<int>(emulator::place.barriers_passed) + 1,
-               static_cast<double>(stores.bytes())};
-      std::_Exit(write(ends[1], &found, sizeof found) == sizeof found ? 0 : 1);
-    } catch (...) {
-      std::_Exit(1);
-    }
-  }
-  close(ends[1]);
-  const bool is_whole = read(ends[0], &found, sizeof found) == sizeof found;
-  close(ends[0]);
-  if (child > 0) waitpid(child, nullptr, 0);
-  return is_whole ? std::optional(found) : std::nullopt;
+  const Forked run([&](Parcel& parcel) {
+    emulator::runtime::Footprint stores;
+    const emulator::runtime::StoreChecks checks(&stores);
+    emulator::Launch(plan_).run_unchecked({0, 0, 0}, launch_.quick);
+    found = {static_cast<int>(emulator::place.barriers_passed) + 1,
+             static_cast<double>(stores.bytes())};
+    parcel.carry(found);
+  });
+  std::optional<Parcel> parcel = run.result();
+  if (!parcel) return std::nullopt;
+  parcel->carry(found);
+  return found;
 }
 
 }  // namespace profile
