@@ -15,7 +15,7 @@ GPU_OBJECTS := $(FAST_SOURCES:%=$(FAST_OBJ)/%.o) \
 OBJECTS := $(if $(NVCC),$(GPU_OBJECTS),$(WITHOUT_GPU)) $(HOST_OBJECTS) $(OBJ)/ptxas_report.o
 
 # What matmul-lab and the unit tests add. Nothing that measures uses these.
-ANALYSIS_OBJECTS := $(call objects,src/report src/data)
+ANALYSIS_OBJECTS := $(call objects,src/report)
 WITHOUT_NVCC := $(WITHOUT_GPU) $(HOST_OBJECTS) $(HOST_OBJ)/ptxas_report.o $(HOST_OBJ)/without_main.o
 
 # --- Objects
@@ -94,7 +94,8 @@ $(KEPT): matmul.cu $(wildcard kernels/*.cu kernels/*/*)
 
 # --- The analysis program. It needs no nvcc; scripts/matmul-lab builds it when it is needed.
 
-all: $(BUILD)/matmul-lab
+# Its own object is the slowest of all, and its other parts are the quickest.
+all: $(ANALYSIS_OBJECTS) $(EXECUTABLES) $(BUILD)/matmul-lab
 
 $(HOST_OBJ)/matmul-lab: $(filter-out %/without_main.o,$(WITHOUT_NVCC)) $(ANALYSIS_OBJECTS) \
     $(call objects,src/commands/grid.cpp src/commands/main.cpp no_stamp)

@@ -1,10 +1,10 @@
-# The .cpp files of a folder are compiled together, into one object such as src/data.o. One by one,
+# The .cpp files of a folder are compiled together, into one object such as src/profile.o. One by one,
 # each would parse the same standard headers and instantiate the same templates, and the build would
 # take three times as long. So two files of a folder must not define the same private name.
 
 # These folders never go into a program without one another, so they too share an object.
 WITH_src/harness := src/checking src/explain src/product
-WITH_src/report := src/commands src/model src/plots
+WITH_src/report := src/commands src/data src/model src/plots
 
 # These have an object each, such as src/common/format.cpp.o: they hold a main(), stand in for one
 # another, go into programs without the rest, or are all of their folder that needs to be fast.

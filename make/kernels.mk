@@ -1,12 +1,15 @@
 # Each plain kernel is compiled three times: for the GPU, for the emulator, and traced, for the
 # emulator to check and count its accesses. src/product/compiler stands between make and each.
 
-PLAIN_KERNELS := global shared $(basename $(notdir $(wildcard kernels/*.cu)))
-GPU_COPIES := $(PLAIN_KERNELS:%=$(OBJ)/gpu/%.o)
-HOST_COPIES := $(PLAIN_KERNELS:%=$(HOST_OBJ)/emulated/%.o) $(PLAIN_KERNELS:%=$(HOST_OBJ)/traced/%.o)
+# The tests check every access of these, so a sweep checks them at its first size only. Those that
+# are joined by + share their objects, which saves reading CUDA's headers for each.
+TESTED_SETS := uncoalesced+naive+registers+warps global+shared
 
-# The tests check every access of these, so a sweep checks them at its first size only.
-TESTED_KERNELS := uncoalesced naive global shared registers warps
+kernels_in = $(subst +, ,$(1))
+PLAIN_SETS := $(TESTED_SETS) \
+  $(filter-out $(call kernels_in,$(TESTED_SETS)),$(basename $(notdir $(wildcard kernels/*.cu))))
+GPU_COPIES := $(PLAIN_SETS:%=$(OBJ)/gpu/%.o)
+HOST_COPIES := $(PLAIN_SETS:%=$(HOST_OBJ)/emulated/%.o) $(PLAIN_SETS:%=$(HOST_OBJ)/traced/%.o)
 
 .PHONY: check-kernel executables
 executables: $(EXECUTABLES)
@@ -44,14 +47,14 @@ $(HOST_OBJ)/traced/%.cu.o: %.cu $(KERNEL_COMPILER)
 # --- The copies of plain kernels
 
 file_of = $(if $(filter global shared,$(1)),matmul.cu,kernels/$(1).cu)
+files_of = $(foreach kernel,$(call kernels_in,$(1)),$(call file_of,$(kernel)))
 FOR_PLAIN_COPY := src/product/plain_copy.cu $(HOST_OBJ)/block_sizes.h $(KERNEL_COMPILER)
 
 # $(call plain_copy,COPY,COMPILER)
-plain_copy = $(KERNEL_COMPILER) --plain $* $(call file_of,$*) $(1) $(@:.o=.errors) $(2) \
-  -I$(HOST_OBJ) -DKERNEL=$* -DKERNEL_FILE='"$(call file_of,$*)"' -DCOPY=$(1) \
-  -DIS_TESTED=$(if $(filter $*,$(TESTED_KERNELS)),true,false)
+plain_copy = $(KERNEL_COMPILER) --plain '$(call kernels_in,$*)' '$(call files_of,$*)' $(1) $(@:.o=.errors) \
+  $(2) -I$(HOST_OBJ) -DCOPY=$(1) -DIS_TESTED=$(if $(filter $*,$(TESTED_SETS)),true,false)
 
-$(foreach kernel,$(PLAIN_KERNELS),$(eval $(filter %/$(kernel).o,$(GPU_COPIES) $(HOST_COPIES)): $(call file_of,$(kernel))))
+$(foreach set,$(PLAIN_SETS),$(eval $(filter %/$(set).o,$(GPU_COPIES) $(HOST_COPIES)): $(call files_of,$(set))))
 
 # The assembler's report of registers is kept; everything else that nvcc says is shown.
 KEEP_REPORT = 2>"$$tmp.ptxas"; status=$$?; grep -Ev '^ptxas info|bytes stack frame' "$$tmp.ptxas" >&2; \
@@ -61,10 +64,10 @@ REPORTING_NVCC = $(NVCC) $(NVCCFLAGS) $(GENCODE_EACH) -Xptxas -v $(QUIET_KERNELS
 $(GPU_COPIES): $(OBJ)/gpu/%.o: $(FOR_PLAIN_COPY)
 	$(call compile,$(call plain_copy,gpu,$(REPORTING_NVCC)),$(KEEP_REPORT))
 
-$(PLAIN_KERNELS:%=$(HOST_OBJ)/emulated/%.o): $(HOST_OBJ)/emulated/%.o: $(FOR_PLAIN_COPY)
+$(PLAIN_SETS:%=$(HOST_OBJ)/emulated/%.o): $(HOST_OBJ)/emulated/%.o: $(FOR_PLAIN_COPY)
 	$(call compile,$(call plain_copy,emulated,$(EMULATING_CXX)))
 
-$(PLAIN_KERNELS:%=$(HOST_OBJ)/traced/%.o): $(HOST_OBJ)/traced/%.o: $(FOR_PLAIN_COPY)
+$(PLAIN_SETS:%=$(HOST_OBJ)/traced/%.o): $(HOST_OBJ)/traced/%.o: $(FOR_PLAIN_COPY)
 	$(call compile,$(call plain_copy,traced,$(TRACING_CXX)))
 
 # nvcc judges a kernel where it is here, and g++ elsewhere. A student's half-written one is left out
@@ -73,7 +76,7 @@ JUDGED_COPIES := $(if $(NVCC),$(GPU_COPIES),$(filter $(HOST_OBJ)/traced/%,$(HOST
 $(OBJ)/kernels_compile: $(JUDGED_COPIES)
 	@for errors in $(^:.o=.errors); do \
 	  kernel=$$(basename $$errors .errors); grep . $$errors >&2 || continue; \
-	  [[ ' $(TESTED_KERNELS) ' != *" $$kernel "* ]] || exit 1; \
+	  [[ ' $(TESTED_SETS) ' != *" $$kernel "* ]] || exit 1; \
 	  echo "So $$kernel is left out. The other kernels are built." >&2; \
 	done; mkdir -p $(@D) && touch $@
 

@@ -11,7 +11,7 @@ report: ## those plots, and plots/report.html: findings, comparison and explorer
 	@scripts/report.sh "$$DATA" $${DEVICES:+"$$DEVICES"}
 
 # The kernels behind data/reference, which stay as they were timed whatever becomes of matmul.cu.
-REFERENCE_COPIES := $(HOST_OBJ)/traced/reference_global.o $(HOST_OBJ)/traced/reference_shared.o
+REFERENCE_COPIES := $(HOST_OBJ)/traced/reference_global+reference_shared.o
 
 $(HOST_OBJ)/matmul-lab $(HOST_OBJ)/unit_tests: $(REFERENCE_COPIES)
 $(REFERENCE_COPIES): file_of = src/model/reference_kernels.cu

@@ -24,7 +24,7 @@ case $file in
   experiments/study/case.cu) flags+=(-x c++ -Isrc/emulator/include '-DCASE_NAME=""' '-DCASE_FILE="kernels/yours.cu"' -DCASE_BLOCK=16) ;;
   src/emulator/compiler/driver/main.cpp) flags+=('-DHOST_COMPILER=""') ;;
   src/harness/build_stamp.cpp) flags+=('-DREVISION=""' '-DBUILD_STAMP=""') ;;
-  src/product/plain_copy.cu) flags+=(-x c++ -Isrc/emulator/include -DKERNEL=shared '-DKERNEL_FILE="matmul.cu"' -DCOPY=emulated) ;;
+  src/product/plain_copy.cu) flags+=(-x c++ -Isrc/emulator/include -DCOPY=emulated) ;;
   *.cu)
     # clang-tidy 14 cannot parse the device headers of CUDA 12 or 13; scripts/lint/cuda stands in.
     use_toolkit

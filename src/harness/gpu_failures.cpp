@@ -1,10 +1,11 @@
 #include "src/harness/gpu_failures.h"
 
 #include <cstdlib>
-#include <filesystem>
-#include <fstream>
 
+#include "src/common/errors.h"
+#include "src/common/files.h"
 #include "src/common/format.h"
+#include "src/common/text.h"
 
 namespace harness {
 namespace {
@@ -25,10 +26,14 @@ std::string missing_code(const Circumstances& now) {
                 card.c_str(), now.capability);
 }
 
-std::string first_word_of(const std::filesystem::path& file) {
-  std::string word;
-  std::ifstream(file) >> word;
-  return word;
+bool has_nvidia_display(const std::string& pci_devices) try {
+  for (const std::string& slot : list_folder(pci_devices)) {
+    const bool is_display = starts_with(read_file(slot + "/class"), "0x03");
+    if (is_display && starts_with(read_file(slot + "/vendor"), "0x10de")) return true;
+  }
+  return false;
+} catch (const RunError&) {
+  return false;  // no bus is to be seen
 }
 
 }  // namespace
@@ -130,27 +135,18 @@ std::vector<std::string> disturbance_warnings(bool drives_display, int other_pro
   return warnings;
 }
 
-bool has_nvidia_hardware(const std::string& root_folder) {
-  const std::filesystem::path root = root_folder;
-  std::error_code ignored;
+bool has_nvidia_hardware(const std::string& root) {
   // The second and third are Jetson's and WSL's, whose GPUs are not on a PCI bus that Linux sees.
-  for (const char* node : {"dev/nvidia0", "dev/nvhost-gpu", "usr/lib/wsl/lib/libcuda.so.1"}) {
-    if (std::filesystem::exists(root / node, ignored)) return true;
+  for (const char* node : {"/dev/nvidia0", "/dev/nvhost-gpu", "/usr/lib/wsl/lib/libcuda.so.1"}) {
+    if (path_exists(root + node)) return true;
   }
-  for (const auto& slot :
-       std::filesystem::directory_iterator(root / "sys/bus/pci/devices", ignored)) {
-    const bool is_display = first_word_of(slot.path() / "class").rfind("0x03", 0) == 0;
-    if (is_display && first_word_of(slot.path() / "vendor") == "0x10de") return true;
-  }
-  return false;
+  return has_nvidia_display(root + "/sys/bus/pci/devices");
 }
 
-bool is_container(const std::string& root_folder) {
-  const std::filesystem::path root = root_folder;
-  std::error_code ignored;
+bool is_container(const std::string& root) {
   for (const char* mark :
-       {".dockerenv", "run/.containerenv", ".singularity.d", "run/secrets/kubernetes.io"}) {
-    if (std::filesystem::exists(root / mark, ignored)) return true;
+       {"/.dockerenv", "/run/.containerenv", "/.singularity.d", "/run/secrets/kubernetes.io"}) {
+    if (path_exists(root + mark)) return true;
   }
   return false;
 }

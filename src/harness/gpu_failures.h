@@ -28,11 +28,11 @@ std::vector<std::string> disturbance_warnings(bool drives_display, int other_pro
                                               const char* launch_blocking);
 
 // Whether the machine has an NVIDIA GPU, whatever the state of its driver.
-bool has_nvidia_hardware(const std::string& root_folder = "/");
+bool has_nvidia_hardware(const std::string& root = "");
 
 // Under Docker, Podman, Apptainer or Kubernetes. A container sees the GPUs on its host's bus even
 // when it was given none.
-bool is_container(const std::string& root_folder = "/");
+bool is_container(const std::string& root = "");
 
 std::string cuda_version_text(int version);
 

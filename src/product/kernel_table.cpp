@@ -1,6 +1,6 @@
 #include "src/product/kernel_table.h"
 
-// Each copy is a function in an object of its own, such as naive_gpu: see plain_copy.cu.
+// Each copy is a function, such as naive_gpu: see plain_copy.cu.
 #define COPY_OF(name, copy)        \
   [](int block) {                  \
     KernelCode name##_##copy(int); \

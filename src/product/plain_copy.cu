@@ -1,6 +1,5 @@
-// Turns one plain kernel's source into a KernelCode. make/kernels.mk compiles this three times for
-// each kernel, setting KERNEL (its name), KERNEL_FILE, IS_TESTED and COPY (gpu, emulated or
-// traced).
+// Turns a plain kernel's source into a KernelCode. make/kernels.mk compiles this three times for
+// each set of kernels, setting IS_TESTED and COPY (gpu, emulated or traced).
 
 // nvcc gives every kernel this header unasked; on the host it is the stand-in in
 // src/emulator/include.
@@ -16,8 +15,8 @@
 #define PASTE(left, right) left##_##right
 #define JOIN(left, right) PASTE(left, right)
 
-// Written by src/product/compiler: the kernel's library headers, LEFT_OUT, CAVEAT and SOURCE_TEXT,
-// and NO_KERNEL if it does not compile.
+// Written by src/product/compiler: the kernel's library headers, KERNEL (its name), KERNEL_FILE,
+// LEFT_OUT, CAVEAT, SOURCE_TEXT and KERNELS_LEFT, and NO_KERNEL if it does not compile.
 #include <kernel_prelude.h>
 
 KernelCode JOIN(KERNEL, traced)(int block);
@@ -124,4 +123,9 @@ KernelCode JOIN(KERNEL, COPY)(int block) {
   return OWN_NAMESPACE::plain_copy::code_among<BLOCK_SIZES>(block);
 }
 
+#endif
+
+// Again, for the next kernel of the set.
+#if KERNELS_LEFT > 0
+#include "src/product/plain_copy.cu"
 #endif

@@ -98,6 +98,33 @@ s/if (row < m && col < n) c/if (row < m \/ BLOCK * BLOCK \&\& col < n) c/|never 
 TABLE
 }
 
+@test "a rung that is edited to take only float costs the rest of its set nothing" {
+  sed -i '/^__global__/,/{$/s/{$/{ static_assert(sizeof(T) == 4 \&\& T(0.5) != 0);/' kernels/naive.cu
+  build
+  run -0 ./matmul16 40 --device cpu --kernels all --type double
+  assert_matches 'naive is left out: it does not compile for double'
+  assert_contains "Registers kernel time"
+  run -0 ./matmul16 40 --device cpu --kernels naive
+  build -q
+}
+
+@test "two rungs of a set may share a header, whose edits are compiled" {
+  printf '#pragma once\nconstexpr int START = 0;\n' >kernels/start.cuh
+  sed -i '1i #include "kernels/start.cuh"' kernels/{naive,uncoalesced}.cu
+  sed -i 's/T sum = 0;/T sum = START;/' kernels/uncoalesced.cu
+  build
+  run -0 ./matmul16 40 --device cpu --kernels naive,uncoalesced
+  sed -i 's/= 0/= 1/' kernels/start.cuh
+  build
+  run -1 ./matmul16 40 --device cpu --kernels uncoalesced
+}
+
+@test "a mistake in one of the lab's own rungs stops the build, with its line" {
+  sed -i 's/T sum = 0;/T sum = zero;/' matmul.cu
+  run -2 build
+  assert_matches "^matmul.cu:[0-9]+.*error.*zero"
+}
+
 @test "yours.cu may include any library header" {
   edit_yours '1i #include <iostream>\n#include <cuda_runtime.h>\n#ifdef __CUDACC__\n#include <mma.h>\n#endif'
   build

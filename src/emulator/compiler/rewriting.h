@@ -16,6 +16,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "src/emulator/compiler/outline.h"
 
@@ -31,7 +32,7 @@ struct Rewriting {
   bool refines = true;
   // Plants errors where nvcc would refuse a launch (sides.h).
   bool enforces_sides = false;
-  std::string launched{};  // a function that is launched from outside the source
+  std::vector<std::string> launched{};  // functions that are launched from outside the source
 };
 
 std::string rewrite(const Outline& outline, const Rewriting& how);

@@ -131,7 +131,8 @@ std::string text_of(const Errors& errors) {
 
 }  // namespace
 
-void refuse_wrong_launches(const Outline& outline, const std::string& launched, Edits& edits) {
+void refuse_wrong_launches(const Outline& outline, const std::vector<std::string>& launched,
+                           Edits& edits) {
   const Tokens& tokens = outline.tokens;
   const std::set<std::string> on_host = outline.names_only_on(Side::host),
                               on_device = outline.names_only_on(Side::device);
@@ -141,8 +142,10 @@ void refuse_wrong_launches(const Outline& outline, const std::string& launched, 
   };
   for (const Function& function : outline.functions) {
     if (!function.has_body || function.name.empty()) continue;
-    if (function.name == launched && is_no_kernel(launched))
-      edits.after(function.body, error_that(launched + NEEDS_GLOBAL) + ";");
+    for (const std::string& name : launched) {
+      if (function.name == name && is_no_kernel(name))
+        edits.after(function.body, error_that(name + NEEDS_GLOBAL) + ";");
+    }
     for (int i = function.body; i < function.end; ++i) {
       if (tokens.is(i, "decltype sizeof") && tokens[i + 1] == "(") i = tokens.partner(i + 1);
       const std::string name(tokens[i]);

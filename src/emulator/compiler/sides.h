@@ -10,7 +10,8 @@ namespace emulator::compiler {
 
 // Plants a compiler's error at a launch of what is no kernel, and at a kernel that is called with
 // no launch. It goes by names, so overloads and members are let through.
-void refuse_wrong_launches(const Outline& outline, const std::string& launched, Edits& edits);
+void refuse_wrong_launches(const Outline& outline, const std::vector<std::string>& launched,
+                           Edits& edits);
 
 // A compiler's errors, for each function or variable of the host's that a kernel leads to.
 // `relaxes_constexpr` is nvcc's --expt-relaxed-constexpr.

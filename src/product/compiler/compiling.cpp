@@ -12,23 +12,23 @@ namespace {
 
 using namespace emulator::compiler;
 
-std::size_t value_of(const std::vector<std::string>& words, const std::string& option) {
-  const auto found = std::find(words.begin(), words.end(), option);
-  if (words.end() - found < 2) throw UsageError("the command lacks " + option + " FILE.");
-  return found - words.begin() + 1;
-}
-
 bool has(const std::vector<std::string>& words, const char* word) {
   return std::count(words.begin(), words.end(), word) != 0;
 }
 
 }  // namespace
 
+std::size_t place_of_value(const std::vector<std::string>& words, const std::string& option) {
+  const auto found = std::find(words.begin(), words.end(), option);
+  if (words.end() - found < 2) throw UsageError("the command lacks " + option + " FILE.");
+  return found - words.begin() + 1;
+}
+
 Compiler::Compiler(std::vector<std::string> words, bool is_nvcc)
     : words_(std::move(words)),
       is_nvcc_(is_nvcc),
-      source_(value_of(words_, "-c")),
-      object_(value_of(words_, "-o")) {
+      source_(place_of_value(words_, "-c")),
+      object_(place_of_value(words_, "-o")) {
   for (const std::string& word : words_) {
     if (starts_with(word, "arch=compute_")) capabilities_.push_back(words_of(word, "_,")[1]);
   }

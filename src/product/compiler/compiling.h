@@ -12,20 +12,24 @@ namespace kernel_compiler {
 
 using emulator::compiler::Outcome;
 
+// Of the word after that option. Throws UsageError if there is none.
+std::size_t place_of_value(const std::vector<std::string>& words, const std::string& option);
+
 class Compiler {
  public:
   // `words` hold "-c SOURCE" and "-o OBJECT". Throws UsageError if not.
   Compiler(std::vector<std::string> words, bool is_nvcc);
 
   const std::string& source() const { return words_[source_]; }
+  bool is_nvcc() const { return is_nvcc_; }
 
   // For this command only.
   void add_header(const std::string& name, const std::string& text);
   // So that a CUDA header which the emulator lacks does no harm until something in it is used.
   void add_cuda_stand_ins(const std::vector<SourceFile>& files);
 
-  // Has g++ compile it as nvcc would for a card, and holds it to nvcc's rules on calls.
-  void take_as_kernel(const std::string& name) { launched_ = name; }
+  // Has g++ compile them as nvcc would for a card, and holds them to nvcc's rules on calls.
+  void take_as_kernels(const std::vector<std::string>& names) { launched_ = names; }
 
   // nvcc's -gencode options, one for each capability, oldest first.
   const std::vector<std::string>& capabilities() const { return capabilities_; }
@@ -44,8 +48,7 @@ class Compiler {
   std::vector<std::string> command(const std::string& source, const std::string& output,
                                    bool lists_headers) const;
 
-  std::vector<std::string> words_, capabilities_, generations_;
-  std::string launched_;
+  std::vector<std::string> words_, capabilities_, generations_, launched_;
   bool is_nvcc_;
   std::size_t source_, object_;
   ScratchFolder scratch_;

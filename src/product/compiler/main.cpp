@@ -2,15 +2,16 @@
 //
 //   kernel-compiler g++ FLAG... -c SOURCE -o OBJECT
 //       A library of kernels, for the emulator.
-//   kernel-compiler --plain NAME FILE gpu|emulated|traced ERRORS COMPILER FLAG... -c ... -o ...
-//       One copy of a plain kernel. What the compiler finds wrong with the kernel goes to the file
-//       ERRORS.
+//   kernel-compiler --plain NAMES FILES gpu|emulated|traced ERRORS COMPILER FLAG... -c ... -o ...
+//       One copy of each of those plain kernels, in one object. NAMES and FILES are lists, each in
+//       one word. What the compiler finds wrong with the kernels goes to the file ERRORS.
 //   kernel-compiler --shared-loads CUBIN
 //       How wide the loads of shared memory are in that machine code.
 
 #include <cstdio>
 
 #include "src/common/errors.h"
+#include "src/common/text.h"
 #include "src/emulator/compiler/machine_code.h"
 #include "src/product/compiler/plain_kernel.h"
 
@@ -20,10 +21,17 @@ namespace {
 constexpr std::size_t PLAIN_WORDS = 5;
 
 int compile_plain(const std::vector<std::string>& words) {
-  if (words.size() <= PLAIN_WORDS) throw UsageError("--plain needs NAME FILE COPY ERRORS COMMAND.");
+  const char* const usage = "--plain needs NAMES, as many FILES, COPY, ERRORS and a command.";
+  if (words.size() <= PLAIN_WORDS) throw UsageError(usage);
+  const std::vector<std::string> names = words_of(words[1]), files = words_of(words[2]);
+  if (names.size() != files.size()) throw UsageError(usage);
+  std::vector<PlainSource> kernels;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    kernels.push_back({names[i], emulator::compiler::with_own_headers(files[i], {"."}, HARNESS)});
+  }
   const std::string& copy = words[3];
-  Compiler compiler({words.begin() + PLAIN_WORDS, words.end()}, copy == "gpu");
-  const Built built = build_plain_kernel(compiler, words[1], words[2], copy == "gpu");
+  const Built built =
+      build_plain_kernels({words.begin() + PLAIN_WORDS, words.end()}, kernels, copy == "gpu");
   std::fputs(built.log.c_str(), stderr);
   if (copy == "traced" && !built.lack.empty()) std::fprintf(stderr, "%s\n", built.lack.c_str());
   if (built.status == 0) put_file(words[4], built.errors);

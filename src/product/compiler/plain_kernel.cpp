@@ -1,10 +1,7 @@
 #include "src/product/compiler/plain_kernel.h"
 
-#include <algorithm>
-
 #include "src/common/format.h"
 #include "src/common/text.h"
-#include "src/common/tokens.h"
 #include "src/emulator/compiler/messages.h"
 
 namespace kernel_compiler {
@@ -17,26 +14,33 @@ std::string lack_in(const std::string& log) {
   return lack ? lack->text : "";
 }
 
-bool tests_cuda_arch(const std::vector<SourceFile>& files) {
-  return std::any_of(files.begin(), files.end(),
-                     [](const SourceFile& file) { return contains(file.text, "__CUDA_ARCH__"); });
+// Only a test of __CUDA_ARCH__, here or in a library, can tell one pass from several.
+bool is_alike_for_all_cards(const PlainSource& kernel) {
+  for (const SourceFile& file : kernel.files) {
+    if (contains(file.text, "__CUDA_ARCH__")) return false;
+  }
+  return library_headers(kernel.files).empty();
+}
+
+Outcome compile_as_described(Compiler& compiler, const std::vector<PlainSource>& kernels,
+                             bool lists_headers = true) {
+  Words launched;
+  for (const PlainSource& kernel : kernels) launched.push_back("multiply_" + kernel.name);
+  compiler.take_as_kernels(launched);
+  compiler.add_header("kernel_prelude.h", prelude_for(kernels, compiler.is_nvcc()));
+  compiler.add_header("kernel_postlude.h", postlude_for(kernels));
+  return compiler.run(lists_headers);
 }
 
 class PlainKernel {
  public:
-  PlainKernel(Compiler& compiler, std::string name, const std::string& path, bool is_nvcc)
-      : compiler_(compiler),
-        name_(std::move(name)),
-        files_(with_own_headers(path, {"."}, HARNESS)),
-        is_nvcc_(is_nvcc) {
-    compiler_.take_as_kernel("multiply_" + name_);
+  PlainKernel(const Words& command, const PlainSource& source, bool is_nvcc)
+      : compiler_(command, is_nvcc), name_(source.name), files_(source.files), is_nvcc_(is_nvcc) {
     compiler_.add_cuda_stand_ins(files_);
-    compiler_.add_header("kernel_postlude.h", for_each_macro("pop_macro"));
+    compiler_.build_from(0, is_alike_for_all_cards(source));
   }
 
   Built build() {
-    // Only a test of __CUDA_ARCH__, here or in a library, can tell one pass from several.
-    compiler_.build_from(0, !tests_cuda_arch(files_) && library_headers(files_).empty());
     const Outcome whole = compile({});
     // With no error to show, the compiler itself has failed.
     if (whole.status == 0 || first_error(whole.log).empty()) return {whole.status, whole.log};
@@ -101,8 +105,7 @@ class PlainKernel {
 
   Outcome compile(std::vector<LeftOut> left_out) {
     for (;;) {
-      compiler_.add_header("kernel_prelude.h", prelude(left_out, ""));
-      Outcome outcome = compiler_.run();
+      Outcome outcome = compile_as_described(compiler_, {{name_, files_, left_out}});
       const std::vector<LeftOut> refused = with_too_much_shared(outcome.log, name_);
       if (outcome.status == 0) left_out_ = left_out;
       if (outcome.status == 0 || refused.empty() || left_out.size() > MOST_LEFT_OUT) return outcome;
@@ -112,58 +115,66 @@ class PlainKernel {
 
   Built without_kernel(const std::string& errors, const std::string& reason) {
     compiler_.build_from(0, true);
-    compiler_.add_header("kernel_prelude.h", prelude({}, reason));
-    const Outcome outcome = compiler_.run(/*lists_headers=*/false);
+    const Outcome outcome =
+        compile_as_described(compiler_, {{name_, files_, {}, reason}}, /*lists_headers=*/false);
     return {outcome.status, outcome.log, errors, errors.empty() ? reason : ""};
-  }
-
-  // The kernel's macros end with its file, so that one called SIDE or TYPE spoils nothing after it.
-  std::string for_each_macro(const char* pragma) const {
-    std::string text;
-    for (const std::string& name : defined_macros(files_)) {
-      text += format("#pragma %s(\"%s\")\n", pragma, name.c_str());
-    }
-    return text;
-  }
-
-  // The kernel's file is included inside a namespace, where a library's header would not compile.
-  // So the headers that it names are included here, and its own #include lines then do nothing.
-  std::string prelude(const std::vector<LeftOut>& left_out, const std::string& no_kernel) const {
-    std::string text;
-    if (no_kernel.empty()) {
-      for (const std::string& header : library_headers(files_)) {
-        text += format("#if __has_include(<%s>)\n#include <%s>\n#endif\n", header.c_str(),
-                       header.c_str());
-      }
-    } else {
-      text += "#define NO_KERNEL " + literal_of(no_kernel) + "\n";
-    }
-    text += "#define LEFT_OUT";
-    for (const auto& [type, block, reason] : left_out) {
-      text +=
-          format(" {Type(%d), %d, %s},", static_cast<int>(type), block, literal_of(reason).c_str());
-    }
-    const std::optional<emulator::Finding> branch =
-        is_nvcc_ ? std::nullopt : branch_by_card(files_, emulator::DEFAULT_CAPABILITY);
-    return text + "\n#define CAVEAT " + literal_of(branch ? branch->text : "") +
-           "\n#define SOURCE_TEXT " + literal_of(is_nvcc_ ? "" : files_[0].text) + "\n" +
-           for_each_macro("push_macro");
   }
 
   static constexpr std::size_t MOST_LEFT_OUT = 200;
 
-  Compiler& compiler_;
+  Compiler compiler_;
   std::string name_;
   std::vector<SourceFile> files_;
   bool is_nvcc_;
   std::vector<LeftOut> left_out_;  // of the last object built
 };
 
+// A header of the author's might be included by two of them, and be seen by the first alone.
+std::optional<Built> build_together(const Words& command, const std::vector<PlainSource>& kernels,
+                                    bool is_nvcc) {
+  for (const PlainSource& kernel : kernels) {
+    if (kernel.files.size() > 1 || !is_alike_for_all_cards(kernel)) return std::nullopt;
+  }
+  Compiler compiler(command, is_nvcc);
+  compiler.build_from(0, true);
+  const Outcome outcome = compile_as_described(compiler, kernels);
+  if (outcome.status != 0) return std::nullopt;
+  return Built{0, outcome.log};
+}
+
+// What is wrong with one then costs the others nothing.
+Built build_apart(Words command, const std::vector<PlainSource>& kernels, bool is_nvcc) {
+  const ScratchFolder parts;
+  std::string& object = command[place_of_value(command, "-o")];
+  const std::string& header_list = command[place_of_value(command, "-MF")];
+  Words joining = {"ld", "-r", "-o", object};
+  std::string header_lists;
+  Built all{};
+  for (const PlainSource& kernel : kernels) {
+    object = joining.emplace_back(parts / (kernel.name + ".o"));
+    const Built one = PlainKernel(command, kernel, is_nvcc).build();
+    if (one.status != 0) return one;
+    all.log += one.log;
+    if (!contains(all.errors, one.errors)) all.errors += one.errors;
+    if (!contains(all.lack, one.lack)) all.lack += (all.lack.empty() ? "" : "\n") + one.lack;
+    if (path_exists(header_list)) header_lists += read_file(header_list);
+  }
+  if (!header_lists.empty()) write_file(header_list, header_lists);
+  const Outcome joined = Step(joining).finish();
+  return joined.status == 0 ? all : Built{joined.status, joined.log};
+}
+
+Built build_somehow(const Words& command, const std::vector<PlainSource>& kernels, bool is_nvcc) {
+  if (kernels.size() == 1) return PlainKernel(command, kernels[0], is_nvcc).build();
+  const std::optional<Built> together = build_together(command, kernels, is_nvcc);
+  return together ? *together : build_apart(command, kernels, is_nvcc);
+}
+
 }  // namespace
 
-Built build_plain_kernel(Compiler& compiler, const std::string& kernel, const std::string& path,
-                         bool is_nvcc) {
-  Built built = PlainKernel(compiler, kernel, path, is_nvcc).build();
+Built build_plain_kernels(const Words& command, const std::vector<PlainSource>& kernels,
+                          bool is_nvcc) {
+  Built built = build_somehow(command, kernels, is_nvcc);
   if (!is_nvcc && built.status == 0) built.log = brief_warnings(built.log);
   return built;
 }
