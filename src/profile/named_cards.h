@@ -7,6 +7,7 @@ struct NamedCard {
   const char* name;
   int capability, multiprocessors;
   double megahertz = 0, l2_mib = 0, memory_gb_per_second = 0;  // 0 where no time is predicted
+  double l2_rate = 0;  // over that of its generation's usual card, where both have been measured
 };
 
 constexpr NamedCard NAMED_CARDS[] = {{"K620", 50, 3},
@@ -66,7 +67,7 @@ constexpr NamedCard NAMED_CARDS[] = {{"K620", 50, 3},
                                      {"RTX4090", 89, 128, 2520, 72, 1008},
                                      {"H100", 90, 132, 1975, 50, 3350},
                                      {"H100PCIe", 90, 114, 1755, 50, 2000},
-                                     {"H200", 90, 132, 1975, 60, 4800},
+                                     {"H200", 90, 132, 1975, 60, 4800, 1.1},
                                      {"B200", 100, 148},
                                      {"RTX5060", 120, 30, 2497, 32, 448},
                                      {"RTX5060Ti", 120, 36, 2572, 32, 448},

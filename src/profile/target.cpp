@@ -48,8 +48,8 @@ Target of_listed(const NamedCard& card) {
   if (!target.speeds) return target;
   Speeds& speeds = *target.speeds;
   // L2 is built of like slices, so what it can deliver goes with its size.
-  const double crowding =
-      (card.multiprocessors / card.l2_mib) / (speeds.multiprocessors / speeds.l2_mib);
+  const double l2_rate = card.l2_rate > 0 ? card.l2_rate : card.l2_mib / speeds.l2_mib;
+  const double crowding = card.multiprocessors / speeds.multiprocessors / l2_rate;
   for (double* cycles :
        {&speeds.load_together, &speeds.store_together, &speeds.part_store_together})
     *cycles *= crowding;

@@ -445,12 +445,14 @@ TEST(Prediction, IsNearWhatTheFirstRungsMeasuredOnAnH200) {
 TEST(Prediction, FromAMeasuredCardIsWithinFivePercentOfThatFromTheTable) {
   for (const char* name : {"uncoalesced", "naive", "global", "shared", "registers"}) {
     for (const int n : {256, 1601}) {
-      const auto seconds_on = [&](const char* card) {
+      const auto seconds_on = [&](const std::string& card) {
         const Explanation e = explained(name, 16, square(n), Detail::time, target_for({card}));
         return e.prediction.value_or(PredictedTime{}).seconds;
       };
-      EXPECT_NEAR(seconds_on("tests/profile/H200.card") / seconds_on("H200"), 1, 0.05)
-          << name << " " << n;
+      for (const std::string card : {"H100", "H200"}) {
+        EXPECT_NEAR(seconds_on("tests/profile/" + card + ".card") / seconds_on(card), 1, 0.05)
+            << card << " " << name << " " << n;
+      }
     }
   }
 }
