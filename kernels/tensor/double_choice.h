@@ -1,9 +1,10 @@
 // The cost rules for double, one for each of its three kernels. Like tuned/choice.h they count the
 // cycles of the busiest multiprocessor. The constants were fitted to every tile and schedule at
-// 2000 shapes on an H200, and above all so as to put the choices in the right order.
+// 4100 shapes on an H100 and an H200, and above all so as to put the choices in the right order.
 #pragma once
 
 #include "kernels/tuned/choice.h"
+#include "src/common/soft_maximum.h"
 
 namespace tensor {
 
@@ -25,23 +26,23 @@ inline Schedule along_rows_if_short(Schedule schedule, const Shape& shape) {
   return schedule;
 }
 
-// The larger of the two, and somewhat more where they are about level. A higher power adds less.
-inline double overlapped(double first, double second, double power) {
-  return std::pow(std::pow(first, power) + std::pow(second, power), 1 / power);
-}
-
 inline bool outgrows_l2(const Shape& shape) {
   return sizeof(double) * tuned::elements_of(shape) > tuned::BYTES_THAT_STAY_IN_L2;
 }
 
-// Every choice stores the same C, so that is left out. `again` are the elements that several tiles
-// read and L2 does not keep.
+// Every choice stores the same C, so that is left out. `again` are further elements, such as those
+// that several tiles read and L2 does not keep.
 inline double memory_cycles(const TileFacts& tile, const Schedule& schedule, const Shape& shape,
                             double again) {
-  constexpr double BYTES_IN_A_CYCLE = 2460, SLOWER_OUT_OF_STEP = 1.09, FOR_A_RAGGED_ROUND = 0.573;
+  constexpr double BYTES_IN_A_CYCLE = 2460, SLOWER_OUT_OF_STEP = 1.07, FOR_A_RAGGED_ROUND = 2.95;
+  constexpr double FOR_A_RUN_OF_B = 23.5;
   if (!outgrows_l2(shape)) return 0;
-  const double once =
-      (1.0 * shape.m + shape.n) * shape.k * (schedule.cuts_meet_edges() ? 1 : SLOWER_OUT_OF_STEP);
+
+  // Beginning a run costs memory as much as some more elements. Blocks that keep in step join their
+  // runs of B.
+  const bool in_step = schedule.cuts_meet_edges();
+  const double of_b = shape.n * (in_step ? 1 : 1 + FOR_A_RUN_OF_B / tile.cols);
+  const double once = (shape.m + of_b) * shape.k * (in_step ? 1 : SLOWER_OUT_OF_STEP);
 
   // The few blocks of a last round cannot keep memory busy.
   const double rounds = 1.0 * schedule.grid.tiles() / tile.resident;
@@ -53,11 +54,12 @@ inline double memory_cycles(const TileFacts& tile, const Schedule& schedule, con
 // For double_kernel.cuh. A tile's `wait` is how long threads take to fill a stage themselves.
 inline double ring_cycles(const TileFacts& tile, const Schedule& schedule, const Shape& shape,
                           int multiprocessors) {
-  constexpr double LAUNCH = 7810;
-  constexpr double FIXUP = 1360, FOR_A_PARTIAL = 854, FOR_A_PARTIAL_SUM = 0.144;
-  constexpr double SECOND_KERNEL = 3830, FOR_A_SEPARATE_SUM = 0.00689;
-  constexpr double FOR_A_LOAD = 0.0535, FOR_A_LOAD_ACROSS_SECTORS = 0.207, FOR_A_STAGED_SUM = 0.12;
-  constexpr double MISSED = 0.806, FOR_A_CROWDED_ROW = 75.5, CROWDED_ROWS = 512;
+  constexpr double LAUNCH = 7420;
+  constexpr double FIXUP = 1320, FOR_A_PARTIAL = 684, FOR_A_PARTIAL_SUM = 0.506;
+  constexpr double SECOND_KERNEL = 5200, FOR_A_SEPARATE_SUM = 0.0107;
+  constexpr double FOR_A_LOAD = 0.0473, FOR_A_LOAD_ACROSS_SECTORS = 0.218;
+  constexpr double FOR_A_SUM_ACROSS_SECTORS = 0.00862;
+  constexpr double MISSED = 1.27, FOR_A_CROWDED_ROW = 56.9, CROWDED_ROWS = 512;
 
   const double m = shape.m, n = shape.n, k = shape.k;
   const tuned::Load load = tuned::load_of(tile, schedule, multiprocessors);
@@ -76,9 +78,13 @@ inline double ring_cycles(const TileFacts& tile, const Schedule& schedule, const
   const double loading = tile.depth * (std::min(shape.m, tile.rows) * for_a_load(shape.lda) +
                                        std::min(shape.n, tile.cols) * for_a_load(shape.ldb));
   const double step =
-      overlapped(tile.cycles.step, overlapped(by_threads * tile.cycles.wait, loading, 4), 4);
-  const double staging = shape.ldc % 2 * FOR_A_STAGED_SUM * m * n / schedule.grid.tiles();
-  const double work = load.steps * step + load.pieces * (tile.cycles.piece + staging);
+      soft_maximum({1.0 * tile.cycles.step, by_threads * tile.cycles.wait, loading}, 4);
+  const double work = load.steps * step + load.pieces * tile.cycles.piece;
+
+  // Where two warps share a sector of a large C, main memory takes it slowly.
+  const bool splits_sectors =
+      shape.ldc % 4 != 0 && sizeof(double) * m * n > tuned::BYTES_THAT_STAY_IN_L2;
+  const double storing = splits_sectors ? FOR_A_SUM_ACROSS_SECTORS * m * n : 0;
 
   // Blocks at unlike depths do not find each other's parts of a large input in L2.
   const auto beyond_l2 = [](double elements) {
@@ -96,41 +102,49 @@ inline double ring_cycles(const TileFacts& tile, const Schedule& schedule, const
                               : FOR_A_CROWDED_ROW * std::min(k, CROWDED_ROWS) / n *
                                     std::min(1.0, 1.0 * schedule.grid.down / multiprocessors);
   return LAUNCH + crowding + adding +
-         overlapped(work, memory_cycles(tile, schedule, shape, again), 3);
+         soft_maximum({work, storing, memory_cycles(tile, schedule, shape, again)}, 3);
 }
 
 // For the tiles that load straight from global memory, and so pay only for what lies inside it.
 inline double direct_cycles(const TileFacts& tile, const Schedule& schedule, const Shape& shape,
                             int multiprocessors) {
-  constexpr double LAUNCH = 6860, FIXUP = 2840, FOR_A_WORD_OF_A_PARTIAL = 18.8;
-  constexpr double FOR_AN_A = 0.162, FOR_AN_A_IN_ONE_TAG_BANK = 0.384, FOR_A_B = 0.116;
-  constexpr double LONGER_BEYOND_L2 = 1.5, MISSED = 0.381;
+  constexpr double LAUNCH = 5110, FIXUP = 3960, FOR_A_WORD_OF_A_PARTIAL = 33.7;
+  constexpr double FOR_AN_A = 0.263, FOR_AN_A_IN_ONE_TAG_BANK = 0.364, FOR_A_B = 0.184;
+  constexpr double FOR_AN_A_ALONG_K = 0.185, FOR_A_SUM_ACROSS_SECTORS = 0.0171;
+  constexpr double FOR_A_RUN_OF_A = 1.83, LONGER_BEYOND_L2 = 1.18, MISSED = 0.115;
 
   const tuned::Load load = tuned::load_of(tile, schedule, multiprocessors);
   const double adding =
       schedule.sharing_blocks == 0
           ? 0
           : FIXUP + load.partials * tile.words_of_thread() * FOR_A_WORD_OF_A_PARTIAL;
-  const double for_an_a = shape.lda % 32 == 0 ? FOR_AN_A_IN_ONE_TAG_BANK : FOR_AN_A;
+  const double for_an_a = tile.cols == 1        ? FOR_AN_A_ALONG_K
+                          : shape.lda % 32 == 0 ? FOR_AN_A_IN_ONE_TAG_BANK
+                                                : FOR_AN_A;
+  const double for_a_b = tile.cols == 1 ? 0 : FOR_A_B;
+  const double storing =
+      shape.ldc % 4 == 0 ? 0 : FOR_A_SUM_ACROSS_SECTORS * shape.m * shape.n / schedule.grid.tiles();
   const double loading =
-      (for_an_a * shape.m / schedule.grid.down + FOR_A_B * shape.n / schedule.grid.across) *
+      (for_an_a * shape.m / schedule.grid.down + for_a_b * shape.n / schedule.grid.across) *
       shape.k / schedule.steps;
-  const double work = load.steps * (tile.cycles.step + loading) + load.pieces * tile.cycles.piece;
+  const double work =
+      load.steps * (tile.cycles.step + loading) + load.pieces * (tile.cycles.piece + storing);
   const double waiting =
       load.steps * tile.cycles.wait * (outgrows_l2(shape) ? LONGER_BEYOND_L2 : 1) / load.together;
   const double again =
+      FOR_A_RUN_OF_A * shape.m * schedule.steps +
       MISSED * shape.k *
-      (shape.m * (schedule.grid.across - 1.0) + shape.n * (schedule.grid.down - 1.0));
-  return LAUNCH + adding +
-         overlapped(overlapped(work, waiting, 2), memory_cycles(tile, schedule, shape, again), 3);
+          (shape.m * (schedule.grid.across - 1.0) + shape.n * (schedule.grid.down - 1.0));
+  const double on_chip = soft_maximum({work, waiting}, 2);
+  return LAUNCH + adding + soft_maximum({on_chip, memory_cycles(tile, schedule, shape, again)}, 3);
 }
 
 // For double_outer.cuh, which has neither tiles nor a schedule.
 inline double outer_cycles(const TileFacts& /*tile*/, const Schedule& /*schedule*/,
                            const Shape& shape, int multiprocessors) {
-  constexpr double LAUNCH = 6430, FOR_AN_ELEMENT = 0.314, FOR_A_TERM = 0.138, WAIT = 444;
+  constexpr double LAUNCH = 5060, FOR_AN_ELEMENT = 0.0438, FOR_A_TERM = 0.233, WAIT = 412;
   const double work = (FOR_AN_ELEMENT + FOR_A_TERM * shape.k) * shape.m * shape.n / multiprocessors;
-  return LAUNCH + overlapped(work, WAIT * shape.k, 2);
+  return LAUNCH + soft_maximum({work, WAIT * shape.k}, 2);
 }
 
 }  // namespace tensor

@@ -177,7 +177,7 @@ __global__ void __launch_bounds__(Tile::THREADS, 1)
   // The largest tiles' sums need more than an equal share of the registers.
   constexpr bool MOVES_REGISTERS = Tile::PAIRS > 16;
   static_assert(!MOVES_REGISTERS || Tile::THREADS == 384);
-  if (warp_of_block() >= Tile::CONSUMER_THREADS / 32) {
+  if (ptx::warp_of_block() >= Tile::CONSUMER_THREADS / 32) {
     if constexpr (MOVES_REGISTERS) ptx::shrink_registers_to<56>();
     produce<Tile>(memory, launch);
   } else {

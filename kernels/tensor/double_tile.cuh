@@ -30,12 +30,6 @@ struct Window {
 
 constexpr int PRODUCER_THREADS = 128;
 
-// The shuffle shows the compiler that all lanes agree. What follows from it then stays in the
-// warp's uniform registers, and leaves the lanes' own for the sums.
-__device__ __forceinline__ unsigned warp_of_block() {
-  return __shfl_sync(~0U, threadIdx.x / 32, 0);
-}
-
 // A team of DOWN x ACROSS warps covers the tile once. A small tile has several teams, which take
 // different steps of each stage (sliced-K): one warp alone cannot keep its tensor core busy.
 template <int DOWN, int ACROSS, int ROWS_OF_WARP, int COLS_OF_WARP, int TEAM_COUNT, int STAGE_DEPTH,
@@ -76,8 +70,8 @@ struct DoubleTile {
   // The instruction sees a warp as eight groups of four lanes.
   struct Place {
     int lane = threadIdx.x % 32, group = lane / 4, member = lane % 4;
-    int warp = warp_of_block() % TEAM_WARPS;
-    int team = TEAMS == 1 ? 0 : warp_of_block() / TEAM_WARPS;
+    int warp = ptx::warp_of_block() % TEAM_WARPS;
+    int team = TEAMS == 1 ? 0 : ptx::warp_of_block() / TEAM_WARPS;
     int top = warp / ACROSS * WARP_ROWS, left = warp % ACROSS * WARP_COLS;
   };
 

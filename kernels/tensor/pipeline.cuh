@@ -89,8 +89,7 @@ __device__ __forceinline__ void store(const Sums<T, COLS>& sums, T (&staging)[16
 template <typename T, int COLS>
 __device__ __forceinline__ void consume(Ring<T, COLS>& ring, const Inputs<T>& inputs, TileGrid grid,
                                         T* c, int ldc) {
-  // The shuffle tells the compiler that the whole warp agrees, so descriptors cost no arithmetic.
-  const int warp = __shfl_sync(~0U, threadIdx.x / 32, 0);
+  const int warp = static_cast<int>(ptx::warp_of_block());
   const int warpgroup = warp / 4;
   if (warpgroup == 1) ptx::pass_turn(warpgroup);
   ptx::RingPosition<STAGES> at;

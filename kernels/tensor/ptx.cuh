@@ -9,6 +9,12 @@ __device__ __forceinline__ unsigned shared_address(const void* pointer) {
   return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
 }
 
+// The shuffle shows the compiler that all lanes agree. What follows from it then stays in the
+// warp's uniform registers, and leaves the lanes' own for the sums.
+__device__ __forceinline__ unsigned warp_of_block() {
+  return __shfl_sync(~0U, threadIdx.x / 32, 0);
+}
+
 // The copy engine has its own path to shared memory. This orders a thread's accesses before its.
 __device__ __forceinline__ void fence_for_copy_engine() {
   asm volatile("fence.proxy.async.shared::cta;" ::: "memory");

@@ -101,28 +101,28 @@ const std::vector<tuned::Option>& double_options() {
 #ifdef WITH_SM_90A
       // Warps down and across, a warp's rows and columns, and teams;
       //                                    then depth, stages  cycles: step piece  wait
-      ring_option<DoubleTile<2, 4, 64, 32, 1,     16, 6>>             ({2080, 8228, 1952}),
-      ring_option<DoubleTile<2, 4, 48, 32, 1,     32, 3>>             ({3156, 4277, 2195}),
-      ring_option<DoubleTile<2, 4, 40, 32, 1,     32, 4>>             ({2694, 4071, 2414}),
-      ring_option<DoubleTile<4, 2, 32, 32, 1,     32, 4>>             ({2168, 3173, 2108}),
-      ring_option<DoubleTile<4, 2, 24, 32, 1,     32, 5>>             ({1641, 2465, 1913}),
-      ring_option<DoubleTile<2, 2, 32, 32, 2,     32, 4>>             ({1117, 3037,  874}),
-      ring_option<DoubleTile<2, 2, 32, 16, 2,     32, 6>>             ({ 644, 1852,  619}),
-      ring_option<DoubleTile<2, 2, 24, 16, 2,     32, 6>>             ({ 496, 1379,  550}),
-      ring_option<DoubleTile<1, 2, 32, 16, 4,     64, 4>>             ({ 801, 1484,  536}),
-      ring_option<DoubleTile<4, 1, 16, 16, 2,     64, 4>>             ({ 899, 1475,  761}),
-      ring_option<DoubleTile<1, 8, 32, 16, 1,     32, 4>>             ({1201, 1572, 1083}),
-      ring_option<DoubleTile<1, 8, 16, 16, 1,     32, 4>>             ({ 777, 1103,  318}),
+      ring_option<DoubleTile<2, 4, 64, 32, 1,     16, 6>>             ({2096, 7767, 2289}),
+      ring_option<DoubleTile<2, 4, 48, 32, 1,     32, 3>>             ({3087, 5173, 3151}),
+      ring_option<DoubleTile<2, 4, 40, 32, 1,     32, 4>>             ({2657, 4464, 2947}),
+      ring_option<DoubleTile<4, 2, 32, 32, 1,     32, 4>>             ({2285, 4144, 2652}),
+      ring_option<DoubleTile<4, 2, 24, 32, 1,     32, 5>>             ({1645, 2854, 2380}),
+      ring_option<DoubleTile<2, 2, 32, 32, 2,     32, 4>>             ({1118, 4739, 1123}),
+      ring_option<DoubleTile<2, 2, 32, 16, 2,     32, 6>>             ({ 760, 2366,  660}),
+      ring_option<DoubleTile<2, 2, 24, 16, 2,     32, 6>>             ({ 666, 1836,  473}),
+      ring_option<DoubleTile<1, 2, 32, 16, 4,     64, 4>>             ({ 924, 2193,  310}),
+      ring_option<DoubleTile<4, 1, 16, 16, 2,     64, 4>>             ({1155, 2272, 1163}),
+      ring_option<DoubleTile<1, 8, 32, 16, 1,     32, 4>>             ({1407, 1635, 1339}),
+      ring_option<DoubleTile<1, 8, 16, 16, 1,     32, 4>>             ({1098, 1918,  236}),
       //                                    then steps, blocks
-      direct_option<DirectTile<1, 1, 16, 16, 8,    2, 2>>             ({ 406,  546,  493}),
-      direct_option<DirectTile<1, 1,  8, 16, 4,    4, 6>>             ({ 363,   61,  420}),
-      direct_option<DirectTile<1, 1, 32, 16, 4,    2, 4>>             ({ 392,  395,  901}),
-      direct_option<DirectTile<1, 4, 16, 32, 1,    1, 4>>             ({ 163,  856,  627}),
-      direct_option<DirectTile<2, 2, 16, 16, 1,    2, 6>>             ({ 260,  310,  700}),
-      direct_option<DirectTile<1, 4,  8, 32, 2,    2, 2>>             ({ 330,  774,  570}),
-      direct_option<tuned::MatrixByVectors<double, 1>>                ({  44,  650,  671}),
-      direct_option<tuned::MatrixByLongVector<double, 6>>             ({ 149,   72,  614}),
-      direct_option<tuned::VectorsByMatrix<double, 1, 64>>            ({ 100,  557,  790}),
+      direct_option<DirectTile<1, 1, 16, 16, 8,    2, 2>>             ({ 369, 1278,  405}),
+      direct_option<DirectTile<1, 1,  8, 16, 4,    4, 6>>             ({ 572,   43,  466}),
+      direct_option<DirectTile<1, 1, 32, 16, 4,    2, 4>>             ({ 147,  749, 1958}),
+      direct_option<DirectTile<1, 4, 16, 32, 1,    1, 4>>             ({ 156,  751,  855}),
+      direct_option<DirectTile<2, 2, 16, 16, 1,    2, 6>>             ({ 283,  216, 1199}),
+      direct_option<DirectTile<1, 4,  8, 32, 2,    2, 2>>             ({ 397, 1076,  992}),
+      direct_option<tuned::MatrixByVectors<double, 1>>                ({ 189,  846, 1011}),
+      direct_option<tuned::MatrixByLongVector<double, 1, 8, 5>>       ({ 318,  209,  454}),
+      direct_option<tuned::VectorsByMatrix<double, 1, 64>>            ({ 179,  553,  838}),
       outer_option(),
 #endif
   };
@@ -131,7 +131,6 @@ const std::vector<tuned::Option>& double_options() {
 // clang-format on
 
 bool went_to_tuned(const Operands& operands) {
-  if (operands.type == Type::float64) return false;
   if (route_for(operands.type, operands.shape).tile_cols == 0) return true;
   if (operands.type == Type::int32) return false;
   std::uint64_t flag = 0;

@@ -10,7 +10,8 @@ namespace tensor {
 // What a double product chooses among. None where the build has no code for sm_90a.
 const std::vector<tuned::Option>& double_options();
 
-// Whether the guard sent the product last computed with these operands to `tuned`, or its size did.
+// Whether the product last computed with these operands, in float or int, was sent to `tuned` by
+// the guard or by its size.
 bool went_to_tuned(const Operands& operands);
 
 }  // namespace tensor

@@ -60,11 +60,11 @@ constexpr double LAUNCH_CYCLES = 7000;
 constexpr double BYTES_THAT_STAY_IN_L2 = 30e6;
 
 // A tile for one vector shares nothing with its neighbours. A further vector reads the matrix
-// again, if mostly from L2, and a strip of B that starts inside a line also fetches some of the
-// next strip.
+// again, if mostly from L2. Memory is slow to begin each run of a row of A, and a strip of B that
+// starts inside a line also fetches some of the next strip.
 inline double traffic_factor(const TileFacts& tile, const Shape& shape) {
-  constexpr double AGAIN = 0.25, ELEMENTS_BEYOND_A_STRIP = 2;
-  if (tile.cols == 1) return 1 + AGAIN * (shape.n - 1);
+  constexpr double AGAIN = 0.25, FOR_A_RUN = 7.6, ELEMENTS_BEYOND_A_STRIP = 2;
+  if (tile.cols == 1) return 1 + AGAIN * (shape.n - 1) + FOR_A_RUN / tile.depth;
   if (tile.rows > 1) return 1;
   return 1 + AGAIN * (shape.m - 1) +
          (shape.ldb % 32 != 0 ? ELEMENTS_BEYOND_A_STRIP / tile.cols : 0);
@@ -98,8 +98,8 @@ inline double cycles_for(const TileFacts& tile, const Schedule& schedule, const 
 inline bool suits(const TileFacts& tile, const Shape& shape) {
   constexpr int NARROW = 16;
   constexpr int MOST_NARROW_TILES = 3;
-  return (tile.rows >= NARROW || shape.m <= MOST_NARROW_TILES * tile.rows) &&
-         (tile.cols >= NARROW || shape.n <= MOST_NARROW_TILES * tile.cols);
+  if (tile.cols < NARROW) return shape.n <= MOST_NARROW_TILES * tile.cols;
+  return tile.rows >= NARROW || shape.m <= MOST_NARROW_TILES * tile.rows;
 }
 
 // Whole tiles; every tile cut into equal parts; or an equal share for every multiprocessor.

@@ -27,9 +27,9 @@ const std::vector<Option>& options_for(Type type) {
       // For a short k, where storing C is most of the work.
       option<RegisterTile<float,   64, 128,  8,   8, 8,  1,   4,   3>>({ 650, 1780, 130}),
       option<RegisterTile<float,   32,  64,  8,   4, 4,  1,  10,   2>>({ 240,  450, 360}),
-      option<MatrixByVectors<float, 1>>                               ({ 520,  250, 150}),
+      option<MatrixByVectors<float, 1>>                               ({ 320,  370, 170}),
       option<MatrixByVectors<float, 4>>                               ({ 710,  930, 390}),
-      option<MatrixByLongVector<float, 10>>                           ({ 110,  260, 300}),
+      option<MatrixByLongVector<float, 2, 8, 5>>                      ({ 230,  280, 400}),
       option<VectorsByMatrix<float, 1, 256, 32>>                      ({ 230,  300, 740}),
       option<VectorsByMatrix<float, 1, 32>>                           ({ 120,  290, 810}),
       option<VectorsByMatrix<float, 1, 32, 32, 16>>                   ({ 700,  320, 450}),

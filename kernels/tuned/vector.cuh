@@ -73,14 +73,14 @@ struct MatrixByVectors {
   }
 };
 
-// B is one long column. A whole block lies along k, and owns two rows of A. Its blocks are many and
-// short, so the card stays full to the end without any tile being shared.
-template <typename T, int RESIDENT>
+// B is one long column. A whole block lies along k, and owns a row or two of A. Its blocks are many
+// and short, so the card stays full to the end, and main memory is read in long runs.
+template <typename T, int OWNED_ROWS, int WARPS, int RESIDENT>
 struct MatrixByLongVector {
   using Element = T;
-  static constexpr int THREADS = 128, BLOCKS = RESIDENT, LOADS = 8;
-  static constexpr int ROWS = 2, COLS = 1, DEPTH = THREADS * LOADS;
-  using Memory = T[ROWS][THREADS / 32];
+  static constexpr int THREADS = 32 * WARPS, BLOCKS = RESIDENT, LOADS = 8;
+  static constexpr int ROWS = OWNED_ROWS, COLS = 1, DEPTH = THREADS * LOADS;
+  using Memory = T[ROWS][WARPS];
 
   __device__ __forceinline__ static void multiply(const Product<T>& product, const Piece& piece,
                                                   Memory& memory, T (&totals)[1]) {

@@ -90,6 +90,17 @@ TEST(Tuned, GivesVectorsTheirOwnTilesAndCutsADeepProduct) {
   EXPECT_EQ(choice("16x32x16").schedule.sharing_blocks, 0);
 }
 
+TEST(Tuned, OffersEveryTileForAVectorToAMatrixOfAnyHeight) {
+  int offered = 0;
+  for (const tuned::Option& option : tuned::options_for(Type::float32)) {
+    if (option.tile.cols != 1) continue;
+    EXPECT_TRUE(tuned::suits(option.tile, shape_of("15000x1x15000")));
+    EXPECT_FALSE(tuned::suits(option.tile, shape_of("2x100x15000")));
+    ++offered;
+  }
+  EXPECT_EQ(offered, 2);
+}
+
 TEST(Tuned, HasAChoiceForTheLargestProducts) {
   for (const char* size : {"46340", "2147418112x1x1", "1x2147418112x1", "1x1x2147418112"}) {
     for (const Type type : ALL_TYPES) EXPECT_GT(tuned::choose(type, shape_of(size)).cycles, 0);
