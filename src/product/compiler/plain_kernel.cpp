@@ -152,7 +152,7 @@ Built build_apart(Words command, const std::vector<PlainSource>& kernels, bool i
   Built all{};
   for (const PlainSource& kernel : kernels) {
     object = joining.emplace_back(parts / (kernel.name + ".o"));
-    const Built one = PlainKernel(command, kernel, is_nvcc).build();
+    Built one = PlainKernel(command, kernel, is_nvcc).build();
     if (one.status != 0) return one;
     all.log += one.log;
     if (!contains(all.errors, one.errors)) all.errors += one.errors;

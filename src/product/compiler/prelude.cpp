@@ -3,6 +3,7 @@
 #include "src/common/format.h"
 #include "src/common/text.h"
 #include "src/common/tokens.h"
+#include "src/emulator/program_tables.h"
 
 namespace kernel_compiler {
 namespace {
