@@ -94,7 +94,7 @@ $(KEPT): matmul.cu $(wildcard kernels/*.cu kernels/*/*)
 
 # --- The analysis program. It needs no nvcc; scripts/matmul-lab builds it when it is needed.
 
-# Its own object is the slowest of all, and its other parts are the quickest.
+# In this order the slowest object starts first, and quick ones are left for the end.
 all: $(ANALYSIS_OBJECTS) $(EXECUTABLES) $(BUILD)/matmul-lab
 
 $(HOST_OBJ)/matmul-lab: $(filter-out %/without_main.o,$(WITHOUT_NVCC)) $(ANALYSIS_OBJECTS) \

@@ -35,7 +35,7 @@ Outcome compile_as_described(Compiler& compiler, const std::vector<PlainSource>&
 class PlainKernel {
  public:
   PlainKernel(const Words& command, const PlainSource& source, bool is_nvcc)
-      : compiler_(command, is_nvcc), name_(source.name), files_(source.files), is_nvcc_(is_nvcc) {
+      : compiler_(command, is_nvcc), name_(source.name), files_(source.files) {
     compiler_.add_cuda_stand_ins(files_);
     compiler_.build_from(0, is_alike_for_all_cards(source));
   }
@@ -45,7 +45,7 @@ class PlainKernel {
     // With no error to show, the compiler itself has failed.
     if (whole.status == 0 || first_error(whole.log).empty()) return {whole.status, whole.log};
 
-    const std::string lack = is_nvcc_ ? "" : lack_in(whole.log);
+    const std::string lack = compiler_.is_nvcc() ? "" : lack_in(whole.log);
     if (!lack.empty() && form_problem(files_[0], name_).empty()) return without_kernel("", lack);
 
     const std::size_t generations = compiler_.capabilities().size();
@@ -64,12 +64,12 @@ class PlainKernel {
     if (only_float.status != 0) {
       const std::string problem = form_problem(files_[0], name_, first_error(only_float.log));
       if (!problem.empty()) return without_kernel(problem + "\n", problem);
-      const std::string lack = is_nvcc_ ? "" : lack_in(only_float.log);
+      const std::string lack = compiler_.is_nvcc() ? "" : lack_in(only_float.log);
       if (!lack.empty()) return without_kernel("", lack);
-      return without_kernel(
-          brief_errors(only_float.log, HARNESS),
-          (is_nvcc_ ? "it does not compile:\n" : "g++ cannot compile it for the emulator:\n") +
-              first_error(only_float.log));
+      return without_kernel(brief_errors(only_float.log, HARNESS),
+                            (compiler_.is_nvcc() ? "it does not compile:\n"
+                                                 : "g++ cannot compile it for the emulator:\n") +
+                                first_error(only_float.log));
     }
     const Outcome with_double = compile({no_int});
     if (with_double.status == 0) return {0, with_double.log};
@@ -125,7 +125,6 @@ class PlainKernel {
   Compiler compiler_;
   std::string name_;
   std::vector<SourceFile> files_;
-  bool is_nvcc_;
   std::vector<LeftOut> left_out_;  // of the last object built
 };
 
